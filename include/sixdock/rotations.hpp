@@ -70,6 +70,11 @@ inline bool is_rotation(const Mat3& m) {
   return dot(m.x, cross(m.y, m.z)) > 0;
 }
 
+inline void describe(const RotationSet& set, const Log& log) {
+  const std::string radius = ", with a covering radius of " + short_text(set.angle) + " degrees";
+  inform(log, "Rotations: " + std::to_string(set.size()) + (set.angle > 0 ? radius : ""));
+}
+
 }  // namespace detail
 
 /// Of Karney's orientation sets, the one whose covering radius is nearest to `angle` degrees. Each

@@ -34,6 +34,9 @@ struct Topic {
   }
 };
 
+/// Adds to the classes that the topics have bound.
+void bind_pickling();
+
 struct OpenBackend {
   std::shared_ptr<const Backend> backend;
 };
@@ -50,11 +53,16 @@ inline Log to_log(const py::object& callback) {
   };
 }
 
-inline Progress to_progress(const py::object& callback) {
-  return [&callback](std::size_t done, std::size_t /*total*/) {
+/// A call into Python also runs its signal handlers, so Ctrl-C comes back as an exception.
+inline Progress to_progress(py::function callback) {
+  const std::shared_ptr<py::function> held(new py::function(std::move(callback)),
+                                           [](py::function* last) {
+                                             const py::gil_scoped_acquire gil;
+                                             delete last;
+                                           });
+  return [held](std::size_t done, std::size_t total) {
     const py::gil_scoped_acquire gil;
-    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    if (!callback.is_none()) callback(done);
+    (*held)(done, total);
     return true;
   };
 }

@@ -35,12 +35,23 @@ void bind_options(py::module_& module) {
       .def_readwrite("flip_hand", &FitOptions::flip_hand)
       .def_readwrite("mask", &FitOptions::mask)
       .def_readwrite("fixed", &FitOptions::fixed)
+      .def("set_progress",
+           [](FitOptions& self, py::function callback) {
+             self.progress = to_progress(std::move(callback));
+           })
       .def("set_region", [](FitOptions& self, double x, double y, double z, double radius) {
         self.region = {{x, y, z}, radius};
       });
 }
 
 void bind_fit(py::module_& module) {
+  py::class_<detail::Terrain>(module, "Terrain").doc() = "A map made ready for refined fits.";
+  module.def(
+      "make_terrain",
+      [](const Map& map, double resolution, const DensityOptions& options, const py::object& log) {
+        return detail::make_terrain(map, resolution, options, to_log(log));
+      },
+      "map"_a, "resolution"_a, "options"_a, "log"_a, WithoutGil());
   py::class_<Confidence>(module, "Confidence")
       .def_readonly_static("sure", &Confidence::sure)
       .def_readonly("copies", &Confidence::copies)
@@ -53,12 +64,12 @@ void bind_fit(py::module_& module) {
       .def_readonly("hand_gap", &FitResult::hand_gap)
       .def_readonly("links_met", &FitResult::links_met);
   py::class_<Fit>(module, "Fit")
-      .def(py::init([](const Map& map, double resolution, const Structure& model,
+      .def(py::init([](const detail::Terrain& terrain, const Structure& model,
                        const FitOptions& options, const py::object& log) {
              const py::gil_scoped_release released;
-             return std::make_unique<Fit>(map, resolution, model, options, to_log(log));
+             return std::make_unique<Fit>(terrain, model, options, to_log(log));
            }),
-           "map"_a, "resolution"_a, "model"_a, "options"_a, "log"_a)
+           "terrain"_a, "model"_a, "options"_a, "log"_a)
       .def_property_readonly("problem", &Fit::problem)
       .def_property_readonly("links", &Fit::links)
       .def("result", &Fit::result, "partial"_a, WithoutGil());
@@ -97,12 +108,7 @@ Screened from_numbers(const Numbers& all) {
 
 void bind_screen(py::module_& module) {
   py::class_<Screen>(module, "Screen")
-      .def(py::init([](const Map& map, double resolution, const FitOptions& options,
-                       const py::object& log) {
-             const py::gil_scoped_release released;
-             return Screen(map, resolution, options, to_log(log));
-           }),
-           "map"_a, "resolution"_a, "options"_a, "log"_a)
+      .def(py::init<detail::Terrain, FitOptions>(), "terrain"_a, "options"_a)
       .def(
           "fit",
           [](const Screen& self, const Structure& model, const OpenBackend& on) {
@@ -141,11 +147,11 @@ void bind_assembly(py::module_& module) {
       .def_readonly("doubt", &Placement::doubt);
   module.def(
       "assemble",
-      [](const Map& map, double resolution, const std::vector<AssemblyModel>& models,
+      [](const detail::Terrain& terrain, const std::vector<AssemblyModel>& models,
          const FitOptions& options, const OpenBackend& on, const py::object& log) {
-        return assemble(map, resolution, models, options, on.backend, to_log(log));
+        return detail::assemble(terrain, models, options, on.backend, to_log(log));
       },
-      "map"_a, "resolution"_a, "models"_a, "options"_a, "backend"_a, "log"_a, WithoutGil());
+      "terrain"_a, "models"_a, "options"_a, "backend"_a, "log"_a, WithoutGil());
   module.def(
       "write_assembly",
       [](const Path& directory, const std::vector<AssemblyModel>& models,
@@ -164,13 +170,6 @@ void bind_map_tools(py::module_& module) {
   module.def("at_resolution", &at_resolution, "map"_a, "resolution"_a, "target"_a, "rate"_a,
              WithoutGil());
   module.def("simulated_map", &simulated_map, "model"_a, "resolution"_a, WithoutGil());
-  module.def(
-      "map_origin",
-      [](const Map& map) {
-        const auto [x, y, z] = map.lattice.origin;
-        return std::tuple(x, y, z);
-      },
-      "map"_a);
   py::enum_<MapFormat>(module, "MapFormat")
       .value("mrc", MapFormat::mrc)
       .value("ccp4", MapFormat::ccp4)

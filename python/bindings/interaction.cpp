@@ -7,6 +7,33 @@
 namespace sixdock::python {
 namespace {
 
+py::dict contacts_by_residue(const Structure& molecule, const std::vector<ResidueContacts>& all) {
+  py::dict found;
+  for (const ResidueContacts& one : all) {
+    const Atom& atom = molecule.atoms[one.atom];
+    std::string name = atom.chain.empty() ? atom.segment : atom.chain;
+    name += ':' + std::to_string(atom.residue_number);
+    if (atom.insertion_code != ' ') name += atom.insertion_code;
+    found[to_text(name)] = one.at_best;
+  }
+  return found;
+}
+
+void bind_findings(py::module_& module) {
+  py::class_<CompatibleSet>(module, "CompatibleSet")
+      .def_readonly("members", &CompatibleSet::members);
+  py::class_<Findings>(module, "Findings")
+      .def_readonly("cutoff", &Findings::cutoff)
+      .def_readonly("sets", &Findings::sets)
+      .def_property_readonly("receptor_contacts",
+                             [](const Findings& self) {
+                               return contacts_by_residue(self.receptor, self.receptor_contacts);
+                             })
+      .def_property_readonly("ligand_contacts", [](const Findings& self) {
+        return contacts_by_residue(self.ligand, self.ligand_contacts);
+      });
+}
+
 void bind_interaction(py::module_& module) {
   py::class_<InteractionOptions>(module, "InteractionOptions")
       .def(py::init())
@@ -15,9 +42,19 @@ void bind_interaction(py::module_& module) {
       .def_readwrite("interaction_radius", &InteractionOptions::interaction_radius)
       .def_readwrite("max_clash", &InteractionOptions::max_clash)
       .def_readwrite("min_interaction", &InteractionOptions::min_interaction)
-      .def_readwrite("analyses", &InteractionOptions::analyses);
+      .def_readwrite("analyses", &InteractionOptions::analyses)
+      .def_readwrite("rotations", &InteractionOptions::rotations);
+  bind_findings(module);
   py::class_<InteractionResult>(module, "InteractionResult")
+      .def_readonly("count", &InteractionResult::count)
       .def_readonly("at_least", &InteractionResult::at_least)
+      .def_readonly("violated", &InteractionResult::violated)
+      .def_readonly("mean_violation", &InteractionResult::mean_violation)
+      .def_readonly("z_score", &InteractionResult::z_score)
+      .def_readonly("lattice", &InteractionResult::lattice)
+      .def_property_readonly(
+          "findings",
+          [](const InteractionResult& self) { return self.findings ? &*self.findings : nullptr; })
       .def(
           "write",
           [](const InteractionResult& self, const Path& directory, const std::string& delimiter) {

@@ -2,6 +2,7 @@
 #include <exception>
 #include <optional>
 #include <system_error>
+#include <tuple>
 
 #include "bindings.hpp"
 #include "sixdock/detail/table.hpp"
@@ -40,9 +41,20 @@ void bind_backends(py::module_& module) {
 }
 
 void bind_inputs(py::module_& module) {
-  py::class_<Structure>(module, "Structure").doc() = "One conformation of a molecule or complex.";
-  py::class_<Map>(module, "Map").doc() = "Density on cubic voxels.";
-  py::class_<Restraint>(module, "Restraint").doc() = "Bounds on the distance between two atoms.";
+  py::class_<Structure>(module, "Structure").def("__len__", [](const Structure& self) {
+    return self.atoms.size();
+  });
+  py::class_<Lattice>(module, "Lattice")
+      .def_readonly("spacing", &Lattice::spacing)
+      .def_property_readonly("origin", [](const Lattice& self) {
+        return std::tuple(self.origin.x, self.origin.y, self.origin.z);
+      });
+  py::class_<Map>(module, "Map").def_readonly("lattice", &Map::lattice);
+  py::class_<Restraint>(module, "Restraint")
+      .def_readonly("min_distance", &Restraint::min_distance)
+      .def_readonly("max_distance", &Restraint::max_distance)
+      .def_property_readonly("label", [](const Restraint& self) { return to_text(self.label); });
+  module.def("write_structure", &write_structure, "path"_a, "structure"_a, WithoutGil());
   module.def(
       "read_structure",
       [](const Path& path, const py::object& log) { return read_structure(path, to_log(log)); },
@@ -81,4 +93,5 @@ PYBIND11_MODULE(_core, module) {
   sixdock::python::bind_backends(module);
   sixdock::python::bind_inputs(module);
   for (const auto bind : sixdock::python::Topic::all()) bind(module);
+  sixdock::python::bind_pickling();
 }

@@ -32,10 +32,12 @@ py::class_<Problem> bind_problem(py::module_& module, const std::string& prefix)
                              })
       .def(
           "scan",
-          [](const Problem& self, const OpenBackend& on, int threads, const py::object& progress) {
-            return scan(self, on.backend, {.threads = threads, .progress = to_progress(progress)});
+          [](const Problem& self, const OpenBackend& on, int threads, py::function progress) {
+            const ScanOptions options{threads, to_progress(std::move(progress))};
+            const py::gil_scoped_release released;
+            return scan(self, on.backend, options);
           },
-          "backend"_a, "threads"_a, "progress"_a, WithoutGil());
+          "backend"_a, "threads"_a, "progress"_a);
 }
 
 }  // namespace sixdock::python

@@ -1,5 +1,41 @@
-"""Exhaustive six-dimensional FFT docking: the `disvis` and `powerfit` commands."""
+"""Exhaustive six-dimensional FFT docking.
 
+One call for each job: `interaction_space`, `fit`, `refine`, `screen` and `assemble`. Lengths are
+in angstroms and angles in degrees. Points are (x, y, z), and grids are indexed [z, y, x].
+
+Every call takes these keywords:
+
+    angle:     picks the set of rotations whose covering radius is nearest.
+    rotations: your own in its place: (n, 3, 3) matrices, or a SciPy Rotation.
+    backend:   "cpu", "fftw", "cuda" or "opencl"; "cuda:1" and "opencl:0:1" name a device.
+    threads:   by default, the cores that the process may use.
+    progress:  True for a bar, or a function to call with the rotations done and their number,
+               about ten times a second. An exception from it, or Ctrl-C, ends the call.
+
+What you can put right raises `Error`. Remarks and warnings go to the logger "sixdock".
+"""
+
+from ._api.assembly import Assembly, assemble
+from ._api.fitting import Fits, fit, refine
+from ._api.interaction import InteractionSpace, interaction_space
+from ._api.maps import Map
+from ._api.screening import Screening, screen
+from ._api.structures import Structure
+from ._core import Error
 from ._core import version as __version__
 
-__all__ = ["__version__"]
+__all__ = [
+    "Assembly",
+    "Error",
+    "Fits",
+    "InteractionSpace",
+    "Map",
+    "Screening",
+    "Structure",
+    "__version__",
+    "assemble",
+    "fit",
+    "interaction_space",
+    "refine",
+    "screen",
+]

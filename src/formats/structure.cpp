@@ -11,6 +11,7 @@
 #include "formats/atom_index.hpp"
 #include "formats/structure_file.hpp"
 #include "formats/text.hpp"
+#include "sixdock/detail/atoms.hpp"
 #include "sixdock/resources.hpp"
 
 namespace sixdock {
@@ -136,6 +137,24 @@ int atomic_number_from_name(const Atom& atom, bool two_letters_likely) {
   return atomic_number_of(name.substr(is_marked ? 1 : 0, 1));
 }
 
+Structure structure_of(std::string source, std::vector<Atom> atoms, std::string locations,
+                       const Log& log) {
+  if (atoms.empty()) throw Error(source + " has no atoms");
+  for (const Atom& atom : atoms) {
+    const auto [x, y, z] = atom.position;
+    if (is_coordinate(x) && is_coordinate(y) && is_coordinate(z)) continue;
+    throw Error(source + ": a coordinate of " + atom_label(atom) + " is not " + coordinate_rule);
+  }
+  StructureFile model{std::move(atoms), std::move(locations)};
+  if (const std::size_t count = keep_best_locations(model)) {
+    inform(log, source + ": of alternate locations the most occupied are used; " +
+                    std::to_string(count) + " atoms were left out");
+  }
+  Structure structure{std::move(source), std::move(model.atoms)};
+  take_unknown_elements_as_carbon(structure, log);
+  return structure;
+}
+
 }  // namespace detail
 
 Structure read_structure(const std::filesystem::path& path, const Log& log) {
@@ -148,13 +167,7 @@ Structure read_structure(const std::filesystem::path& path, const Log& log) {
   if (model.has_more_models) {
     warn(log, file.name() + ": only the first of its models is used; the others were left out");
   }
-  if (const std::size_t count = keep_best_locations(model)) {
-    inform(log, file.name() + ": of alternate locations the most occupied are used; " +
-                    std::to_string(count) + " atoms were left out");
-  }
-  Structure structure{file.name(), std::move(model.atoms)};
-  take_unknown_elements_as_carbon(structure, log);
-  return structure;
+  return structure_of(file.name(), std::move(model.atoms), std::move(model.locations), log);
 }
 
 void write_structure(const std::filesystem::path& path, const Structure& structure) {

@@ -44,7 +44,8 @@ def test_ctrl_c_while_the_library_waits_for_input():
 def test_ctrl_c_while_results_are_written_leaves_no_litter():
     endless_writer = """
 import itertools, pathlib
-from sixdock._commands import output, process
+from sixdock._api import output
+from sixdock._commands import process
 def main(_):
     with output.staged(pathlib.Path()) as stage:
         print("writing")

@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include "sixdock/rotation_set.hpp"
+
 namespace sixdock {
 
 struct DensityOptions {
@@ -14,6 +16,7 @@ struct DensityOptions {
   double resampling_rate = 2;   ///< The new voxel is resolution / (2 rate).
   bool trim = true;             ///< Cut the map down to the box of what is above the cutoff.
   std::optional<double> trimming_cutoff;  ///< A tenth of the map's maximum if not given.
+  std::optional<RotationSet> rotations;   ///< Your own, in place of `angle`.
 };
 
 }  // namespace sixdock

@@ -15,9 +15,7 @@ namespace sixdock {
 namespace detail {
 
 inline void describe(const DensityProblem& problem, const Log& log) {
-  inform(log, "Rotations: " + std::to_string(problem.rotations.size()) +
-                  ", with a covering radius of " + short_text(problem.rotations.angle) +
-                  " degrees");
+  describe(problem.rotations, log);
   inform(log, "Box: " + shape_text(problem.target.shape) + " voxels of " +
                   short_text(problem.lattice.spacing) + " Å, with " +
                   std::to_string(problem.candidates.size()) + " places for the model's centre");
@@ -37,7 +35,7 @@ inline DensityProblem problem_on_prepared_map(const Map& prepared, double resolu
                                               const Log& log = {}) {
   require_atoms(model, "model");
   DensityProblem problem;
-  problem.rotations = rotation_set(options.angle);
+  problem.rotations = options.rotations ? *options.rotations : rotation_set(options.angle);
   problem.lattice = prepared.lattice;
   problem.resolution = resolution;
   problem.model_centre = centre(model);

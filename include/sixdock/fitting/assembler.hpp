@@ -72,7 +72,7 @@ class Assembler {
     const int threads = job_.options.threads;
     const Search search(free, subunit, scoring(job_.options, subunit, free, laplace), rules,
                         threads);
-    Offer made{model, search.run(backend_, threads)};
+    Offer made{model, search.run(backend_, {threads, job_.options.progress})};
     std::vector<Solution>& found = made.solutions;
     if (found.empty()) return made;
     for (Solution& one : found) one.rel_z += link_worth * rules.links_met(pose_of(one));

@@ -104,6 +104,19 @@ inline std::vector<Placement> placements(const Job& job, const std::vector<Draft
   return rows;
 }
 
+inline std::vector<Placement> assemble(Terrain terrain, const std::vector<AssemblyModel>& models,
+                                       const RefineOptions& options,
+                                       std::shared_ptr<const Backend> backend, const Log& log) {
+  Job job{options, std::move(terrain)};
+  for (const auto& [structure, copies] : models) {
+    if (copies < 1) throw Error("the number of copies of " + structure.source + " must be above 0");
+    job.subunits.emplace_back(structure);
+    job.copies.push_back(copies);
+  }
+  warn_of_shared_chains(job, log);
+  return placements(job, Assembler(job, std::move(backend), log).finished_drafts());
+}
+
 }  // namespace detail
 
 /// Gives the structure's chains these ids, in the order in which they first come.
@@ -126,14 +139,8 @@ inline std::vector<Placement> assemble(const Map& map, double resolution,
                                        const RefineOptions& options = {},
                                        std::shared_ptr<const Backend> backend = open_backend(),
                                        const Log& log = {}) {
-  detail::Job job{options, detail::make_terrain(map, resolution, options.density, log)};
-  for (const auto& [structure, copies] : models) {
-    if (copies < 1) throw Error("the number of copies of " + structure.source + " must be above 0");
-    job.subunits.emplace_back(structure);
-    job.copies.push_back(copies);
-  }
-  detail::warn_of_shared_chains(job, log);
-  return detail::placements(job, detail::Assembler(job, std::move(backend), log).finished_drafts());
+  return detail::assemble(detail::make_terrain(map, resolution, options.density, log), models,
+                          options, std::move(backend), log);
 }
 
 }  // namespace sixdock

@@ -74,21 +74,24 @@ class Fit {
   /// The resolution is in Å.
   Fit(const Map& map, double resolution, const Structure& model, const FitOptions& options = {},
       const Log& log = {})
+      : Fit(detail::make_terrain(map, resolution, options.density, log), model, options, log) {}
+
+  Fit(detail::Terrain terrain, const Structure& model, const FitOptions& options, const Log& log)
       : refine_(options.refine || options.flip_hand || !options.fixed.empty()),
-        threads_(options.threads),
-        terrain_(detail::make_terrain(map, resolution, options.density, log)),
+        how_{options.threads, options.progress},
+        terrain_(std::move(terrain)),
         subunit_(model),
         zone_(detail::zone_of(options, terrain_, subunit_.shape)) {
-    if (options.flip_hand) mirror_ = detail::mirror_of(map);
+    if (options.flip_hand) mirror_ = detail::mirror_between(terrain_.first, terrain_.last);
     build_on_fixed(options, log);
     DensityOptions density = detail::scoring(options, subunit_, terrain_, options.fixed.empty());
     if (!refine_) density.angle = options.density.angle;
-    search_.emplace(terrain_, subunit_, density, rules_, threads_, zone_, options.flip_hand);
+    search_.emplace(terrain_, subunit_, density, rules_, options.threads, zone_, options.flip_hand);
     if (search_->has_nowhere_to_look()) {
       throw Error(
           "there is no place to try the model: no free density lies where --mask, --region and "
           "--restraints allow; the map spans " +
-          span_text(map));
+          point_text(terrain_.first) + " to " + point_text(terrain_.last));
     }
     detail::describe(problem(), log);
   }
@@ -103,7 +106,7 @@ class Fit {
     FitResult result{density_result(problem(), partial)};
     if (!refine_) return result;
     std::vector<Solution>& solutions = result.solutions;
-    solutions = search_->refined(partial, threads_);
+    solutions = search_->refined(partial, how_);
     drop_those_that_left_the_zone(solutions);
     if (solutions.empty()) return result;
     if (mirror_) settle_hand(result);
@@ -114,12 +117,8 @@ class Fit {
   }
 
  private:
-  static std::string span_text(const Map& map) {
-    const auto text = [&](const Int3& t) {
-      const auto [x, y, z] = map.lattice.position(t);
-      return detail::short_text(x) + " " + detail::short_text(y) + " " + detail::short_text(z);
-    };
-    return text({}) + " to " + text(map.grid.shape - Int3{1, 1, 1});
+  static std::string point_text(const Vec3& p) {
+    return detail::short_text(p.x) + " " + detail::short_text(p.y) + " " + detail::short_text(p.z);
   }
 
   void build_on_fixed(const FitOptions& options, const Log& log) {
@@ -166,7 +165,7 @@ class Fit {
   }
 
   bool refine_;
-  int threads_;
+  ScanOptions how_;
   detail::Terrain terrain_;
   detail::Subunit subunit_;
   detail::Voxels zone_;

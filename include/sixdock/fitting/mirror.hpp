@@ -20,10 +20,9 @@ inline Map flipped(Map map) {
 
 namespace detail {
 
-/// What flipped() does to space. Its matrix is no rotation.
-inline Motion mirror_of(const Map& map) {
-  const double last = map.lattice.position(map.grid.shape - Int3{1, 1, 1}).z;
-  return {{{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {0, 0, map.lattice.origin.z + last}};
+/// What flipped() does to space, for a map with these corner voxels. Its matrix is no rotation.
+inline Motion mirror_between(const Vec3& first, const Vec3& last) {
+  return {{{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {0, 0, first.z + last.z}};
 }
 
 inline Map mirrored(const Map& map, const Motion& mirror) {

@@ -7,6 +7,7 @@
 #include "sixdock/density/options.hpp"
 #include "sixdock/fitting/links.hpp"
 #include "sixdock/map.hpp"
+#include "sixdock/scan.hpp"
 
 namespace sixdock {
 
@@ -21,6 +22,10 @@ struct RefineOptions {
   /// Of the links to placed subunits, how many must hold. In measured sets a fifth or more can be
   /// false, and a subunit's own few may be unluckier than that.
   double link_fraction = 0.6;
+
+  /// Hears of each scan of a screen or an assembly. While poses are refined it is called too, with
+  /// all rotations done, so that it can stop that.
+  Progress progress;
 };
 
 /// A ball, in Å.

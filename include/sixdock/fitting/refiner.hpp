@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -52,13 +53,14 @@ class Refiner {
     }
   }
 
-  /// The poses, refined and merged, the best first.
-  std::vector<ScoredPose> refine(std::vector<ScoredPose> poses, int threads) const {
-    for_each_in_parallel(poses.size(), threads,
-                         [&](std::size_t i) { poses[i] = explore(poses[i].pose); });
+  /// The poses, refined and merged, the best first. `between` is called after some of them.
+  std::vector<ScoredPose> refine(std::vector<ScoredPose> poses, int threads,
+                                 const std::function<void()>& between) const {
+    for_each_in_parallel(
+        poses.size(), threads, [&](std::size_t i) { poses[i] = explore(poses[i].pose); }, between);
     poses = distinct(std::move(poses), shape_, resolution_);
-    for_each_in_parallel(poses.size(), threads,
-                         [&](std::size_t i) { poses[i] = polish(poses[i].pose); });
+    for_each_in_parallel(
+        poses.size(), threads, [&](std::size_t i) { poses[i] = polish(poses[i].pose); }, between);
     std::erase_if(poses, [](const ScoredPose& one) { return one.score <= 0; });
     // Only now may like chains swap: no real ring is quite symmetric, so one turn of it fits best.
     return merged(std::move(poses), -1, [&](const Pose& a, const Pose& b) {

@@ -23,9 +23,11 @@ struct Screened {
 class Screen {
  public:
   /// The resolution is in Å. The options' links are not used.
-  Screen(const Map& map, double resolution, RefineOptions options = {}, const Log& log = {})
-      : options_(std::move(options)),
-        terrain_(detail::make_terrain(map, resolution, options_.density, log)) {
+  Screen(const Map& map, double resolution, const RefineOptions& options = {}, const Log& log = {})
+      : Screen(detail::make_terrain(map, resolution, options.density, log), options) {}
+
+  Screen(detail::Terrain terrain, RefineOptions options)
+      : options_(std::move(options)), terrain_(std::move(terrain)) {
     detail::require_positive(options_.density.angle, "the angle (-a)");
   }
 
@@ -36,7 +38,8 @@ class Screen {
     const int threads = options_.threads;
     const detail::Search search(terrain_, subunit, detail::scoring(options_, subunit, terrain_),
                                 none, threads);
-    const std::vector<Solution> found = search.run(std::move(backend), threads);
+    const std::vector<Solution> found =
+        search.run(std::move(backend), {threads, options_.progress});
     if (found.empty()) throw Error(model.source + " correlates with no part of the map");
     return {found.front(), detail::confidence_in(found, subunit), model.atoms.size()};
   }

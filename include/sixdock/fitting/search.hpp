@@ -69,12 +69,15 @@ class Search {
   const DensityProblem& problem() const { return problem_; }
 
   /// The best first.
-  std::vector<Solution> refined(const DensityPartial& partial, int threads) const {
+  std::vector<Solution> refined(const DensityPartial& partial, const ScanOptions& how) const {
     const double resolution = terrain_.resolution;
     const Bounds near =
         surroundings(bounds_, subunit_, terrain_, resolution, all_of(terrain_.map.grid.shape));
     const Refiner refiner(part_of(terrain_.map, near), resolution, subunit_, options_, rules_);
-    std::vector<ScoredPose> poses = refiner.refine(starts(partial), threads);
+    std::vector<ScoredPose> poses = refiner.refine(starts(partial), how.threads, [&] {
+      const std::size_t all = problem_.rotations.size();
+      if (how.progress && !how.progress(all, all)) throw Cancelled();
+    });
     keep_those_in_density(poses);
     std::vector<Solution> solutions;
     solutions.reserve(poses.size());
@@ -83,9 +86,9 @@ class Search {
   }
 
   /// The scan and its refinement.
-  std::vector<Solution> run(std::shared_ptr<const Backend> backend, int threads) const {
+  std::vector<Solution> run(std::shared_ptr<const Backend> backend, const ScanOptions& how) const {
     if (has_nowhere_to_look()) return {};
-    return refined(scan(problem_, std::move(backend), {threads}), threads);
+    return refined(scan(problem_, std::move(backend), how), how);
   }
 
  private:

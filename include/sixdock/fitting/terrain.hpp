@@ -55,6 +55,7 @@ struct Terrain {
   Bounds box;  ///< What trimming leaves, and so what a scan covers.
   double resolution = 1;
   double scale = 0;  ///< The map for each unit of model_density(); 0 until something is subtracted.
+  Vec3 first, last;  ///< The corner voxels of the map as it was given, in Å.
 
   Voxels dense() const {
     Voxels set(map.grid.shape);
@@ -80,6 +81,8 @@ inline Terrain make_terrain(const Map& map, double resolution, const DensityOpti
                             const Log& log = {}) {
   // A model's mask reaches beyond the density, and should meet the map there, not a cut edge.
   Terrain terrain{prepared_map(map, resolution, options, log, mask_radius), {}, resolution};
+  terrain.first = map.lattice.origin;
+  terrain.last = map.lattice.position(map.grid.shape - Int3{1, 1, 1});
   const Grid<float>& grid = terrain.map.grid;
   terrain.box = options.trim ? trimming_bounds(grid, options.trimming_cutoff) : all_of(grid.shape);
   const float highest = maximum(grid);

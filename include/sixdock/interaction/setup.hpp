@@ -26,6 +26,7 @@ struct InteractionOptions {
   double max_clash = 200;         ///< Å³
   double min_interaction = 300;   ///< Å³
   std::optional<Analyses> analyses;
+  std::optional<RotationSet> rotations;  ///< Your own, in place of `angle`.
 };
 
 namespace detail {
@@ -120,9 +121,7 @@ inline void set_thresholds(InteractionProblem& problem, const InteractionOptions
 }
 
 inline void describe(const InteractionProblem& problem, const Log& log) {
-  inform(log, "Rotations: " + std::to_string(problem.rotations.size()) +
-                  ", with a covering radius of " + short_text(problem.rotations.angle) +
-                  " degrees");
+  describe(problem.rotations, log);
   inform(log, "Grid: " + shape_text(problem.shape) + " points, " +
                   short_text(problem.lattice.spacing) + " Å apart");
   if (problem.core.grid.values.empty() || problem.ligand.grid.values.empty()) {
@@ -148,7 +147,7 @@ inline InteractionProblem interaction_problem(const Structure& receptor, const S
   detail::require_valid_restraints(problem);
   detail::require_room_for_grid(problem);
   detail::set_thresholds(problem, options);
-  problem.rotations = rotation_set(options.angle);
+  problem.rotations = options.rotations ? *options.rotations : rotation_set(options.angle);
 
   const auto receptor_grown_by = [&](double extra) {
     return detail::union_of(detail::van_der_waals_spheres(receptor, problem.lattice, extra),

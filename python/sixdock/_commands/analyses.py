@@ -1,19 +1,10 @@
 """The flags of `disvis` that ask for more than counts."""
 
-import re
-from argparse import ArgumentTypeError, Namespace
-from collections.abc import Callable
+from argparse import ArgumentTypeError
 from pathlib import Path
 
 from .. import _core
 from .arguments import Parser, number, positive_count
-from .cluster.recipe import input_paths
-
-_FILES = (
-    r"(compatible_sets|verdicts|exact_sets|complexes|interface)\.out|occupancy_\d+\.mrc"
-    r"|(receptor|ligand)_interactions\.txt|haddock_(links|interface)\.tbl|view\.(cxc|pml)"
-    r"|(set_\d+|view_receptor|(receptor|ligand)_contacts|haddock_(receptor|ligand))\.(pdb|cif)"
-)
 
 
 def add_analysis_flags(parser: Parser) -> None:
@@ -63,35 +54,6 @@ def add_analysis_flags(parser: Parser) -> None:
         metavar="N",
         help="of more than N, list a sample; 0 for all (default: %(default)d)",
     )
-
-
-def wanted_analyses(
-    args: Namespace,
-    receptor: _core.Structure,
-    ligand: _core.Structure,
-    log: Callable[[bool, str], object],
-) -> _core.Analyses | None:
-    selection = None
-    if args.interaction_selection == "auto":
-        selection = _core.surface_residues(receptor, ligand, log)
-    elif args.interaction_selection:
-        selection = _core.read_selection(args.interaction_selection, receptor, ligand, log)
-    listing = None
-    if args.write_complexes is not None:
-        listing = _core.ComplexListing()
-        listing.percent, listing.most = args.write_complexes, args.max_complexes
-    cutoff = args.interaction_restraints_cutoff
-    if cutoff and not (args.occupancy_analysis or selection):
-        log(True, "-ic does nothing without -oa or -is")
-    if not (args.sets or args.occupancy_analysis or selection or listing):
-        return None
-    return _core.Analyses(args.occupancy_analysis, selection, cutoff, listing)
-
-
-def outdated_files(args: Namespace) -> str:
-    """A pattern for what an earlier run's analyses wrote, unless this run reads it."""
-    inputs = "|".join(re.escape(path.name) for path in input_paths(args))
-    return f"(?!({inputs})$)({_FILES})"
 
 
 def _any_count(text: str) -> int:

@@ -4,19 +4,17 @@ import json
 import os
 import shlex
 import sys
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from .. import _core
+from .._api.host import Host
 from .usage import Usage
 
 LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
-class Console:
+class Console(Host):
     """The log file gets every line, and the terminal those from `level` up."""
 
     def __init__(self, command: list[str], level: str) -> None:
@@ -34,8 +32,11 @@ class Console:
     def warn(self, line: str) -> None:
         self._add("WARNING", f"warning: {line}")
 
-    def from_library(self, is_warning: bool, line: str) -> None:
+    def log(self, is_warning: bool, line: str) -> None:
         (self.warn if is_warning else self.detail)(line)
+
+    def tell(self, is_warning: bool, line: str) -> None:
+        (self.warn if is_warning else self.say)(line)
 
     def silence(self) -> None:
         self._shown = ()
@@ -54,17 +55,3 @@ class Console:
             print(line, file=stream)
         except BrokenPipeError:  # `| head` is no reason to lose a search.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-@contextmanager
-def progress_bar(wanted: bool | None, total: int) -> Iterator[Callable[[int], object] | None]:
-    """Gives what to call with the rotations done. If `wanted` is None, a terminal gets a bar."""
-    if not (os.isatty(2) if wanted is None else wanted):
-        yield None
-        return
-    from tqdm import tqdm
-
-    tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which a signal would leak.
-    layout = "{percentage:3.0f}%|{bar}| {n}/{total} rotations, {remaining} left"
-    with tqdm(total=total, bar_format=layout, leave=False, smoothing=0.05) as bar:
-        yield lambda done: bar.update(done - bar.n)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from .. import _core
+from .._api.values import counted
 from .arguments import Parser
 from .backend import GPU_BACKENDS
-from .search import counted
 
 
 def main(argv: list[str]) -> None:

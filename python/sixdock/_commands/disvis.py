@@ -1,19 +1,14 @@
 """The `disvis` command."""
 
-import json
-import os
 from pathlib import Path
 
-from .. import _core
-from . import output
-from .analyses import add_analysis_flags, outdated_files, wanted_analyses
+from .. import _core, interaction_space
+from .analyses import add_analysis_flags
 from .arguments import Parser, add_angle, add_run_flags, number
 from .backend import add_backend_flags
 from .cluster.flags import add_cluster_flags
-from .console import Console
 from .partners import add_partner_flags, read_partners
 from .run import Run, launch
-from .search import counted
 
 
 def main(argv: list[str]) -> None:
@@ -21,44 +16,28 @@ def main(argv: list[str]) -> None:
 
 
 def search(run: Run) -> None:
-    args, console = run.args, run.console
-    log = console.from_library
-    receptor, ligand = read_partners(args, log)
-    restraints = _core.read_restraints(
-        args.restraints, receptor, ligand, args.skip_missing, log, args.min_maxdis
+    args = run.args
+    result = interaction_space(
+        *read_partners(args),
+        args.restraints,
+        angle=args.angle,
+        voxel_size=args.voxelspacing,
+        interaction_radius=args.interaction_radius,
+        max_clash=args.max_clash,
+        min_interaction=args.min_interaction,
+        homomer=args.homomer,
+        skip_missing=args.skip_missing,
+        min_max_distance=args.min_maxdis,
+        sets=args.sets,
+        occupancy=args.occupancy_analysis,
+        contacts=args.interaction_selection == "auto" or args.interaction_selection or False,
+        cutoff=args.interaction_restraints_cutoff,
+        list_complexes=args.write_complexes,
+        max_complexes=args.max_complexes,
+        threads=args.nproc,
+        progress=run.wants_bar,
     )
-    if args.homomer:
-        restraints = _core.either_way_round(restraints, receptor, ligand, log)
-    options = _core.InteractionOptions()
-    options.angle = args.angle
-    options.voxel_spacing = args.voxelspacing
-    options.interaction_radius = args.interaction_radius
-    options.max_clash = args.max_clash
-    options.min_interaction = args.min_interaction
-    options.analyses = wanted_analyses(args, receptor, ligand, log)
-    problem = _core.interaction_problem(receptor, ligand, restraints, options, log)
-
-    partial = run.scan(problem)
-    verdicts: list[tuple[bool, str]] = []
-    result = problem.result(partial, lambda is_warning, line: verdicts.append((is_warning, line)))
-    _summarise(result, console)
-    for is_warning, line in verdicts:
-        (console.warn if is_warning else console.say)(line)
-    with output.staged(args.directory, outdated_files(args)) as stage:
-        result.write(stage, os.fsencode(args.delimiter))
-        console.write(stage / "disvis.log")
-        (stage / "args.json").write_text(json.dumps(vars(args), indent=2, default=str) + "\n")
-    console.say(f"Results are in {args.directory.resolve()}")
-
-
-def _summarise(result: _core.InteractionResult, console: Console) -> None:
-    """The total, and the three highest levels that any complex reaches."""
-    at_least = result.at_least
-    total = len(at_least) - 1
-    console.say(f"{int(at_least[0]):,} complexes touch without clashing")
-    reached = [k for k in range(1, total + 1) if at_least[k] > 0]
-    for k in sorted({*reached[-3:], total}):
-        console.say(f"{int(at_least[k]):,} meet at least {k} of {counted(total, 'restraint')}")
+    result.write(args.directory, delimiter=args.delimiter)
 
 
 def make_parser() -> Parser:

@@ -1,26 +1,30 @@
 """The `disvis-complexes` command."""
 
+from argparse import Namespace
 from pathlib import Path
 
 from .. import _core
-from . import output
+from .._api import output
+from .._api.host import hosted_by
+from .._api.values import counted
 from .arguments import Parser, count, number, positive_count
 from .console import Console
 from .partners import add_partner_flags, read_partners
-from .search import counted
 
 
 def main(argv: list[str]) -> None:
     args = _parser().parse_args(argv)
     console = Console(["disvis-complexes", *argv], "INFO")
+    with hosted_by(console):
+        _write_models(args, console)
+
+
+def _write_models(args: Namespace, console: Console) -> None:
     output.require_writable(args.directory)
     output.protect([args.complexes, args.receptor, args.ligand])
 
-    def log(is_warning: bool, line: str) -> None:
-        (console.warn if is_warning else console.say)(line)
-
     complexes = _core.read_complexes(args.complexes)
-    receptor, ligand = read_partners(args, log)
+    receptor, ligand = (one._atoms for one in read_partners(args))
     clustering = None
     if args.cluster or {args.cluster_rmsd, args.cluster_target, args.min_population} != {None}:
         options = _core.ClusterOptions()
@@ -39,7 +43,7 @@ def main(argv: list[str]) -> None:
     stem = "complex" if clustering is None else "cluster"
     with output.staged(args.directory, rf"{stem}_\d+\.(pdb|cif)") as stage:
         models = _core.write_complexes(
-            stage, complexes, receptor, ligand, args.max, clustering, log
+            stage, complexes, receptor, ligand, args.max, clustering, console.tell
         )
     console.say(f"Wrote {counted(models, 'model')} to {args.directory.resolve()}")
 

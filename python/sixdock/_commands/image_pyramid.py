@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from .. import _core
-from . import output
+from .._api import output
 from .arguments import Parser, number
 from .fitting import flags, maps
 

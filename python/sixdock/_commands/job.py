@@ -6,7 +6,7 @@ from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from . import output
+from .._api import output
 from .arguments import Parser, UsageError, count, positive_count
 from .cluster import schedulers
 from .cluster.flags import MOST_SHARDS

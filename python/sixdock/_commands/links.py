@@ -7,7 +7,7 @@ from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 
 from .. import _core
-from . import output
+from .._api import output
 from .arguments import Parser, number
 
 _Mapping = tuple[bytes, bytes, int]  # Protein, chain and offset.

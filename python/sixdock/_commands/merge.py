@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from .. import _core
-from . import disvis, output, powerfit
+from .._api import output
+from .._api.values import counted
+from . import disvis, powerfit
 from .arguments import Parser
 from .cluster.partial_file import PartialFile
 from .cluster.recipe import RUN_OPTIONS, Input
 from .console import Console
 from .run import Run
-from .search import counted
 
 SEARCHES = {
     "disvis": (disvis.make_parser, disvis.search),

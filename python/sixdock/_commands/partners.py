@@ -1,10 +1,8 @@
 """Reading the receptor and the ligand, or the parts of them that are asked for."""
 
-import os
 from argparse import ArgumentTypeError, Namespace
-from collections.abc import Callable
 
-from .. import _core
+from .. import Structure
 from .arguments import Parser, number
 
 
@@ -27,16 +25,11 @@ def add_partner_flags(parser: Parser) -> None:
     )
 
 
-def read_partners(
-    args: Namespace, log: Callable[[bool, str], object]
-) -> tuple[_core.Structure, _core.Structure]:
-    def read(role: str, least_plddt: float) -> _core.Structure:
-        molecule = _core.read_structure(getattr(args, role), log)
-        if chains := getattr(args, f"{role}_chains"):
-            molecule = _core.select_chains(molecule, [os.fsencode(chain) for chain in chains])
-        return _core.select_by_plddt(molecule, least_plddt, log) if least_plddt else molecule
-
-    return read("receptor", args.min_plddt[0]), read("ligand", args.min_plddt[1])
+def read_partners(args: Namespace) -> tuple[Structure, Structure]:
+    return (
+        Structure(args.receptor, chains=args.receptor_chains, min_plddt=args.min_plddt[0]),
+        Structure(args.ligand, chains=args.ligand_chains, min_plddt=args.min_plddt[1]),
+    )
 
 
 def _chains(text: str) -> list[str]:

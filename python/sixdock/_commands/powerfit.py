@@ -1,17 +1,14 @@
 """The `powerfit` command."""
 
-import os
 from pathlib import Path
+from typing import Any
 
-from .. import _core
-from . import output
-from .arguments import Parser, add_run_flags, count
+from .. import Map, fit, refine
+from .arguments import Parser, add_run_flags, count, number
 from .backend import add_backend_flags
 from .cluster.flags import add_cluster_flags
-from .console import Console
-from .fitting import chimerax, flags, refined
+from .fitting import flags
 from .run import Run, launch
-from .search import counted
 
 
 def main(argv: list[str]) -> None:
@@ -19,44 +16,20 @@ def main(argv: list[str]) -> None:
 
 
 def search(run: Run) -> None:
-    args, console = run.args, run.console
-    model = flags.read_model(args.model, args, console)
-    density = _core.read_map(args.map, args.voxel_size, console.from_library)
-    map_lines = chimerax.open_map(args, density)
-    mirror_image = None
-    if refined.is_asked_for(args):
-        fit = refined.set_up(density, model, run)
-        mirror_image = _core.flipped(density) if args.flip_hand else None
-        del density  # It may be far larger than the box that is searched.
-        judged = refined.search(fit, run)
-        _summarise(result := judged.found, console)
-        refined.judge(fit, judged, args, console)
-        mirror_image = mirror_image if judged.flipped else None
+    args = run.args
+    model = flags.read_model(args.model, args)
+    density = flags.read_map(args)
+    shared: dict[str, Any] = flags.score_keywords(args) | {
+        "mask": args.mask and Map(args.mask, voxel_size=args.voxel_size),
+        "region": args.region,
+        "progress": run.wants_bar,
+    }
+    if args.refine or args.flip_hand or args.fixed or args.restraints:
+        guides = flags.link_keywords(args) | {"flip_hand": args.flip_hand, "fixed": args.fixed}
+        result = refine(density, args.resolution, model, **shared, **guides)
     else:
-        options = flags.density_options(args)
-        log = console.from_library
-        problem = _core.density_problem(density, args.resolution, model, options, log)
-        del density
-        _summarise(result := problem.result(run.scan(problem)), console)
-
-    with output.staged(args.directory, outdated=r"fit_\d+\.(pdb|cif)|flipped\.mrc") as stage:
-        result.write(stage, model, args.num, os.fsencode(args.delimiter))
-        if mirror_image:
-            map_lines = refined.write_flipped(stage, mirror_image, console)
-        chimerax.write(stage, map_lines, chimerax.fits_in(stage), shown=1)
-        console.write(stage / "powerfit.log")
-    console.say(f"Results are in {args.directory.resolve()}")
-
-
-def _summarise(result: _core.DensityResult, console: Console) -> None:
-    solutions = result.solutions
-    if not solutions:
-        console.warn("no solution: the model correlates with no part of the map")
-        return
-    console.say(f"{counted(len(solutions), 'solution')}; the best:")
-    console.say("  rank      cc   rel-z")
-    for rank, solution in enumerate(solutions[:5], start=1):
-        console.say(f"{rank:6}{solution.cc:8.3f}{solution.rel_z:8.1f}")
+        result = fit(density, args.resolution, model, **shared)
+    result.write(args.directory, num=args.num, delimiter=args.delimiter)
 
 
 def make_parser() -> Parser:
@@ -72,7 +45,7 @@ def make_parser() -> Parser:
     parser.add_argument(
         "-n", "--num", type=count, default=10, metavar="N", help="fits to write (default: 10)"
     )
-    refined.add_flags(parser)
+    _add_refinement_flags(parser)
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)
     add_backend_flags(parser, gpu_takes_device=True)
@@ -81,3 +54,34 @@ def make_parser() -> Parser:
 
     parser.refuse("--report", feature="HTML report")
     return parser
+
+
+def _add_refinement_flags(parser: Parser) -> None:
+    group = parser.add_argument_group("beyond the grid")
+    group.add_argument(
+        "--refine", action="store_true", help="optimise the peaks off the grid, and rank them anew"
+    )
+    group.add_argument(
+        "--mask", type=Path, metavar="FILE", help="search only where this map is above half its top"
+    )
+    group.add_argument(
+        "--region",
+        type=number,
+        nargs=4,
+        metavar=("X", "Y", "Z", "RADIUS"),
+        help="search only with the model's centre in this ball",
+    )
+    group.add_argument(
+        "--flip-hand",
+        action="store_true",
+        help="try the map's mirror image too, and keep the better hand; implies --refine",
+    )
+    group.add_argument(
+        "--fixed",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a subunit that is already placed; may be repeated, and implies --refine",
+    )
+    flags.add_link_flags(parser, "the model and the fixed subunits")

@@ -5,7 +5,9 @@ import sys
 from pathlib import Path
 
 from .. import _core
-from . import output
+from .._api import output
+from .._api.host import hosted_by
+from .._api.scoring import fit_options
 from .arguments import Parser, add_delimiter
 from .console import Console
 from .fitting import flags
@@ -14,11 +16,15 @@ from .fitting import flags
 def main(argv: list[str]) -> None:
     args = _parser().parse_args(argv)
     console = Console(["powerfit-score", *argv], "WARNING")
-    log = console.from_library
-    model = flags.read_model(args.model, args, console)
-    density = _core.read_map(args.map, args.voxel_size, log)
-    options, delimiter = flags.density_options(args), os.fsencode(args.delimiter)
-    table = _core.score_table(density, args.resolution, model, options, delimiter, log)
+    with hosted_by(console):
+        model, density = flags.read_model(args.model, args), flags.read_map(args)
+    options = fit_options(
+        density, None, None, args.laplace, args.core_weighted, args.legacy_weights, 1
+    ).density
+    delimiter = os.fsencode(args.delimiter)
+    table = _core.score_table(
+        density._density, args.resolution, model._atoms, options, delimiter, console.log
+    )
     if args.out is None:
         sys.stdout.buffer.write(table)
         return
@@ -37,5 +43,4 @@ def _parser() -> Parser:
     add_delimiter(parser)
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)
-    parser.set_defaults(angle=None)
     return parser

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from types import FrameType
 
 from .. import _core
-from . import output
+from .._api import output
 from .arguments import UsageError
 
 MISTAKES = (UsageError, _core.Error, OSError, MemoryError)

@@ -1,22 +1,27 @@
 """One run of `disvis` or `powerfit`, be it whole, a shard, resumed, an MPI rank or a merge."""
 
+import json
 import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import _core
-from . import output, process
+from .._api import output
+from .._api.host import hosted_by
+from .._api.values import counted
+from . import process
 from .arguments import Parser
-from .backend import open_backend
+from .backend import GPU_BACKENDS
 from .cluster import partial_file
 from .cluster.checkpoints import Checkpoint, Clock
 from .cluster.partial_file import PartialFile, Shard
 from .cluster.recipe import Recipe, input_paths
 from .cluster.scans import Scan
-from .console import Console, progress_bar
-from .search import announce_end, announce_start, counted
+from .command_host import CommandHost, NothingToWrite
+from .console import Console
 
 if TYPE_CHECKING:
     from .cluster.mpi import World
@@ -24,12 +29,8 @@ if TYPE_CHECKING:
 Partial = TypeVar("Partial")
 
 
-class _NothingToWrite(Exception):
-    """This process's part ends with its scan."""
-
-
 def launch(parser: Parser, argv: list[str], search: Callable[["Run"], None]) -> None:
-    """`search` reads the inputs, calls the run's `scan` once, and writes the results."""
+    """`search` makes one call that scans, and writes its result."""
     args = parser.parse_args(argv)
     console = Console([parser.prog, *argv], args.log_level)
     if not args.mpi:
@@ -41,7 +42,7 @@ def launch(parser: Parser, argv: list[str], search: Callable[["Run"], None]) -> 
         Run(parser, args, console, world=world).perform(search)
 
 
-class Run:
+class Run(CommandHost):
     def __init__(
         self,
         parser: Parser,
@@ -52,8 +53,6 @@ class Run:
         shards: Sequence[PartialFile] = (),
     ) -> None:
         """Given `shards`, the run merges them in place of a scan."""
-        self.args = args
-        self.console = console
         self._parser = parser
         self._world = world
         self._shards = shards
@@ -66,17 +65,31 @@ class Run:
             output.protect(input_paths(args))
         if world:
             world.share_node(args)
-        self.backend = open_backend(args, console)
+        super().__init__(parser.prog, args, console)
         if not self._is_writer:
+            self.wants_bar = False
             console.silence()
 
     def perform(self, search: Callable[["Run"], None]) -> None:
-        with suppress(_NothingToWrite):
+        with suppress(NothingToWrite), hosted_by(self):
             search(self)
+            self.say_where()
         if self._checkpoint and self._is_writer:
             self._checkpoint.remove()
 
-    def scan(self, problem: "_core.Problem[Partial]") -> Partial:
+    def add_records(self, folder: Path) -> None:
+        super().add_records(folder)
+        if self._parser.prog == "disvis":
+            text = json.dumps(vars(self.args), indent=2, default=str)
+            (folder / "args.json").write_text(text + "\n")
+
+    def scan(
+        self,
+        problem: "_core.Problem[Partial]",
+        backend: _core.Backend,
+        threads: int,
+        progress: Callable[[int, int], object],
+    ) -> Partial:
         total = _core.tally(problem)
         if self._shards:
             for shard in self._shards:
@@ -86,12 +99,13 @@ class Run:
         if self._is_writer:
             self._resume(total)
         with process.deferring_signals(self._checkpoint is not None) as signals:
-            self._scan_the_rest(problem, total, Clock(self.args.checkpoint_every, signals))
+            clock = Clock(self.args.checkpoint_every, signals)
+            self._scan_the_rest(problem, total, clock, threads, progress)
         if not self._is_writer:
-            raise _NothingToWrite
+            raise NothingToWrite
         if self.args.shard:
             self._write_shard(total)
-            raise _NothingToWrite
+            raise NothingToWrite
         return total.finish()
 
     def _new_checkpoint(self) -> Checkpoint | None:
@@ -126,29 +140,51 @@ class Run:
         self.console.say(f"Resuming from {found[0]}, with {counted(len(total.units), 'unit')} done")
 
     def _scan_the_rest(
-        self, problem: "_core.Problem[Any]", total: "_core.Tally[Any]", clock: Clock
+        self,
+        problem: "_core.Problem[Any]",
+        total: "_core.Tally[Any]",
+        clock: Clock,
+        threads: int,
+        progress: Callable[[int, int], object],
     ) -> None:
         all_units = range(self._shard.number, total.unit_count, self._shard.of)
         units = sorted(set(all_units).difference(total.units))
         rotations = len(units) * problem.rotations // total.unit_count
-        threads = self.args.nproc or _core.available_cores()
-        announce_start(problem, self.console, rotations)
+        self._announce_start(problem, rotations)
         start = time.perf_counter()
-        wants_bar = self.args.progressbar if self._is_writer else False
-        with progress_bar(wants_bar, rotations) as show:
-            scan = Scan(problem, self.backend, threads, clock, self._checkpoint, show, self.console)
-            if self._world:
-                from .cluster.dealing import scan_together
 
-                scan_together(scan, self._world, total, units)
-            else:
-                scan.alone(total, units)
+        def show(done: int) -> None:
+            progress(done, rotations)
+
+        show(0)
+        scan = Scan(problem, self.backend, threads, clock, self._checkpoint, show, self.console)
+        if self._world:
+            from .cluster.dealing import scan_together
+
+            scan_together(scan, self._world, total, units)
+        else:
+            scan.alone(total, units)
+        show(rotations)  # Clears the bar.
         if clock.must_stop:
             if self._is_writer and scan.save(total):
                 self.console.warn("stopped by SIGTERM; add --resume to go on from the checkpoint")
             return
-        ranks = self._world.size if self._world else 1
-        announce_end(self.backend, threads, time.perf_counter() - start, self.console, ranks)
+        self._announce_end(threads, time.perf_counter() - start)
+
+    def _announce_start(self, problem: "_core.Problem[Any]", rotations: int) -> None:
+        part = "" if rotations == problem.rotations else f"{rotations:,} of "
+        self.console.say(
+            f"Scanning {part}{counted(problem.rotations, 'rotation')} ({problem.angle:g} degrees) "
+            f"on {' x '.join(map(str, problem.shape))} voxels of {problem.voxel_spacing:.3g} A"
+        )
+
+    def _announce_end(self, threads: int, seconds: float) -> None:
+        where = self.backend.description
+        if not where.startswith(GPU_BACKENDS):
+            where += f", {counted(threads, 'thread')}"
+        if self._world and self._world.size > 1:
+            where = f"{self._world.size} ranks, the first with {where}"
+        self.console.say(f"Done in {seconds:.2f} s on {where}")
 
     def _write_shard(self, total: "_core.Tally[Any]") -> None:
         assert self._checkpoint

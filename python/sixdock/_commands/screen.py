@@ -4,31 +4,26 @@ import os
 import re
 import time
 from argparse import Namespace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from .. import _core
-from . import output
+from .. import Screening, _core, screen
+from .._api import output
+from .._api.host import Screened, hosted_by
+from .._api.screening import FIT_FILES, in_folder
+from .._api.values import counted
 from .arguments import Parser, UsageError, add_run_flags, count
-from .backend import add_backend_flags, open_backend
+from .backend import add_backend_flags
 from .cluster.recipe import Input, Recipe
+from .command_host import CommandHost, NothingToWrite
 from .console import Console
-from .fitting import chimerax, flags
+from .fitting import flags
 from .fitting.journal import Journal
-from .search import counted
 
 if TYPE_CHECKING:
     from .cluster.mpi import World
-
-_STRUCTURE = re.compile(r".*\.(pdb\d*|ent|cif|mmcif)(\.gz)?", re.IGNORECASE)
-_FIT = r"fit_\d+\.(pdb|cif)"
-
-
-class Row(NamedTuple):
-    path: Path
-    fit: list[float]  # From rel-z on; empty after an error.
-    error: str = ""
-    key: str = ""  # Of a new fit, in the journal.
 
 
 def main(argv: list[str]) -> None:
@@ -50,61 +45,78 @@ def _screen(parser: Parser, args: Namespace, console: Console, world: "World | N
     if is_writer:
         output.require_writable(args.directory)
     paths = model_paths(args) if is_writer else []
-    output.protect(paths)
-    screener = Screener(parser, args, console)
-    rows: dict[Path, Row] = {}
+    output.protect(args.list)
+    if not args.map.is_file() and args.map.exists():
+        raise _core.Error(f"a screen needs its map in a regular file: {args.map}")
+    host = Screener(parser, args, console, world)
+    with suppress(NothingToWrite), hosted_by(host):
+        result = screen(
+            flags.read_map(args),
+            args.resolution,
+            paths,
+            chains=args.chain,
+            min_plddt=args.min_plddt,
+            progress=host.wants_bar and not world,
+            **flags.score_keywords(args),
+        )
+        _summarise(result, console)
+        result.write(args.directory, num=args.num, delimiter=args.delimiter)
+        host.say_where()
 
-    def collect(path: Path, row: Row) -> None:
-        rows[path] = row
-        if row.key and not screener.journal.get(row.key):
-            screener.journal.add(row.key, row.fit)
-        if row.fit:
-            console.say(f"{len(rows)}/{len(paths)} {path}: rel-z {row.fit[0]:.1f}")
+
+class Screener(CommandHost):
+    """Keeps a journal to resume from, and shares the models among any MPI ranks."""
+
+    def __init__(
+        self, parser: Parser, args: Namespace, console: Console, world: "World | None"
+    ) -> None:
+        super().__init__("screen", args, console)
+        self._defaults = parser.defaults()
+        self._world = world
+
+    def screen(self, models: Sequence[Any], fit: Callable[[Any], Screened]) -> list[Screened]:
+        shared = Namespace(**vars(self.args) | {"models": [], "list": []})
+        self._fingerprint = Recipe.of("screen", shared, self._defaults).fingerprint
+        self._journal = Journal(self.args.directory / "screen.journal")
+        found: dict[Path, Screened] = {}
+
+        def collect(path: Path, keyed: tuple[str, Screened]) -> None:
+            key, found[path] = _, outcome = keyed
+            place = f"{len(found)}/{len(models)}"
+            if isinstance(outcome, str):
+                self.console.warn(f"{place} left out: {outcome}")
+                return
+            if not self._journal.get(key):
+                self._journal.add(key, outcome)
+            self.console.say(f"{place} {path}: rel-z {outcome[0]:.1f}")
+
+        if world := self._world:
+            world.require_same(self._fingerprint)
+            self._journal = world.from_first(self._journal)
+            world.hand_out(list(models), lambda path: self._recall_or_fit(path, fit), collect)
+            world.gather_usage(self.console.usage)
+            if world.rank > 0:
+                raise NothingToWrite
         else:
-            console.warn(f"{len(rows)}/{len(paths)} left out: {row.error}")
+            for path in models:
+                collect(path, self._recall_or_fit(path, fit))
+        return [found[path] for path in models]
 
-    if world:
-        world.require_same(screener.fingerprint)
-        screener.journal = world.from_first(screener.journal)
-        world.hand_out(paths, screener.row, collect)
-        world.gather_usage(console.usage)
-    else:
-        for path in paths:
-            collect(path, screener.row(path))
-    if is_writer:
-        write_results([rows[path] for path in paths], screener.map_lines, args, console)
-
-
-class Screener:
-    def __init__(self, parser: Parser, args: Namespace, console: Console) -> None:
-        self._args = args
-        self._console = console
-        self._backend = open_backend(args, console)
-        if not args.map.is_file() and args.map.exists():
-            raise _core.Error(f"a screen needs its map in a regular file: {args.map}")
-        log = console.from_library
-        density = _core.read_map(args.map, args.voxel_size, log)
-        self.map_lines = chimerax.open_map(args, density)
-        self._screen = _core.Screen(density, args.resolution, flags.fit_options(args), log)
-        shared = Namespace(**vars(args) | {"models": [], "list": []})
-        self.fingerprint = Recipe.of("screen", shared, parser.defaults()).fingerprint
-        self.journal = Journal(args.directory / "screen.journal")
-
-    def row(self, path: Path) -> Row:
+    def _recall_or_fit(self, path: Path, fit: Callable[[Path], Screened]) -> tuple[str, Screened]:
+        """Also returns its key in the journal."""
         if os.path.exists(path) and not path.is_file():  # noqa: PTH110
-            return Row(path, [], f"a screen needs its models in regular files: {path}")
+            return "", f"a screen needs its models in regular files: {path}"
         try:
-            model = flags.read_model(path, self._args, self._console)
-            key = f"{self.fingerprint}-{Input.of(path).sha256}"
-            if fit := self.journal.get(key):
-                self._console.detail(f"{path} was fitted before")
-                return Row(path, fit)
-            start = time.perf_counter()
-            fit = self._screen.fit(model, self._backend)
-        except (_core.Error, MemoryError) as error:
-            return Row(path, [], str(error))
-        self._console.usage.add_busy(self._backend.description, time.perf_counter() - start)
-        return Row(path, fit, key=key)
+            key = f"{self._fingerprint}-{Input.of(path).sha256}"
+        except OSError as error:
+            return "", f"cannot read {path}: {error.strerror}"
+        if earlier := self._journal.get(key):
+            self.console.detail(f"{path} was fitted before")
+            return key, earlier
+        start = time.perf_counter()
+        outcome = fit(path)
+        self.console.usage.add_busy(self.backend.description, time.perf_counter() - start)
+        return key, outcome
 
 
 def model_paths(args: Namespace) -> list[Path]:
@@ -131,37 +143,20 @@ def _listed(listing: Path) -> list[Path]:
 
 
 def _in_folder(path: Path, results: Path) -> list[Path]:
-    """Without hidden files, and without the fits of an earlier screen."""
-    if not os.path.isdir(path):  # noqa: PTH112
-        return [path]
-    found = (one for one in path.rglob("*") if _STRUCTURE.fullmatch(one.name))
-    return sorted(
-        one
-        for one in found
-        if not any(part.startswith(".") for part in one.relative_to(path).parts)
-        and not (
-            re.fullmatch(f"(old_)?{_FIT}", one.name) and one.parent.resolve() == results.resolve()
-        )
-    )
+    """Without the fits of an earlier screen."""
+
+    def is_result(one: Path) -> bool:
+        is_fit = re.fullmatch(f"(old_)?{FIT_FILES}", one.name)
+        return bool(is_fit) and one.parent.resolve() == results.resolve()
+
+    return [one for one in in_folder(path) if one == path or not is_result(one)]
 
 
-def write_results(rows: list[Row], map_lines: list[str], args: Namespace, console: Console) -> None:
-    ranked = sorted((row for row in rows if row.fit), key=lambda row: -row.fit[0])
-    if not ranked:
-        raise _core.Error(f"no model could be fitted; the first: {rows[0].error}")
-    console.say(f"{counted(len(ranked), 'model')} fitted and {len(rows) - len(ranked)} left out")
+def _summarise(result: Screening, console: Console) -> None:
+    console.say(f"{counted(len(result), 'model')} fitted and {len(result.failures)} left out")
     console.say("  rank   rel-z      cc  model")
-    for rank, row in enumerate(ranked[:5], start=1):
-        console.say(f"{rank:6}{row.fit[0]:8.1f}{row.fit[1]:8.3f}  {row.path}")
-    cells = [(bytes(row.path), row.fit, os.fsencode(row.error)) for row in rows]
-    quiet = Console([], "CRITICAL")  # The log has had each file's remarks.
-    with output.staged(args.directory, outdated=_FIT) as stage:
-        _core.write_screen(stage, cells, os.fsencode(args.delimiter))
-        for rank, row in enumerate(ranked[: args.num], start=1):
-            _core.write_fit(stage, f"fit_{rank}", flags.read_model(row.path, args, quiet), row.fit)
-        chimerax.write(stage, map_lines, chimerax.fits_in(stage), shown=1)
-        console.write(stage / "screen.log")
-    console.say(f"Results are in {args.directory.resolve()}")
+    for rank, (name, (cc, rel_z, *_)) in enumerate(zip(result.names, result._rows[:5]), start=1):  # noqa: B905
+        console.say(f"{rank:6}{rel_z:8.1f}{cc:8.3f}  {name}")
 
 
 def make_parser() -> Parser:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ... import _core
-from .. import output
+from ..._api import output
 from ..console import Console
 from . import partial_file
 from .partial_file import Header, PartialFile, Shard

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ... import _core
-from .. import output, process
+from ..._api import output
+from .. import process
 from ..backend import devices_to_use
 from ..usage import Usage
 

@@ -15,7 +15,7 @@ class Scan(NamedTuple):
     threads: int
     clock: Clock
     checkpoint: Checkpoint | None
-    progress: Callable[[int], object] | None  # Takes the rotations that this run has scanned.
+    progress: Callable[[int], object]  # Takes the rotations that this run has scanned.
     console: Console
 
     def alone(self, total: "_core.Tally[Any]", units: list[int]) -> None:
@@ -23,8 +23,7 @@ class Scan(NamedTuple):
         before = 0
 
         def should_pause(done: int) -> bool:
-            if self.progress:
-                self.progress(before + done)
+            self.progress(before + done)
             return self.checkpoint is not None and self.clock.is_due(done)
 
         total.plan(self.backend, self.threads)

@@ -1,12 +1,11 @@
-"""The flags that shape a density fit, and the options that they stand for."""
+"""The flags that shape a density fit, and the arguments that they stand for."""
 
-import os
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
-from ... import _core
+from ... import Map, Structure, _core
 from ..arguments import Parser, number
-from ..console import Console
 
 
 def add_map_arguments(parser: Parser) -> None:
@@ -101,43 +100,36 @@ def add_link_flags(parser: Parser, between: str) -> None:
     )
 
 
-def density_options(args: Namespace) -> _core.DensityOptions:
-    options = _core.DensityOptions()
-    if args.angle is not None:
-        options.angle = args.angle
-    options.laplace = args.laplace is not False
-    options.core_weighted = args.core_weighted
-    options.legacy_weights = args.legacy_weights
-    options.resample = not args.no_resampling
-    options.resampling_rate = args.resampling_rate
-    options.trim = not args.no_trimming
-    options.trimming_cutoff = args.trimming_cutoff
-    return options
+def read_map(args: Namespace) -> Map:
+    return Map(
+        args.map,
+        voxel_size=args.voxel_size,
+        resample=not args.no_resampling,
+        resampling_rate=args.resampling_rate,
+        trim=not args.no_trimming,
+        trimming_cutoff=args.trimming_cutoff,
+    )._for_one_search()
 
 
-def fit_options(args: Namespace) -> _core.FitOptions:
-    options = _core.FitOptions()
-    options.density = density_options(args)
-    options.choose_angle = args.angle is None
-    options.choose_filter = args.laplace is None
-    options.threads = args.nproc or 0
-    return options
+def read_model(path: Path, args: Namespace) -> Structure:
+    return Structure(path, chains=args.chain, min_plddt=args.min_plddt)
 
 
-def read_model(path: Path, args: Namespace, console: Console) -> _core.Structure:
-    model = _core.read_structure(path, console.from_library)
-    if args.chain is not None:
-        chains = [os.fsencode(name.strip()) for name in args.chain.split(",")]
-        model = _core.select_chains(model, chains)
-    if args.min_plddt:
-        model = _core.select_by_plddt(model, args.min_plddt, console.from_library)
-    return model
+def score_keywords(args: Namespace) -> dict[str, Any]:
+    """What is not given is left to the call."""
+    all_of_them = {
+        "angle": args.angle,
+        "laplace": args.laplace,
+        "core_weighted": args.core_weighted,
+        "legacy_weights": args.legacy_weights,
+        "threads": args.nproc,
+    }
+    return {name: value for name, value in all_of_them.items() if value is not None}
 
 
-def read_links(
-    options: _core.FitOptions, models: list[_core.Structure], args: Namespace, console: Console
-) -> None:
-    options.link_fraction = args.restraint_fraction
-    if args.restraints:
-        log = console.from_library
-        options.links = _core.read_links(args.restraints, models, args.skip_missing, log)
+def link_keywords(args: Namespace) -> dict[str, Any]:
+    return {
+        "restraints": args.restraints,
+        "restraint_fraction": args.restraint_fraction,
+        "skip_missing": args.skip_missing,
+    }

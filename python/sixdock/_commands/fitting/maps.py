@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from ... import _core
-from .. import output
+from ..._api import output
 from ..arguments import UsageError
 
 FORMATS = {

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .. import _core
+from .host import host
 
 _PREFIX = ".sixdock-"
 _lock = threading.Lock()  # Held for the steps that a signal must not split.
@@ -77,11 +77,18 @@ def _move_files(stage: Path, directory: Path, outdated: str) -> None:
     for target in targets:
         _clear_of_inputs(target)
         (stage / target.name).replace(target)
-    for path in set(directory.iterdir()).difference(targets):
-        if re.fullmatch(outdated, path.name) and path.is_file() and _place_of(path) not in _inputs:
-            aside = directory / f"old_{path.name}"
-            _clear_of_inputs(aside)
-            path.replace(aside)
+    earlier = [
+        path
+        for path in sorted(set(directory.iterdir()).difference(targets))
+        if re.fullmatch(outdated, path.name) and path.is_file() and _place_of(path) not in _inputs
+    ]
+    for path in earlier:
+        aside = directory / f"old_{path.name}"
+        _clear_of_inputs(aside)
+        path.replace(aside)
+    if earlier:
+        names = ", ".join(path.name for path in earlier[:3]) + (", ..." if earlier[3:] else "")
+        host().tell(False, f"Files of an earlier run now begin with old_: {names}")
 
 
 def _clear_of_inputs(path: Path) -> None:
@@ -92,7 +99,7 @@ def _clear_of_inputs(path: Path) -> None:
     while _is_there(kept):
         kept = kept.with_name(f"input_{kept.name}")
     path.rename(kept)
-    print(f"warning: a result needs the name of the input {path}, now {kept}", file=sys.stderr)
+    host().tell(True, f"a result needs the name of the input {path}, now {kept}")
 
 
 @contextmanager

@@ -2,24 +2,24 @@
 
 import os
 import re
-from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from ... import _core
+from .. import _core
 
 NAME = "view.cxc"
 
 
-def open_map(args: Namespace, density: _core.Map) -> list[str]:
-    """The commands that show the map where we take it to be."""
-    path = Path(args.map).absolute()
+def open_map(files: list[Path], density: _core.Map, voxel_size: float | None) -> list[str]:
+    """The commands that show the map where we take it to be. Without a file, it is asked for."""
+    if not files:
+        return ["open browse"]
     # As CCP4, which it would go by for a .map, ChimeraX pays no heed to ORIGIN.
-    as_mrc = "" if {".xplor", ".cns"} & set(path.suffixes) else " format mrc"
-    lines = [open_file(path, as_mrc)]
-    if args.voxel_size is not None:
-        origin = ",".join(f"{value:.3f}" for value in _core.map_origin(density))
-        lines.append(f"volume #1 voxelSize {args.voxel_size:g} origin {origin}")
+    as_mrc = "" if {".xplor", ".cns"} & set(files[0].suffixes) else " format mrc"
+    lines = [open_file(files[0], as_mrc)]
+    if voxel_size is not None:
+        origin = ",".join(f"{value:.3f}" for value in density.lattice.origin)
+        lines.append(f"volume #1 voxelSize {voxel_size:g} origin {origin}")
     return lines
 
 

@@ -1,0 +1,201 @@
+"""Where all the subunits of a complex go in one map."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import _core
+from . import chimerax
+from .host import Progress, host, reporting
+from .maps import Map, MapLike, as_map
+from .restraints import RestraintsLike
+from .results import Poses, delimiter_bytes, row_of
+from .scoring import fit_options, read_links
+from .structures import Structure, StructureLike, files_of, is_one_structure
+from .values import Floats, PathLike, counted, frozen, whole
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+
+def assemble(
+    map: MapLike,
+    resolution: float,
+    models: "StructureLike | Iterable[StructureLike]",
+    *,
+    copies: int | Sequence[int] = 1,
+    restraints: RestraintsLike | None = None,
+    restraint_fraction: float = 0.6,
+    skip_missing: bool = False,
+    angle: float | None = None,
+    rotations: "ArrayLike | None" = None,
+    laplace: bool | None = None,
+    core_weighted: bool = True,
+    legacy_weights: bool = False,
+    backend: str = "cpu",
+    threads: int | None = None,
+    progress: Progress = False,
+) -> "Assembly":
+    """Places many models in one map, the surest first, and says which could not be placed.
+
+    copies:     how many to place of each model: one number for all, or one for each.
+    restraints: links between the models. One to a model with copies holds if any copy meets it.
+                `Structure(path, rename="B")` gives a model the chain id that the links use.
+
+    The other arguments are those of `refine`.
+    """
+    sources: Any = [models] if is_one_structure(models) else models
+    subunits = [Structure(one) for one in sources]
+    wanted = list(copies) if isinstance(copies, Iterable) else [copies] * len(subunits)
+    if not subunits:
+        raise _core.Error("there are no models; give at least one")
+    if len(wanted) != len(subunits):
+        raise _core.Error(f"copies has {len(wanted)} numbers for {counted(len(subunits), 'model')}")
+    wanted = [whole(number, "the number of copies", 1, 1000) for number in wanted]
+    density = as_map(map)
+    options = fit_options(
+        density, angle, rotations, laplace, core_weighted, legacy_weights, threads
+    )
+    options.link_fraction = restraint_fraction
+    if restraints is not None:
+        options.links = read_links(restraints, subunits, skip_missing)
+        _count_links(options.links)
+    opened = host().open_backend(backend)
+    with reporting(progress) as show:
+        options.set_progress(show)
+        terrain = density._prepare(_core.make_terrain, resolution)
+        placements = _core.assemble(
+            terrain, _library_models(subunits, wanted), options, opened, host().tell
+        )
+    files = [path for one in (*subunits, density, restraints) for path in files_of(one)]
+    return Assembly(placements, subunits, wanted, density, files)
+
+
+def _count_links(links: list[_core.Link]) -> None:
+    used = sum(link.is_between_models for link in links)
+    host().tell(False, f"{counted(used, 'link')} among the models; {len(links) - used} passed over")
+    if not used:
+        host().tell(True, "no link joins two models; FILE:CHAIN gives a model the links' chain id")
+
+
+def _library_models(subunits: list[Structure], copies: list[int]) -> list[_core.AssemblyModel]:
+    return [_core.AssemblyModel(s._atoms, n) for s, n in zip(subunits, copies, strict=True)]
+
+
+def _own_name(model: str) -> tuple[str, str]:
+    """The stem and the ending of its result file."""
+    name = Path(Path(model).name.removesuffix(".gz"))
+    return name.stem or "model", ".cif" if name.suffix.lower() in (".cif", ".mmcif") else ".pdb"
+
+
+def file_names(models: Sequence[str], copies: Sequence[int]) -> list[list[str]]:
+    """For each copy of each model: its own file's name, with a number if others want that too."""
+    own = [(*_own_name(model), number) for model, number in zip(models, copies, strict=True)]
+    demand = Counter({"assembly": 1})
+    for stem, _, number in own:
+        demand[stem] += number
+    taken = set(demand)
+
+    def unique(stem: str) -> str:
+        if demand[stem] > 1:
+            stem = next(s for n in range(1, len(taken) + 2) if (s := f"{stem}_{n}") not in taken)
+            taken.add(stem)
+        return stem
+
+    return [[unique(stem) + ending for _ in range(number)] for stem, ending, number in own]
+
+
+def name_pattern(names: Iterable[str]) -> str:
+    """These files in either format."""
+    return f"({'|'.join(re.escape(Path(name).stem) for name in names)})" + r"\.(pdb|cif)"
+
+
+class Assembly(Poses):
+    """The subunits that `assemble` placed, in the order of their placing. Arrays are read-only.
+
+    Poses are as in `Fits`, and are scored against the map less the other subunits.
+    `to_dataframe()` has a row for each, under its name.
+    """
+
+    def __init__(
+        self,
+        placements: list[_core.Placement],
+        subunits: list[Structure],
+        copies: list[int],
+        density: Map,
+        files: list[Path],
+    ) -> None:
+        self._subunits = subunits
+        self._copies = copies
+        self._view_lines = density._view_lines
+        self._files = files
+        self._file_names = file_names([one.name for one in subunits], copies)
+        unused = [iter(names) for names in self._file_names]
+        self._all = [(next(unused[one.model]), one) for one in placements]
+        self._placed = [(name, one) for name, one in self._all if one.solution]
+        self._rows = [row_of(one.solution) for one in placements if one.solution]
+        self._tell_what_was_placed()
+
+    @property
+    def names(self) -> list[str]:
+        """Those of the placed subunits' files. Copies are numbered."""
+        return [name for name, _ in self._placed]
+
+    @property
+    def gaps(self) -> Floats:
+        """Each subunit's lead in sigma over the best other place that it might have had."""
+        return frozen([one.gap for _, one in self._placed])
+
+    @property
+    def failures(self) -> list[tuple[str, str]]:
+        """The name of each subunit that could not be placed, and why."""
+        return [(name, one.doubt) for name, one in self._all if not one.solution]
+
+    def write(self, directory: PathLike, *, delimiter: str = ",", report: bool = True) -> None:
+        """Writes the files of `sixdock assemble`."""
+        names = [name for copies in self._file_names for name in copies]
+        outdated = name_pattern(["assembly", *names, *_listed_earlier(Path(directory))])
+        with self._writing(directory, outdated) as stage:
+            placed = _core.write_assembly(
+                stage,
+                _library_models(self._subunits, self._copies),
+                [[os.fsencode(name) for name in copies] for copies in self._file_names],
+                [one for _, one in self._all],
+                delimiter_bytes(delimiter),
+            )
+            chimerax.write(stage, self._view_lines, placed, shown=None)
+
+    def _tell_what_was_placed(self) -> None:
+        tell = host().tell
+        tell(False, f"Placed {len(self)} of {counted(len(self._all), 'subunit')}:")
+        tell(False, "      cc     gap    links  file")
+        for (name, one), (cc, *_) in zip(self._placed, self._rows, strict=True):
+            tell(False, f"{cc:8.3f}{one.gap:8.1f}{f'{one.links_met}/{one.links}':>9}  {name}")
+        for name, why in self.failures:
+            tell(True, f"{name} could not be placed: {why}")
+
+    def _model_of(self, index: int) -> Structure:
+        return self._subunits[self._placed[index][1].model]
+
+    def _summary(self) -> str:
+        return f"{len(self)} of {counted(len(self._all), 'subunit')} placed"
+
+    def _columns(self) -> dict[str, Sequence[Any]]:
+        return {
+            "name": self.names,
+            "gap": [one.gap for _, one in self._placed],
+            "links_met": [one.links_met for _, one in self._placed],
+            "links": [one.links for _, one in self._placed],
+            **self._pose_columns(),
+        }
+
+
+def _listed_earlier(directory: Path) -> list[str]:
+    """The models that an earlier assembly's script opens: those that it placed."""
+    script = directory / chimerax.NAME
+    if not ((directory / "assembly.csv").is_file() and script.is_file()):
+        return []
+    return re.findall(r'^open "\./(.+\.(?:pdb|cif))"$', os.fsdecode(script.read_bytes()), re.M)

@@ -1,0 +1,271 @@
+"""Where one model fits in a map."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import _core
+from . import chimerax
+from .host import Progress, host, reporting
+from .maps import Map, MapLike, as_map
+from .restraints import RestraintsLike
+from .results import Poses, delimiter_bytes, row_of
+from .scoring import fit_options, read_links
+from .structures import Structure, StructureLike, files_of, is_one_structure
+from .values import PathLike, counted, numbers, whole
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+
+def fit(
+    map: MapLike,
+    resolution: float,
+    model: StructureLike,
+    *,
+    angle: float = 10,
+    rotations: "ArrayLike | None" = None,
+    laplace: bool = True,
+    core_weighted: bool = True,
+    legacy_weights: bool = False,
+    mask: "MapLike | None" = None,
+    region: Sequence[float] | None = None,
+    backend: str = "cpu",
+    threads: int | None = None,
+    progress: Progress = False,
+) -> "Fits":
+    """Scores every rotation and grid translation of a model in a map: what `powerfit` does.
+
+    map:            a path, a gemmi map, or a `Map`, which takes arrays and serves many calls.
+    resolution:     the map's, in angstroms.
+    laplace:        filter map and model, which brings out their edges.
+    core_weighted:  count the model's buried parts more.
+    legacy_weights: use PowerFit's own core weights.
+    mask:           put the model only where this map is above half its maximum.
+    region:         (x, y, z, radius) in angstroms: put the model's centre only in this ball.
+
+    `help(sixdock)` has the keywords that all calls share.
+    """
+    moving, density = Structure(model), as_map(map)
+    options = fit_options(
+        density, angle, rotations, laplace, core_weighted, legacy_weights, threads
+    )
+    files = [path for one in (moving, density, mask) for path in files_of(one)]
+    if mask is None and region is None:
+        prepared = density._prepare(_core.prepared_map, resolution)
+        log = host().log
+        problem = _core.density_problem(prepared, resolution, moving._atoms, options.density, log)
+        del prepared
+        with reporting(progress) as show:
+            partial = host().scan(problem, host().open_backend(backend), options.threads, show)
+        return Fits(problem.result(partial), moving, density, files)
+    options.refine = False
+    _confine(options, mask, region)
+    found, _ = _search(density, resolution, moving, options, backend, progress)
+    return Fits(found.found, moving, density, files)
+
+
+def refine(
+    map: MapLike,
+    resolution: float,
+    model: StructureLike,
+    *,
+    angle: float | None = None,
+    rotations: "ArrayLike | None" = None,
+    laplace: bool | None = None,
+    core_weighted: bool = True,
+    legacy_weights: bool = False,
+    mask: "MapLike | None" = None,
+    region: Sequence[float] | None = None,
+    flip_hand: bool = False,
+    fixed: "StructureLike | Iterable[StructureLike]" = (),
+    restraints: RestraintsLike | None = None,
+    restraint_fraction: float = 0.6,
+    skip_missing: bool = False,
+    backend: str = "cpu",
+    threads: int | None = None,
+    progress: Progress = False,
+) -> "Fits":
+    """Searches the whole map as `fit` does, then optimises the peaks off the grid and ranks them.
+
+    angle:              by default, chosen from the model's size and the resolution.
+    laplace:            by default, on unless there are fixed subunits.
+    flip_hand:          try the map's mirror image too, and keep the better hand.
+    fixed:              subunits that are already placed. Their density is subtracted, and poses
+                        that clash with them are excluded.
+    restraints:         links between the model and those, as a file or as rows of (chain1,
+                        residue1, atom1, chain2, residue2, atom2, min, max), in angstroms.
+    restraint_fraction: how many of them must hold.
+    skip_missing:       go on without the links whose atoms are not there.
+
+    The other arguments are those of `fit`.
+    """
+    moving, density = Structure(model), as_map(map)
+    options = fit_options(
+        density, angle, rotations, laplace, core_weighted, legacy_weights, threads
+    )
+    _confine(options, mask, region)
+    sources: Any = [fixed] if is_one_structure(fixed) else fixed
+    placed = [Structure(one) for one in sources]
+    options.fixed = [one._atoms for one in placed]
+    options.flip_hand, options.link_fraction = flip_hand, restraint_fraction
+    if restraints is not None:
+        if not placed:
+            raise _core.Error("--restraints needs --fixed: links tie the model to placed subunits")
+        options.links = read_links(restraints, [moving, *placed], skip_missing)
+    original = density._density if flip_hand else None
+    found, links = _search(density, resolution, moving, options, backend, progress)
+    files = [path for one in (moving, density, mask, restraints, *placed) for path in files_of(one)]
+    mirror_image = _core.flipped(original) if original and found.flipped else None
+    fits = Fits(found, moving, density, files, mirror_image)
+    _judge(found, links, flip_hand)
+    return fits
+
+
+def _confine(
+    options: _core.FitOptions, mask: "MapLike | None", region: Sequence[float] | None
+) -> None:
+    if mask is not None:
+        options.mask = as_map(mask)._density
+    if region is not None:
+        options.set_region(*numbers(region, "the region (x, y, z, radius)", 4).tolist())
+
+
+def _search(
+    density: Map,
+    resolution: float,
+    model: Structure,
+    options: _core.FitOptions,
+    backend: str,
+    progress: Progress,
+) -> tuple[_core.FitResult, int]:
+    """Also returns how many links join the model to the fixed subunits."""
+    with reporting(progress) as show:
+        options.set_progress(show)
+        terrain = density._prepare(_core.make_terrain, resolution)
+        search = _core.Fit(terrain, model._atoms, options, host().log)
+        del terrain
+        if options.links:
+            used, others = counted(search.links, "link"), len(options.links) - search.links
+            host().tell(False, f"{used} to the fixed chains; {others} passed over")
+        partial = host().scan(search.problem, host().open_backend(backend), options.threads, show)
+        return search.result(partial), search.links
+
+
+def _list_the_best(rows: list[list[float]]) -> None:
+    tell = host().tell
+    if not rows:
+        tell(True, "no solution: the model correlates with no part of the map")
+        return
+    tell(False, f"{counted(len(rows), 'solution')}; the best:")
+    tell(False, "  rank      cc   rel-z")
+    for rank, (cc, rel_z, *_) in enumerate(rows[:5], start=1):
+        tell(False, f"{rank:6}{cc:8.3f}{rel_z:8.1f}")
+
+
+def _judge(found: _core.FitResult, links: int, tried_both_hands: bool) -> None:
+    """Says how sure the best solution is."""
+    tell, sure = host().tell, _core.Confidence.sure
+    copies, gap = found.confidence.copies, found.confidence.gap
+    if copies == 0:
+        return
+    if copies > 1:
+        tell(False, f"The first {copies} solutions are copies: they score alike and do not clash")
+    tell(False, f"The best fit leads the best different pose by {gap:.1f} sigma")
+    if gap < sure:
+        tell(True, f"the best fit is in doubt: its lead is under {sure:g} sigma")
+    if links:
+        tell(False, f"It meets {found.links_met} of its {counted(links, 'link')}")
+    if links == 1:
+        tell(True, "the fit rests on a single link; try it without --restraints too")
+    if tried_both_hands:
+        hand = "mirror image, flipped.mrc, which the fits lie in," if found.flipped else "own hand"
+        tell(False, f"The map's {hand} leads by {found.hand_gap:.1f} sigma")
+        if found.hand_gap < sure:
+            tell(True, "this model does not settle the map's hand")
+
+
+class Fits(Poses):
+    """The poses that `fit` or `refine` found, the best first. Arrays are read-only.
+
+    Pose i puts an atom a at `rotations[i] @ (a - c) + positions[i]`, where c is the mean of the
+    model's coordinates. `to_dataframe()` has a row for each, ranked from 1 as in the files.
+    """
+
+    def __init__(
+        self,
+        found: _core.DensityResult | _core.FitResult,
+        model: Structure,
+        density: Map,
+        files: list[Path],
+        mirror_image: _core.Map | None = None,
+    ) -> None:
+        self._found = found
+        self._model = model
+        self._view_lines = density._view_lines
+        self._files = files
+        self._mirror_image = mirror_image
+        self._rows = [row_of(one) for one in self._scan.solutions]
+        _list_the_best(self._rows)
+
+    @property
+    def lcc(self) -> "NDArray[np.float32]":
+        """[z, y, x]: the scan's best score with the model's centre at each voxel."""
+        return _core.map_values(self._scan.lcc)
+
+    @property
+    def origin(self) -> tuple[float, float, float]:
+        """x, y and z of `lcc[0, 0, 0]`, in angstroms."""
+        return self._scan.lcc.lattice.origin
+
+    @property
+    def voxel_size(self) -> float:
+        """That of `lcc`, in angstroms."""
+        return self._scan.lcc.lattice.spacing
+
+    @property
+    def gap(self) -> float | None:
+        """The lead in sigma over the best different pose; under 5 is doubtful. None after `fit`."""
+        return self._found.confidence.gap if isinstance(self._found, _core.FitResult) else None
+
+    @property
+    def copies(self) -> int | None:
+        """How many of the first poses are sites of about equal score. None after `fit`."""
+        return self._found.confidence.copies if isinstance(self._found, _core.FitResult) else None
+
+    @property
+    def flipped(self) -> bool:
+        """Whether the poses and `lcc` lie in the map mirrored in z, within its own box."""
+        return self._mirror_image is not None
+
+    def write(
+        self, directory: PathLike, *, num: int = 10, delimiter: str = "", report: bool = True
+    ) -> None:
+        """Writes the files of `powerfit`, with models for the best `num` poses."""
+        with self._writing(directory, r"fit_\d+\.(pdb|cif)|flipped\.mrc") as stage:
+            fits = whole(num, "num", 0)
+            self._scan.write(stage, self._model._atoms, fits, delimiter_bytes(delimiter))
+            map_lines = self._view_lines
+            if self._mirror_image:
+                name = Path("flipped.mrc")
+                _core.write_map(stage / name, self._mirror_image, _core.MapFormat.mrc, host().log)
+                map_lines = [chimerax.open_file(name)]
+            chimerax.write(stage, map_lines, chimerax.fits_in(stage), shown=1)
+
+    @property
+    def _scan(self) -> _core.DensityResult:
+        return self._found.found if isinstance(self._found, _core.FitResult) else self._found
+
+    def _model_of(self, index: int) -> Structure:
+        return self._model
+
+    def _summary(self) -> str:
+        if not self._rows:
+            return f"no pose of {self._model.name}"
+        text = f"{counted(len(self), 'pose')} of {self._model.name}; best cc {self._rows[0][0]:.3f}"
+        copies = f", {self.copies} copies" if (self.copies or 0) > 1 else ""
+        return text if self.gap is None else f"{text}{copies}, leading by {self.gap:.1f} sigma"
+
+    def _columns(self) -> dict[str, Sequence[Any]]:
+        return {"rank": range(1, len(self) + 1), **self._pose_columns()}

@@ -1,0 +1,101 @@
+"""Where a call runs: in a user's program, or in a command that adds its own ways."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from .. import _core
+
+Progress: TypeAlias = bool | Callable[[int, int], object]
+Item = TypeVar("Item")
+Partial = TypeVar("Partial")
+# What a screen has of one model: the numbers of its fit, or why there is none.
+Screened: TypeAlias = list[float] | str
+
+
+class Host:
+    """A user's program. The commands override this for logs, shards, ranks and checkpoints."""
+
+    def log(self, is_warning: bool, line: str) -> None:
+        """What was read and assumed."""
+        import logging
+
+        logging.getLogger("sixdock").log(logging.WARNING if is_warning else logging.INFO, line)
+
+    def tell(self, is_warning: bool, line: str) -> None:
+        """What was found."""
+        self.log(is_warning, line)
+
+    def open_backend(self, name: str) -> _core.Backend:
+        return _core.open_backend(os.fsencode(name))
+
+    def scan(
+        self,
+        problem: "_core.Problem[Partial]",
+        backend: _core.Backend,
+        threads: int,
+        progress: Callable[[int, int], object],
+    ) -> Partial:
+        return problem.scan(backend, threads, progress)
+
+    def screen(self, models: Sequence[Item], fit: Callable[[Item], Screened]) -> list[Screened]:
+        found = [fit(model) for model in models]
+        for why in (one for one in found if isinstance(one, str)):
+            self.log(True, f"left out: {why}")
+        return found
+
+    def add_records(self, folder: Path) -> None:
+        """Adds to the result files of a `write`."""
+
+
+_current: ContextVar[Host] = ContextVar("host", default=Host())  # noqa: B039
+
+
+def host() -> Host:
+    return _current.get()
+
+
+@contextmanager
+def hosted_by(new: Host) -> Iterator[None]:
+    token = _current.set(new)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+@contextmanager
+def reporting(progress: Progress) -> Iterator[Callable[[int, int], object]]:
+    """Gives what the library calls. It is Python code even for no bar, which lets Ctrl-C in."""
+    bar: Any = None
+
+    def show(done: int, total: int) -> None:
+        nonlocal bar
+        if callable(progress):
+            progress(done, total)
+        elif progress and done < total:
+            bar = _new_bar(total) if bar is None else bar
+            bar.update(done - bar.n)
+        elif bar is not None:
+            bar.close()
+            bar = None
+
+    try:
+        yield show
+    finally:
+        if bar is not None:
+            bar.close()
+
+
+def _new_bar(total: int) -> Any:
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        _lock = threading.RLock()  # Its own is a semaphore, which a signal would leak.
+
+    layout = "{percentage:3.0f}%|{bar}| {n}/{total} rotations, {remaining} left"
+    return Bar(total=total, bar_format=layout, leave=False, smoothing=0.05)

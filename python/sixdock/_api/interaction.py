@@ -1,0 +1,240 @@
+"""Where a partner can sit, given distance restraints."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import _core
+from .host import Progress, host, reporting
+from .restraints import RestraintsLike, as_file, from_coordinates
+from .results import Result, delimiter_bytes
+from .structures import Structure, StructureLike, files_of
+from .values import Floats, PathLike, counted, frozen, rotation_set, thread_count, whole
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+_ANALYSIS_FILES = (
+    r"(compatible_sets|verdicts|exact_sets|complexes|interface)\.out|occupancy_\d+\.mrc"
+    r"|(receptor|ligand)_interactions\.txt|haddock_(links|interface)\.tbl|view\.(cxc|pml)"
+    r"|(set_\d+|view_receptor|(receptor|ligand)_contacts|haddock_(receptor|ligand))\.(pdb|cif)"
+)
+
+
+def interaction_space(
+    receptor: StructureLike,
+    ligand: StructureLike,
+    restraints: RestraintsLike,
+    *,
+    angle: float = 15,
+    rotations: "ArrayLike | None" = None,
+    voxel_size: float = 1,
+    interaction_radius: float = 3,
+    max_clash: float = 200,
+    min_interaction: float = 300,
+    homomer: bool = False,
+    skip_missing: bool = False,
+    min_max_distance: float = 3.9,
+    sets: bool = False,
+    occupancy: bool = False,
+    contacts: bool | PathLike = False,
+    cutoff: int | None = None,
+    list_complexes: float | None = None,
+    max_complexes: int = 50_000,
+    backend: str = "cpu",
+    threads: int | None = None,
+    progress: Progress = False,
+) -> "InteractionSpace":
+    """Counts the ways in which two molecules can touch, by the restraints met: what `disvis` does.
+
+    receptor, ligand:   the fixed molecule and the scanning one, which is best the smaller.
+    restraints:         a DisVis or HADDOCK file; rows or a DataFrame of (chain1, residue1, atom1,
+                        chain2, residue2, atom2, min, max); or an (n, 8) NumPy array of the
+                        receptor's x, y, z, the ligand's x, y, z, min and max. In angstroms.
+    voxel_size:         the step between translations, in angstroms.
+    interaction_radius: the depth of the layer round the receptor that counts as contact, likewise.
+    max_clash:          the most overlap in a complex, in cubic angstroms.
+    min_interaction:    the least contact in a complex, likewise.
+    homomer:            both molecules are the same, and a restraint may hold either way round.
+    skip_missing:       go on without the restraints whose atoms are not there.
+    min_max_distance:   in a HADDOCK file, lower upper bounds are raised to this.
+    sets:               find which restraints hold together. The analyses below do so too.
+    occupancy:          map how often the ligand covers each voxel.
+    contacts:           count the contacts of the surface's residues, or of those in this file.
+    cutoff:             those two look at complexes that meet this many restraints or more; by
+                        default, all but 3.
+    list_complexes:     list in complexes.out those that meet this percentage of the most
+                        restraints that any meets; of more than `max_complexes` a sample, unless
+                        that is 0.
+
+    `help(sixdock)` has the keywords that all calls share.
+    """
+    fixed, scanning = Structure(receptor), Structure(ligand)
+    partners, log = (fixed._atoms, scanning._atoms), host().log
+    links = from_coordinates(restraints)
+    if links is None:
+        with as_file(restraints) as path:
+            links = _core.read_restraints(path, *partners, skip_missing, log, min_max_distance)
+    if homomer:
+        links = _core.either_way_round(links, *partners, log)
+
+    options = _core.InteractionOptions()
+    options.angle, options.rotations = angle, rotation_set(rotations)
+    options.voxel_spacing, options.interaction_radius = voxel_size, interaction_radius
+    options.max_clash, options.min_interaction = max_clash, min_interaction
+    selection = _selection(contacts, *partners)
+    listing = _listing(list_complexes, max_complexes)
+    if cutoff is not None and not (occupancy or selection):
+        log(True, "the cutoff (-ic) does nothing without occupancy (-oa) or contacts (-is)")
+    if sets or occupancy or selection or listing:
+        options.analyses = _core.Analyses(occupancy, selection, cutoff, listing)
+
+    problem = _core.interaction_problem(*partners, links, options, log)
+    with reporting(progress) as show:
+        partial = host().scan(problem, host().open_backend(backend), thread_count(threads), show)
+    verdicts: list[tuple[bool, str]] = []
+    found = problem.result(partial, lambda is_warning, line: verdicts.append((is_warning, line)))
+    for is_warning, line in [*((False, line) for line in _levels(found.at_least)), *verdicts]:
+        host().tell(is_warning, line)
+    files = [path for one in (fixed, scanning, restraints, contacts) for path in files_of(one)]
+    return InteractionSpace(found, fixed, scanning, links, files)
+
+
+def _selection(
+    contacts: bool | PathLike, receptor: _core.Structure, ligand: _core.Structure
+) -> _core.ResidueSelection | None:
+    if isinstance(contacts, bool):
+        return _core.surface_residues(receptor, ligand, host().log) if contacts else None
+    return _core.read_selection(Path(contacts), receptor, ligand, host().log)
+
+
+def _listing(percent: float | None, most: int) -> _core.ComplexListing | None:
+    listing = _core.ComplexListing()
+    if percent is None:
+        if most != listing.most:
+            host().log(True, "--max-complexes does nothing unless complexes are listed (-wc)")
+        return None
+    if percent is not True:
+        listing.percent = percent
+    listing.most = whole(most, "max_complexes", 0, 2**63 - 1)
+    return listing
+
+
+def _levels(at_least: list[float]) -> list[str]:
+    """The total, and the three highest levels that any complex reaches."""
+    total = len(at_least) - 1
+    reached = [k for k in range(1, total + 1) if at_least[k] > 0]
+    return [f"{int(at_least[0]):,} complexes touch without clashing"] + [
+        f"{int(at_least[k]):,} meet at least {k} of {counted(total, 'restraint')}"
+        for k in sorted({*reached[-3:], total})
+    ]
+
+
+class InteractionSpace(Result):
+    """What `interaction_space` found, for N restraints.
+
+    A complex counts as its rotation's weight, which averages 1. Arrays are read-only, and index
+    restraints from 0. `to_dataframe()` has a row for each, numbered from 1 as in the files.
+    """
+
+    def __init__(
+        self,
+        found: _core.InteractionResult,
+        receptor: Structure,
+        ligand: Structure,
+        restraints: list[_core.Restraint],
+        files: list[Path],
+    ) -> None:
+        self._found = found
+        self._receptor = receptor
+        self._ligand = ligand
+        self._restraints = restraints
+        self._files = files
+
+    @property
+    def counts(self) -> Floats:
+        """[k], for k = 0 to N: the complexes that meet exactly k restraints."""
+        return frozen(self._found.count)
+
+    @property
+    def at_least(self) -> Floats:
+        """[k]: those that meet k or more."""
+        return frozen(self._found.at_least)
+
+    @property
+    def violations(self) -> Floats:
+        """[k, i]: of the complexes that meet k or more, the fraction that miss restraint i."""
+        return frozen(self._found.violated)
+
+    @property
+    def z_scores(self) -> Floats:
+        """[i]: how much more often than the others restraint i is missed. From 1 up is suspect."""
+        return frozen(self._found.z_score)
+
+    @property
+    def space(self) -> "NDArray[np.int16]":
+        """[z, y, x]: the most restraints that a complex meets with the ligand's centre there."""
+        return _core.space_values(self._found)
+
+    @property
+    def origin(self) -> tuple[float, float, float]:
+        """x, y and z of voxel [0, 0, 0] of `space` and `occupancy`, in angstroms."""
+        return self._found.lattice.origin
+
+    @property
+    def voxel_size(self) -> float:
+        """In angstroms."""
+        return self._found.lattice.spacing
+
+    @property
+    def compatible_sets(self) -> list[list[int]]:
+        """The indices of restraints that hold together, the largest set first. It needs `sets`."""
+        return [one.members for one in self._findings("sets").sets]
+
+    @property
+    def occupancy(self) -> "dict[int, NDArray[np.float32]]":
+        """[k][z, y, x]: of the complexes that meet k or more, the fraction that cover the voxel."""
+        findings = self._findings("occupancy")
+        return dict(enumerate(_core.occupancy_values(findings), start=findings.cutoff))
+
+    @property
+    def receptor_contacts(self) -> dict[str, float]:
+        """For residues such as "A:27": the mean number of the ligand's within 10 angstroms, over
+        the complexes that meet the most restraints. It needs `contacts`."""
+        return self._findings("contacts").receptor_contacts
+
+    @property
+    def ligand_contacts(self) -> dict[str, float]:
+        """Likewise for the ligand's residues."""
+        return self._findings("contacts").ligand_contacts
+
+    def write(self, directory: PathLike, *, delimiter: str = "", report: bool = True) -> None:
+        """Writes the files of `disvis`. Without a delimiter, columns have a fixed width."""
+        inputs = "|".join(re.escape(path.name) for path in self._files)
+        with self._writing(directory, f"(?!({inputs})$)({_ANALYSIS_FILES})") as stage:
+            self._found.write(stage, delimiter_bytes(delimiter))
+
+    def _findings(self, keyword: str) -> _core.Findings:
+        if self._found.findings is None:
+            raise AttributeError(f"this needs interaction_space(..., {keyword}=True)")
+        return self._found.findings
+
+    def _summary(self) -> str:
+        at_least = self._found.at_least
+        if at_least[0] == 0:
+            return "no complex"
+        most = max(k for k, count in enumerate(at_least) if count > 0)
+        met = f"{most} of {counted(len(at_least) - 1, 'restraint')}"
+        return f"{int(at_least[0]):,} complexes; the best {int(at_least[most]):,} meet {met}"
+
+    def _columns(self) -> dict[str, Sequence[Any]]:
+        return {
+            "restraint": range(1, len(self._restraints) + 1),
+            "label": [one.label for one in self._restraints],
+            "min_distance": [one.min_distance for one in self._restraints],
+            "max_distance": [one.max_distance for one in self._restraints],
+            "mean_violation": self._found.mean_violation,
+            "z_score": self._found.z_score,
+        }

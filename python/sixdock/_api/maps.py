@@ -1,0 +1,126 @@
+"""Density maps, from files, gemmi or arrays, and their preparation for a search."""
+
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+
+from .. import _core
+from . import chimerax
+from .host import host
+from .structures import files_of
+from .values import PathLike, is_gemmi, is_path, numbers
+
+if TYPE_CHECKING:
+    import gemmi
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+MapLike: TypeAlias = "Map | PathLike | gemmi.Ccp4Map | gemmi.FloatGrid"
+Prepared = TypeVar("Prepared", _core.Map, _core.Terrain)
+
+
+class Map:
+    """Density on cubic voxels. It is prepared once for each resolution, however many calls use it.
+
+    source:          the path of an MRC, CCP4 or XPLOR file; a gemmi Ccp4Map or FloatGrid; or an
+                     array indexed [z, y, x], as mrcfile gives it.
+    voxel_size:      in angstroms. An array needs it; for the others it overrides the header.
+    origin:          for an array: x, y and z of voxel [0, 0, 0], in angstroms.
+    resample:        coarsen a finer map to voxels of resolution / (2 * resampling_rate).
+    trim:            search only the box of what is above `trimming_cutoff`, which by default is a
+                     tenth of the maximum.
+    """
+
+    def __init__(
+        self,
+        source: "PathLike | gemmi.Ccp4Map | gemmi.FloatGrid | ArrayLike",
+        *,
+        voxel_size: float | None = None,
+        origin: Sequence[float] | None = None,
+        resample: bool = True,
+        resampling_rate: float = 2,
+        trim: bool = True,
+        trimming_cutoff: float | None = None,
+    ) -> None:
+        self._density: _core.Map = _density_of(source, voxel_size, origin)
+        self._files = files_of(source)
+        self._name = os.fsdecode(cast(str, source)) if self._files else "map"
+        self._view_lines = chimerax.open_map(self._files, self._density, voxel_size)
+        self._settings = (resample, resampling_rate, trim, trimming_cutoff)
+        self._prepared: dict[tuple[str, float], Any] = {}
+        self._is_for_one_search = False
+
+    @property
+    def values(self) -> "NDArray[np.float32]":
+        """A read-only view, indexed [z, y, x]."""
+        return _core.map_values(self._density)
+
+    @property
+    def voxel_size(self) -> float:
+        """In angstroms."""
+        return self._density.lattice.spacing
+
+    @property
+    def origin(self) -> tuple[float, float, float]:
+        """x, y and z of voxel [0, 0, 0], in angstroms."""
+        return self._density.lattice.origin
+
+    def __repr__(self) -> str:
+        shape = " x ".join(map(str, reversed(self.values.shape)))
+        return f"<sixdock.Map {self._name!r}: {shape} voxels of {self.voxel_size:.4g} A>"
+
+    def _options(self) -> _core.DensityOptions:
+        made = _core.DensityOptions()
+        made.resample, made.resampling_rate, made.trim, made.trimming_cutoff = self._settings
+        return made
+
+    def _for_one_search(self) -> "Map":
+        """Lets go of the values once they are prepared: they may be far larger than the search."""
+        self._is_for_one_search = True
+        return self
+
+    def _prepare(self, how: Callable[..., Prepared], resolution: float) -> Prepared:
+        key = (how.__name__, resolution)
+        made: Prepared | None = self._prepared.get(key)
+        if made is None:
+            made = how(self._density, resolution, self._options(), host().log)
+            if self._is_for_one_search:
+                del self._density
+            else:
+                self._prepared[key] = made
+        return made
+
+
+def as_map(source: MapLike) -> Map:
+    return source if isinstance(source, Map) else Map(source)._for_one_search()
+
+
+def _density_of(source: Any, voxel_size: float | None, origin: Sequence[float] | None) -> _core.Map:
+    if not (is_path(source) or is_gemmi(source, "Ccp4Map", "FloatGrid")):
+        values = numbers(source, "a map that is no path or gemmi object", None, None, None)
+        if voxel_size is None:
+            raise _core.Error("an array needs its voxel size: pass sixdock.Map(array, voxel_size=)")
+        corner = numbers((0, 0, 0) if origin is None else origin, "the origin", 3)
+        return _core.map_from(values, voxel_size, corner.tolist())
+    if origin is not None:
+        raise _core.Error("only an array takes an origin; this map has its own")
+    if is_path(source):
+        return _core.read_map(Path(source), voxel_size, host().log)
+    # By way of a file, so that axis order, origin and skewed cells are dealt with in one place.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "gemmi.ccp4")
+        _as_ccp4(source).write_ccp4_map(str(path))
+        return _core.read_map(path, voxel_size, host().log)
+
+
+def _as_ccp4(source: Any) -> Any:
+    import gemmi
+
+    if isinstance(source, gemmi.Ccp4Map):
+        return source
+    made = gemmi.Ccp4Map()
+    made.grid = source
+    made.update_ccp4_header()
+    return made

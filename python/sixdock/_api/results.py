@@ -1,0 +1,118 @@
+"""What all results have in common: a table, a summary in words, and a folder of files."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import _core
+from . import output
+from .host import host
+from .structures import Structure
+from .values import Floats, PathLike, frozen
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Result(ABC):
+    _files: list[Path]  # The inputs, which no result file may replace.
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """The main table. It needs pandas."""
+        import pandas
+
+        columns = self._columns()
+        return pandas.DataFrame(columns).set_index(next(iter(columns)))
+
+    def __repr__(self) -> str:
+        return f"<sixdock.{type(self).__name__}: {self._summary()}>"
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from html import escape
+
+        def line(tag: str, cells: Sequence[object]) -> str:
+            texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+            return f"<tr>{''.join(f'<{tag}>{escape(text)}</{tag}>' for text in texts)}</tr>"
+
+        columns = {name: cells for name, cells in self._columns().items() if name not in _MATRIX}
+        rows = list(zip(*columns.values(), strict=True))
+        body = "".join(line("td", row) for row in rows[:20])
+        rest = f"<p>{len(rows) - 20:,} more rows are in to_dataframe().</p>" if rows[20:] else ""
+        title = f"<p><b>{type(self).__name__}</b>: {escape(self._summary())}</p>"
+        page = f"{title}<table>{line('th', list(columns))}{body}</table>{rest}"
+        return page.encode(errors="backslashreplace").decode()
+
+    @abstractmethod
+    def _summary(self) -> str: ...
+
+    @abstractmethod
+    def _columns(self) -> dict[str, Sequence[Any]]:
+        """The first is the index."""
+
+    @contextmanager
+    def _writing(self, directory: PathLike, outdated: str) -> Iterator[Path]:
+        output.protect(self._files)
+        with output.staged(Path(directory), outdated) as stage:
+            yield stage
+            host().add_records(stage)
+
+
+_MATRIX = [f"a{row}{column}" for row in "123" for column in "123"]
+
+
+class Poses(Result):
+    """Pose i puts an atom a at `rotations[i] @ (a - c) + positions[i]`, where c is the mean of the
+    model's coordinates."""
+
+    _rows: list[list[float]]  # cc, rel-z, the position, and the rotation by rows.
+
+    @property
+    def cc(self) -> Floats:
+        """The local cross-correlation of each pose, from -1 to 1."""
+        return self._table()[:, 0]
+
+    @property
+    def rel_z(self) -> Floats:
+        """Its Fisher transform in standard errors, which allows for the model's size."""
+        return self._table()[:, 1]
+
+    @property
+    def positions(self) -> Floats:
+        """(n, 3): x, y and z of the model's centre, in angstroms."""
+        return self._table()[:, 2:5]
+
+    @property
+    def rotations(self) -> Floats:
+        """(n, 3, 3): matrices that turn the model about its centre."""
+        return self._table()[:, 5:].reshape(-1, 3, 3)
+
+    def structure(self, index: int = 0) -> Structure:
+        """The model in one of the poses."""
+        return self._model_of(index)._posed(self._rows[index][2:])
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @abstractmethod
+    def _model_of(self, index: int) -> Structure: ...
+
+    def _table(self) -> Floats:
+        return frozen(self._rows).reshape(-1, 14)
+
+    def _pose_columns(self) -> dict[str, Sequence[Any]]:
+        names = ["cc", "rel_z", "x", "y", "z", *_MATRIX]
+        return {name: [row[i] for row in self._rows] for i, name in enumerate(names)}
+
+
+def row_of(solution: _core.Solution) -> list[float]:
+    return [solution.cc, solution.rel_z, *solution.pose]
+
+
+def delimiter_bytes(delimiter: str) -> bytes:
+    if delimiter:
+        _core.require_delimiter(os.fsencode(delimiter))
+    return os.fsencode(delimiter)

@@ -1,0 +1,168 @@
+"""Which of many models fits a map best."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import _core
+from . import chimerax
+from .host import Host, Progress, Screened, host, hosted_by, reporting
+from .maps import Map, MapLike, as_map
+from .results import Poses, delimiter_bytes
+from .scoring import fit_options
+from .structures import Structure, StructureLike, files_of, is_one_structure, name_of
+from .values import Floats, PathLike, counted, frozen, is_path, whole
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+FIT_FILES = r"fit_\d+\.(pdb|cif)"
+_STRUCTURE = re.compile(r".*\.(pdb\d*|ent|cif|mmcif)(\.gz)?", re.IGNORECASE)
+
+
+def screen(
+    map: MapLike,
+    resolution: float,
+    models: "PathLike | Iterable[StructureLike]",
+    *,
+    chains: str | Sequence[str] | None = None,
+    min_plddt: float = 0,
+    angle: float | None = None,
+    rotations: "ArrayLike | None" = None,
+    laplace: bool = True,
+    core_weighted: bool = True,
+    legacy_weights: bool = False,
+    backend: str = "cpu",
+    threads: int | None = None,
+    progress: Progress = False,
+) -> "Screening":
+    """Refines each model in one map, and ranks them by rel-z. A bad file does not stop the rest.
+
+    models:            structures, and folders of PDB and mmCIF files. A file is read when its turn
+                       comes, and again if its pose is asked for, so memory stays flat.
+    chains, min_plddt: the part of each to use, as for `Structure`.
+
+    The other arguments are those of `refine`.
+    """
+    given: Any = [models] if is_one_structure(models) else models
+    sources = [one for source in given for one in _expanded(source)]
+    density = as_map(map)
+    options = fit_options(
+        density, angle, rotations, laplace, core_weighted, legacy_weights, threads
+    )
+    opened = host().open_backend(backend)
+    with reporting(progress) as show:
+        options.set_progress(show)
+        screener = _core.Screen(density._prepare(_core.make_terrain, resolution), options)
+
+        def fit(source: StructureLike) -> Screened:
+            try:
+                model = Structure(source, chains=chains, min_plddt=min_plddt)
+                return screener.fit(model._atoms, opened)
+            except (_core.Error, MemoryError) as error:
+                return str(error)
+
+        found = host().screen(sources, fit)
+    if all(isinstance(one, str) for one in found):
+        raise _core.Error(f"no model could be fitted; the first: {found[0]}" if found else _NONE)
+    return Screening(sources, found, (chains, min_plddt), density)
+
+
+_NONE = "no models: name files, or folders with .pdb or .cif files"
+
+
+def _expanded(source: Any) -> Sequence[StructureLike]:
+    return in_folder(Path(source)) if is_path(source) else [source]
+
+
+def in_folder(path: Path) -> list[Path]:
+    """The structures below it that are not hidden; or, if it is no folder, itself."""
+    if not os.path.isdir(path):  # noqa: PTH112
+        return [path]
+    found = (one for one in path.rglob("*") if _STRUCTURE.fullmatch(one.name))
+    return sorted(
+        one for one in found if not any(p.startswith(".") for p in one.relative_to(path).parts)
+    )
+
+
+class _Silent(Host):
+    def log(self, is_warning: bool, line: str) -> None:
+        """A file's remarks were made when it was first read."""
+
+
+class Screening(Poses):
+    """The best pose of each model that `screen` fitted, by falling rel-z. Arrays are read-only.
+
+    Poses are as in `Fits`. `to_dataframe()` has a row for each, ranked from 1 as in the files.
+    """
+
+    def __init__(
+        self,
+        sources: Sequence[StructureLike],
+        found: Sequence[Screened],
+        part: tuple[str | Sequence[str] | None, float],
+        density: Map,
+    ) -> None:
+        self._part = part
+        self._view_lines = density._view_lines
+        self._files = [path for one in (*sources, density) for path in files_of(one)]
+        self._outcomes = [(name_of(s), one) for s, one in zip(sources, found, strict=True)]
+        # Whole paths and our own structures: they hold in another folder, and in a pickle.
+        self._ranked: list[tuple[str, Path | Structure, list[float]]] = [
+            (name_of(s), files_of(s)[0] if is_path(s) else self._read(s, whole_of_it=True), fit)
+            for s, fit in zip(sources, found, strict=True)
+            if not isinstance(fit, str)
+        ]
+        self._ranked.sort(key=lambda one: -one[2][0])
+        self._rows = [[fit[1], fit[0], *fit[5:]] for _, _, fit in self._ranked]
+
+    @property
+    def names(self) -> list[str]:
+        """The models' paths or names."""
+        return [name for name, _, _ in self._ranked]
+
+    @property
+    def gaps(self) -> Floats:
+        """Each pose's lead in sigma over the best different pose of the same model."""
+        return frozen([fit[2] for _, _, fit in self._ranked])
+
+    @property
+    def failures(self) -> list[tuple[str, str]]:
+        """The name of each model that was left out, and why."""
+        return [(name, why) for name, why in self._outcomes if isinstance(why, str)]
+
+    def write(
+        self, directory: PathLike, *, num: int = 10, delimiter: str = ",", report: bool = True
+    ) -> None:
+        """Writes the files of `sixdock screen`, with the best `num` models in their poses."""
+        cells = [
+            (os.fsencode(name), *(([], os.fsencode(one)) if isinstance(one, str) else (one, b"")))
+            for name, one in self._outcomes
+        ]
+        with self._writing(directory, FIT_FILES) as stage:
+            _core.write_screen(stage, cells, delimiter_bytes(delimiter))
+            for i, (_, _, fit) in enumerate(self._ranked[: whole(num, "num", 0)]):
+                _core.write_fit(stage, f"fit_{i + 1}", self._model_of(i)._atoms, fit)
+            chimerax.write(stage, self._view_lines, chimerax.fits_in(stage), shown=1)
+
+    def _read(self, source: StructureLike, whole_of_it: bool = False) -> Structure:
+        chains, min_plddt = (None, 0) if whole_of_it else self._part
+        with hosted_by(_Silent()):
+            return Structure(source, chains=chains, min_plddt=min_plddt)
+
+    def _model_of(self, index: int) -> Structure:
+        return self._read(self._ranked[index][1])
+
+    def _summary(self) -> str:
+        text = f"{counted(len(self), 'model')} fitted and {len(self.failures):,} left out"
+        return f"{text}; best {self.names[0]}, with rel-z {self._rows[0][1]:.1f}"
+
+    def _columns(self) -> dict[str, Sequence[Any]]:
+        return {
+            "rank": range(1, len(self) + 1),
+            "model": self.names,
+            "gap": [fit[2] for _, _, fit in self._ranked],
+            **self._pose_columns(),
+        }

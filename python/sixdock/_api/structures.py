@@ -1,0 +1,133 @@
+"""Atomic models, from files, gemmi or coordinates."""
+
+import os
+from collections.abc import Iterator, Sequence
+from copy import copy
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from .. import _core
+from . import output
+from .host import host
+from .values import Floats, PathLike, counted, is_gemmi, is_path, numbers
+
+if TYPE_CHECKING:
+    import gemmi
+    from numpy.typing import ArrayLike
+
+StructureLike: TypeAlias = (
+    "Structure | PathLike | gemmi.Structure | gemmi.Model | gemmi.Chain | ArrayLike"
+)
+
+
+class Structure:
+    """One conformation of a molecule. The calls make one for you; make it yourself to pick a part.
+
+    source:    the path of a PDB or mmCIF file; a gemmi Structure, Model or Chain; or (n, 3)
+               coordinates in angstroms, which become carbon atoms CA of residues 1 to n of chain A.
+    chains:    use only these, as "A,B" or ["A", "B"].
+    min_plddt: drop the residues of a predicted model whose pLDDT is lower; 70 is usual.
+    rename:    a new id for each of the chains that are left.
+    name:      what results call it; by default, the path.
+    """
+
+    def __init__(
+        self,
+        source: StructureLike,
+        *,
+        chains: str | Sequence[str] | None = None,
+        min_plddt: float = 0,
+        rename: str | Sequence[str] | None = None,
+        name: str | None = None,
+    ) -> None:
+        self.name: str = name_of(source) if name is None else name
+        self._files: list[Path] = files_of(source)
+        self._atoms: _core.Structure = _atoms_of(source, self.name)
+        if chains is not None:
+            self._atoms = _core.select_chains(self._atoms, _ids(chains))
+        if min_plddt:
+            self._atoms = _core.select_by_plddt(self._atoms, min_plddt, host().log)
+        if rename is not None:
+            self._atoms = _core.with_chain_ids(self._atoms, _ids(rename))
+
+    @property
+    def coordinates(self) -> Floats:
+        """A read-only view of shape (atoms, 3): x, y and z in angstroms."""
+        return _core.coordinates(self._atoms)
+
+    def write(self, path: PathLike) -> None:
+        """Writes mmCIF if the name ends in .cif, and otherwise PDB."""
+        with output.staged_file(Path(path)) as file:
+            _core.write_structure(file, self._atoms)
+
+    def __len__(self) -> int:
+        return len(self._atoms)
+
+    def __repr__(self) -> str:
+        return f"<sixdock.Structure {self.name!r}: {counted(len(self), 'atom')}>"
+
+    def _posed(self, pose: Sequence[float]) -> "Structure":
+        moved = copy(self)
+        moved._atoms = _core.posed(self._atoms, pose)
+        return moved
+
+
+def is_one_structure(source: object) -> bool:
+    """As against a collection of them."""
+    return (
+        isinstance(source, Structure)
+        or is_path(source)
+        or _is_gemmi(source)
+        or getattr(source, "ndim", 0) == 2
+    )
+
+
+def name_of(source: Any) -> str:
+    if is_path(source):
+        return os.fsdecode(source)
+    if isinstance(source, Structure) or is_gemmi(source, "Structure", "Chain"):
+        return source.name or "model"
+    return "model"
+
+
+def files_of(source: Any) -> list[Path]:
+    """Those that it is read from, which no result may replace."""
+    return [Path(source).absolute()] if is_path(source) else getattr(source, "_files", [])
+
+
+def _is_gemmi(source: object) -> bool:
+    return is_gemmi(source, "Structure", "Model", "Chain")
+
+
+def _ids(chains: str | Sequence[str]) -> list[bytes]:
+    listed = chains.split(",") if isinstance(chains, str) else chains
+    return [os.fsencode(chain.strip()) for chain in listed]
+
+
+def _atoms_of(source: Any, name: str) -> _core.Structure:
+    if isinstance(source, Structure):
+        return source._atoms
+    if is_path(source):
+        return _core.read_structure(Path(source), host().log)
+    rows = _gemmi_rows(source, name) if _is_gemmi(source) else _carbon_rows(source)
+    return _core.structure_from(os.fsencode(name), rows, host().log)
+
+
+def _carbon_rows(source: object) -> Iterator[tuple[object, ...]]:
+    points = numbers(source, "a structure that is no path or gemmi object", None, 3)
+    for n, point in enumerate(points.astype(float).tolist(), start=1):
+        yield point, 6, "CA", " ", "UNK", n, " ", "A", "", False, n, 0, 1.0, 0.0
+
+
+def _gemmi_rows(source: Any, name: str) -> Iterator[tuple[object, ...]]:
+    if is_gemmi(source, "Structure"):
+        if len(source) > 1:
+            host().log(True, f"{name}: only the first of its models is used")
+        source = source[0] if len(source) else []
+    for chain in [source] if is_gemmi(source, "Chain") else source:
+        for residue in chain:
+            seqid, hetero = residue.seqid, residue.het_flag == "H"
+            own = (residue.name, seqid.num or 0, seqid.icode, chain.name, residue.segment, hetero)
+            for a in residue:
+                first = (a.pos.tolist(), a.element.atomic_number, a.name, a.altloc or " ")
+                yield *first, *own, a.serial, a.charge, a.occ, a.b_iso

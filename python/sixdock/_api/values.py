@@ -1,0 +1,73 @@
+"""The plain values that the calls take and give."""
+
+import operator
+import os
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from .. import _core
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Floats: TypeAlias = "NDArray[np.float64]"
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def is_gemmi(value: object, *names: str) -> bool:
+    return type(value).__module__.startswith("gemmi") and type(value).__name__ in names
+
+
+def frozen(values: object) -> Floats:
+    import numpy as np
+
+    array = np.array(values, dtype=float)
+    array.flags.writeable = False
+    return array
+
+
+def numbers(values: object, what: str, *shape: int | None) -> "NDArray[Any]":
+    """`values` as a real array of this shape, in which None stands for any length."""
+    import numpy as np
+
+    wanted = f"{what} must be an array of real numbers of shape {shape}".replace("None", "n")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise _core.Error(f"{wanted}, with rows of equal length") from None
+    if array.dtype.kind not in "biuf":
+        raise _core.Error(f"{wanted}, not {type(values).__name__} of {array.dtype}")
+    if array.ndim != len(shape) or any(
+        n not in (None, length) for n, length in zip(shape, array.shape, strict=True)
+    ):
+        raise _core.Error(f"{wanted}, not {array.shape}")
+    return array
+
+
+def rotation_set(rotations: Any) -> _core.RotationSet | None:
+    if rotations is None:
+        return None
+    import numpy as np
+
+    matrices = rotations.as_matrix() if hasattr(rotations, "as_matrix") else rotations
+    if np.ndim(matrices[0] if len(matrices) else ()) == 1:  # One matrix, or none.
+        matrices = np.reshape(matrices, (-1, 3, 3)) if np.size(matrices) in (0, 9) else matrices
+    return _core.RotationSet(numbers(matrices, "rotations", None, 3, 3).reshape(-1, 9).tolist())
+
+
+def whole(value: int, what: str, least: int, most: int = 1_000_000) -> int:
+    if not least <= operator.index(value) <= most:
+        raise _core.Error(f"{what} must be from {least} to {most}, not {value}")
+    return operator.index(value)
+
+
+def thread_count(threads: int | None) -> int:
+    return _core.available_cores() if threads is None else whole(threads, "threads", 1)
