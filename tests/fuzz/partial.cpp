@@ -21,9 +21,10 @@ auto decoded(const Problem& problem, std::string_view bytes) {
 
 void parse_interaction(std::string_view bytes) {
   InteractionProblem problem{two_orbits, {3, 2, 2}};
-  problem.restraints.resize(2);
+  problem.restraints.assign(2, {.pairs = {AtomPair{}}});
   const Analyses all{true, ResidueSelection{{0}, {0}}, 1, ComplexListing{75, 3}};
-  problem.analyses = detail::AnalysisProblem{all};
+  const Structure one_atom{"", {Atom{}}};
+  problem.analyses = detail::AnalysisProblem{all, one_atom, one_atom};
   const InteractionResult result = interaction_result(problem, decoded(problem, bytes));
   for (const double z : result.z_score) require(std::isfinite(z));
 }
