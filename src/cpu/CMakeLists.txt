@@ -15,8 +15,10 @@ function(sixdock_add_kernels name lanes)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PRIVATE
     SIXDOCK_INSTRUCTION_SET=${name} SIXDOCK_KERNELS=${name}_kernels SIXDOCK_LANES=${lanes})
-  # Optimised in every build type: the butterflies rely on unrolling and constant folding.
-  target_compile_options(${target} PRIVATE -O2 -ffp-contract=fast -fno-math-errno -Wno-psabi ${ARGN})
+  # Optimised in every build type: the butterflies rely on unrolling and constant folding. With
+  # sanitizers that takes many minutes to compile.
+  target_compile_options(${target} PRIVATE
+    $<IF:$<CONFIG:Sanitized>,-Og,-O2> -ffp-contract=fast -fno-math-errno -Wno-psabi ${ARGN})
   target_sources(sixdock PRIVATE $<TARGET_OBJECTS:${target}>)
   add_dependencies(sixdock ${target})
 endfunction()

@@ -63,8 +63,7 @@ class _Dealer:
 
     def answer(self, report: _Report) -> list[int]:
         self._scanned += report.scanned
-        if show := self._scan.progress:
-            show(self._scanned * self._scan.problem.rotations // self._total.unit_count)
+        self._scan.progress(self._scanned * self._scan.problem.rotations // self._total.unit_count)
         if report.tally:
             self._total.read(report.tally)
         if report.is_last:
