@@ -173,7 +173,7 @@ std::string list_header(const InteractionProblem& problem, const AnalysisPartial
   const auto file_name = [](const Structure& molecule) {
     std::string name = std::filesystem::path(molecule.source).filename().string();
     std::ranges::replace_if(
-        name, [](char c) { return c >= 0 && c < ' '; }, '?');
+        name, [](unsigned char c) { return c < ' '; }, '?');
     return name;
   };
   const int lowest = analysis::lowest_listed_level(partial);
