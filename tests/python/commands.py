@@ -65,6 +65,7 @@ def contents(folder):
 def results(folder):
     """Without the files that record how and when a run was made."""
     records = ("disvis.log", "powerfit.log", "args.json", "view.cxc")
+    records += ("report.html", "sixdock-report.json")
     return {name: data for name, data in contents(folder).items() if name not in records}
 
 

@@ -32,7 +32,6 @@ pytestmark = pytest.mark.usefixtures("folder")
         ([*DISVIS, "-wc", "101"], "-wc"),
         ([*POWERFIT, "-n", "-1"], "--num"),
         ([*POWERFIT, "-c", "Z"], "Z"),
-        ([*POWERFIT, "--report"], "no HTML report"),
     ],
 )
 def test_one_line_names_the_cause_and_nothing_is_written(words, cause):

@@ -20,6 +20,8 @@ def test_disvis_writes_its_files_and_a_summary():
         "accessible_interaction_space.mrc",
         "args.json",
         "disvis.log",
+        "report.html",
+        "sixdock-report.json",
         "violations.out",
         "z-score.out",
     }
@@ -36,7 +38,7 @@ def test_disvis_writes_its_files_and_a_summary():
 def test_powerfit_writes_its_files_and_a_summary():
     done = succeed(*POWERFIT, "-n", "1", "-d", "out")
     names = {"fit_1.pdb", "lcc.mrc", "powerfit.log", "solutions.out", "view.cxc"}
-    assert set(contents("out")) == names
+    assert set(contents("out")) == names | {"sixdock-report.json"}
     best = table("out/solutions.out")[0]
     assert best[7:] == [1, 0, 0, 0, 1, 0, 0, 0, 1]  # The map was made from the model as it stands.
     assert f"     1   {best[1]:.3f}" in done.stdout

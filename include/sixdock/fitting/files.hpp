@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sixdock/detail/staging.hpp"
@@ -23,10 +24,17 @@ struct ScreenRow {
 
 namespace detail {
 
-/// A user's text as a cell that a spreadsheet neither splits nor takes for a formula.
+/// A user's text as a cell that a spreadsheet neither splits nor takes for a formula. One that is
+/// set to another delimiter pays no heed to the quotes, so no piece may start a formula either.
 inline std::string text_cell(const std::string& text, const std::string& delimiter) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  const auto is_in = [](std::string_view set, char c) { return set.find(c) != set.npos; };
+  std::string cell;
+  bool may_start_cell = true;
+  for (const char c : text) {
+    if (may_start_cell && is_in("=+-@\t\r", c)) cell += '\'';
+    cell.append(c == '"' ? 2 : 1, c);
+    may_start_cell = is_in(",;\t\r\n", c) || (may_start_cell && c == '"');
+  }
   const bool plain = cell.find_first_of(delimiter + ",;\t\"\r\n") == std::string::npos;
   return plain ? cell : '"' + cell + '"';
 }

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import _core
+from .. import _core, _report
 from . import chimerax
 from .host import Progress, host, reporting
 from .maps import Map, MapLike, as_map
@@ -47,6 +47,7 @@ def assemble(
 
     The other arguments are those of `refine`.
     """
+    repeat = host().repeat(assemble, locals())
     sources: Any = [models] if is_one_structure(models) else models
     subunits = [Structure(one) for one in sources]
     wanted = list(copies) if isinstance(copies, Iterable) else [copies] * len(subunits)
@@ -71,7 +72,12 @@ def assemble(
             terrain, _library_models(subunits, wanted), options, opened, host().tell
         )
     files = [path for one in (*subunits, density, restraints) for path in files_of(one)]
-    return Assembly(placements, subunits, wanted, density, files)
+    names = file_names([one.name for one in subunits], wanted)
+    atoms = [one._atoms for one in subunits]
+    facts = _report.assembly_facts(
+        placements, density._coarse, resolution, atoms, names, options.links
+    )
+    return Assembly(placements, subunits, wanted, density, files, facts, repeat)
 
 
 def _count_links(links: list[_core.Link]) -> None:
@@ -127,11 +133,15 @@ class Assembly(Poses):
         copies: list[int],
         density: Map,
         files: list[Path],
+        facts: _report.Facts,
+        repeat: str,
     ) -> None:
         self._subunits = subunits
         self._copies = copies
         self._view_lines = density._view_lines
         self._files = files
+        self._facts = facts
+        self._repeat = repeat
         self._file_names = file_names([one.name for one in subunits], copies)
         unused = [iter(names) for names in self._file_names]
         self._all = [(next(unused[one.model]), one) for one in placements]
@@ -167,6 +177,7 @@ class Assembly(Poses):
                 delimiter_bytes(delimiter),
             )
             chimerax.write(stage, self._view_lines, placed, shown=None)
+            self._add_report(stage, self._facts, report)
 
     def _tell_what_was_placed(self) -> None:
         tell = host().tell

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import _core
+from .. import _core, _report
 from . import chimerax
 from .host import Progress, host, reporting
 from .maps import Map, MapLike, as_map
@@ -47,6 +47,7 @@ def fit(
 
     `help(sixdock)` has the keywords that all calls share.
     """
+    repeat = host().repeat(fit, locals())
     moving, density = Structure(model), as_map(map)
     options = fit_options(
         density, angle, rotations, laplace, core_weighted, legacy_weights, threads
@@ -59,11 +60,13 @@ def fit(
         del prepared
         with reporting(progress) as show:
             partial = host().scan(problem, host().open_backend(backend), options.threads, show)
-        return Fits(problem.result(partial), moving, density, files)
-    options.refine = False
-    _confine(options, mask, region)
-    found, _ = _search(density, resolution, moving, options, backend, progress)
-    return Fits(found.found, moving, density, files)
+        found = problem.result(partial)
+    else:
+        options.refine = False
+        _confine(options, mask, region)
+        found = _search(density, resolution, moving, options, backend, progress)[0].found
+    facts = _report.fit_facts(found, density._coarse, resolution, moving._atoms)
+    return Fits(found, moving, density, files, facts, repeat)
 
 
 def refine(
@@ -101,6 +104,7 @@ def refine(
 
     The other arguments are those of `fit`.
     """
+    repeat = host().repeat(refine, locals())
     moving, density = Structure(model), as_map(map)
     options = fit_options(
         density, angle, rotations, laplace, core_weighted, legacy_weights, threads
@@ -118,7 +122,10 @@ def refine(
     found, links = _search(density, resolution, moving, options, backend, progress)
     files = [path for one in (moving, density, mask, restraints, *placed) for path in files_of(one)]
     mirror_image = _core.flipped(original) if original and found.flipped else None
-    fits = Fits(found, moving, density, files, mirror_image)
+    coarse = _report.coarse_map(mirror_image, density._name) if mirror_image else density._coarse
+    guides = [one._atoms for one in placed], options.links
+    facts = _report.fit_facts(found, coarse, resolution, moving._atoms, *guides, flip_hand)
+    fits = Fits(found, moving, density, files, facts, repeat, mirror_image)
     _judge(found, links, flip_hand)
     return fits
 
@@ -199,12 +206,16 @@ class Fits(Poses):
         model: Structure,
         density: Map,
         files: list[Path],
+        facts: _report.Facts,
+        repeat: str,
         mirror_image: _core.Map | None = None,
     ) -> None:
         self._found = found
         self._model = model
         self._view_lines = density._view_lines
         self._files = files
+        self._facts = facts
+        self._repeat = repeat
         self._mirror_image = mirror_image
         self._rows = [row_of(one) for one in self._scan.solutions]
         _list_the_best(self._rows)
@@ -252,6 +263,7 @@ class Fits(Poses):
                 _core.write_map(stage / name, self._mirror_image, _core.MapFormat.mrc, host().log)
                 map_lines = [chimerax.open_file(name)]
             chimerax.write(stage, map_lines, chimerax.fits_in(stage), shown=1)
+            self._add_report(stage, self._facts, report)
 
     @property
     def _scan(self) -> _core.DensityResult:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from .. import _core
+from .calls import call_text
 
 Progress: TypeAlias = bool | Callable[[int, int], object]
 Item = TypeVar("Item")
@@ -47,6 +48,14 @@ class Host:
         for why in (one for one in found if isinstance(one, str)):
             self.log(True, f"left out: {why}")
         return found
+
+    def repeat(self, function: Callable[..., object], arguments: dict[str, Any]) -> str:
+        """What a report gives as the way to repeat this call."""
+        return call_text(function, arguments)
+
+    def warnings(self) -> Sequence[str]:
+        """Those that a report lists."""
+        return ()
 
     def add_records(self, folder: Path) -> None:
         """Adds to the result files of a `write`."""

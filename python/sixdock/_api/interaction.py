@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import _core
+from .. import _core, _report
 from .host import Progress, host, reporting
 from .restraints import RestraintsLike, as_file, from_coordinates
 from .results import Result, delimiter_bytes
@@ -71,6 +71,7 @@ def interaction_space(
 
     `help(sixdock)` has the keywords that all calls share.
     """
+    repeat = host().repeat(interaction_space, locals())
     fixed, scanning = Structure(receptor), Structure(ligand)
     partners, log = (fixed._atoms, scanning._atoms), host().log
     links = from_coordinates(restraints)
@@ -99,7 +100,8 @@ def interaction_space(
     for is_warning, line in [*((False, line) for line in _levels(found.at_least)), *verdicts]:
         host().tell(is_warning, line)
     files = [path for one in (fixed, scanning, restraints, contacts) for path in files_of(one)]
-    return InteractionSpace(found, fixed, scanning, links, files)
+    sampling = problem.angle if rotations is None else None
+    return InteractionSpace(found, fixed, scanning, links, files, sampling, repeat)
 
 
 def _selection(
@@ -146,12 +148,16 @@ class InteractionSpace(Result):
         ligand: Structure,
         restraints: list[_core.Restraint],
         files: list[Path],
+        angle: float | None,
+        repeat: str,
     ) -> None:
         self._found = found
         self._receptor = receptor
         self._ligand = ligand
         self._restraints = restraints
         self._files = files
+        self._angle = angle
+        self._repeat = repeat
 
     @property
     def counts(self) -> Floats:
@@ -215,6 +221,9 @@ class InteractionSpace(Result):
         inputs = "|".join(re.escape(path.name) for path in self._files)
         with self._writing(directory, f"(?!({inputs})$)({_ANALYSIS_FILES})") as stage:
             self._found.write(stage, delimiter_bytes(delimiter))
+            partners = self._receptor._atoms, self._ligand._atoms
+            facts = _report.interaction_facts(self._found, *partners, self._restraints, self._angle)
+            self._add_report(stage, facts, report)
 
     def _findings(self, keyword: str) -> _core.Findings:
         if self._found.findings is None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
-from .. import _core
+from .. import _core, _report
 from . import chimerax
 from .host import host
 from .structures import files_of
@@ -51,6 +51,7 @@ class Map:
         self._settings = (resample, resampling_rate, trim, trimming_cutoff)
         self._prepared: dict[tuple[str, float], Any] = {}
         self._is_for_one_search = False
+        self._coarse: _report.Facts = {}  # What a report shows, once there has been a search.
 
     @property
     def values(self) -> "NDArray[np.float32]":
@@ -86,6 +87,7 @@ class Map:
         made: Prepared | None = self._prepared.get(key)
         if made is None:
             made = how(self._density, resolution, self._options(), host().log)
+            self._coarse = self._coarse or _report.coarse_map(self._density, self._name)
             if self._is_for_one_search:
                 del self._density
             else:

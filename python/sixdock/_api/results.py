@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import _core
+from .. import _core, _report
 from . import output
 from .host import host
 from .structures import Structure
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 class Result(ABC):
     _files: list[Path]  # The inputs, which no result file may replace.
+    _repeat: str  # The call or the command.
 
     def to_dataframe(self) -> "pandas.DataFrame":
         """The main table. It needs pandas."""
@@ -56,9 +57,12 @@ class Result(ABC):
     @contextmanager
     def _writing(self, directory: PathLike, outdated: str) -> Iterator[Path]:
         output.protect(self._files)
-        with output.staged(Path(directory), outdated) as stage:
+        with output.staged(Path(directory), f"{outdated}|{_report.OUTDATED}") as stage:
             yield stage
             host().add_records(stage)
+
+    def _add_report(self, stage: Path, facts: _report.Facts, with_page: bool) -> None:
+        _report.write(stage, facts, self._repeat, host().warnings(), with_page=with_page)
 
 
 _MATRIX = [f"a{row}{column}" for row in "123" for column in "123"]

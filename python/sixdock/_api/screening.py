@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import _core
+from .. import _core, _report
 from . import chimerax
 from .host import Host, Progress, Screened, host, hosted_by, reporting
 from .maps import Map, MapLike, as_map
@@ -46,6 +46,7 @@ def screen(
 
     The other arguments are those of `refine`.
     """
+    repeat = host().repeat(screen, locals())
     given: Any = [models] if is_one_structure(models) else models
     sources = [one for source in given for one in _expanded(source)]
     density = as_map(map)
@@ -67,7 +68,7 @@ def screen(
         found = host().screen(sources, fit)
     if all(isinstance(one, str) for one in found):
         raise _core.Error(f"no model could be fitted; the first: {found[0]}" if found else _NONE)
-    return Screening(sources, found, (chains, min_plddt), density)
+    return Screening(sources, found, (chains, min_plddt), density, resolution, repeat)
 
 
 _NONE = "no models: name files, or folders with .pdb or .cif files"
@@ -104,8 +105,12 @@ class Screening(Poses):
         found: Sequence[Screened],
         part: tuple[str | Sequence[str] | None, float],
         density: Map,
+        resolution: float,
+        repeat: str,
     ) -> None:
         self._part = part
+        self._map = density._coarse, resolution
+        self._repeat = repeat
         self._view_lines = density._view_lines
         self._files = [path for one in (*sources, density) for path in files_of(one)]
         self._outcomes = [(name_of(s), one) for s, one in zip(sources, found, strict=True)]
@@ -143,9 +148,13 @@ class Screening(Poses):
         ]
         with self._writing(directory, FIT_FILES) as stage:
             _core.write_screen(stage, cells, delimiter_bytes(delimiter))
+            best = []
             for i, (_, _, fit) in enumerate(self._ranked[: whole(num, "num", 0)]):
-                _core.write_fit(stage, f"fit_{i + 1}", self._model_of(i)._atoms, fit)
+                model = self._model_of(i)._atoms
+                _core.write_fit(stage, f"fit_{i + 1}", model, fit)
+                best += [_report.outline(model)] if i < _report.MOST_SCREENED else []
             chimerax.write(stage, self._view_lines, chimerax.fits_in(stage), shown=1)
+            self._add_report(stage, _report.screen_facts(self._outcomes, *self._map, best), report)
 
     def _read(self, source: StructureLike, whole_of_it: bool = False) -> Structure:
         chains, min_plddt = (None, 0) if whole_of_it else self._part

@@ -3,6 +3,7 @@
 import argparse
 import math
 import os
+import shlex
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -25,15 +26,22 @@ class Parser(argparse.ArgumentParser):
     def defaults(self) -> dict[str, Any]:
         return {a.dest: a.default for a in self._actions if a.default is not argparse.SUPPRESS}
 
-    def refuse(self, *flags: str, feature: str) -> None:
-        """Knows flags of DisVis or PowerFit that sixdock lacks, so as to say what they ask for."""
-
-        class Refusal(argparse.Action):
-            def __call__(self, *_: Any, **__: Any) -> NoReturn:
-                raise UsageError(f"{'/'.join(flags)}: sixdock {__version__} has no {feature}")
-
-        hidden = argparse.SUPPRESS
-        self.add_argument(*flags, action=Refusal, nargs="?", default=hidden, help=hidden)
+    def command_line(self, args: argparse.Namespace) -> str:
+        """One that parses to `args`."""
+        words = self.prog.split()
+        for action in self._actions:
+            value = getattr(args, action.dest, action.default)
+            if value == action.default or (action.nargs == 0 and value != action.const):
+                continue
+            flag = list(action.option_strings[-1:])
+            values = [str(one) for one in (value if isinstance(value, list) else [value])]
+            if action.nargs == 0:
+                words += flag
+            elif isinstance(action, argparse._AppendAction):
+                words += [word for one in values for word in (*flag, one)]
+            else:
+                words += flag + (values if isinstance(action.nargs, int) else [",".join(values)])
+        return shlex.join(words)
 
 
 def number(text: str) -> float:
@@ -85,7 +93,7 @@ def add_delimiter(out: argparse._ActionsContainer, default: str = "fixed width")
     )
 
 
-def add_run_flags(parser: Parser, columns: str = "fixed width") -> None:
+def add_run_flags(parser: Parser, columns: str = "fixed width", report: bool = True) -> None:
     """Where a search's results go."""
     out = parser.add_argument_group("output")
     out.add_argument(
@@ -119,6 +127,9 @@ def add_run_flags(parser: Parser, columns: str = "fixed width") -> None:
         metavar="LEVEL",
         help="what the terminal shows: DEBUG (the whole log), INFO (the default), WARNING or ERROR",
     )
-    out.add_argument(
-        "--no-report", action="store_true", help="accepted for old scripts: no report is written"
-    )
+    for flag, action, meaning, is_default in (
+        ("--report", "store_false", "write report.html", report),
+        ("--no-report", "store_true", "leave that to a later sixdock report DIR", not report),
+    ):
+        text = meaning + " (the default)" * is_default
+        out.add_argument(flag, dest="no_report", action=action, default=not report, help=text)

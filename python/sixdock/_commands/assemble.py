@@ -47,7 +47,7 @@ def main(argv: list[str]) -> None:
             **flags.link_keywords(args),
         )
         console.usage.add_busy(host.backend.description, time.perf_counter() - start)
-        result.write(args.directory, delimiter=args.delimiter)
+        result.write(args.directory, delimiter=args.delimiter, report=not args.no_report)
     host.say_where()
 
 

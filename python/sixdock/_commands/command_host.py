@@ -2,7 +2,9 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from .. import _core
 from .._api.host import Host
@@ -28,6 +30,12 @@ class CommandHost(Host):
 
     def open_backend(self, name: str) -> _core.Backend:
         return self.backend
+
+    def repeat(self, function: Callable[..., object], arguments: dict[str, Any]) -> str:
+        return self.console.command
+
+    def warnings(self) -> list[str]:
+        return self.console.warned
 
     def add_records(self, folder: Path) -> None:
         self.console.write(folder / f"{self._name}.log")

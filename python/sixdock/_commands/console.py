@@ -21,7 +21,9 @@ class Console(Host):
         self._shown: tuple[str, ...] = LEVELS[LEVELS.index(level) :]
         self._lines: list[str] = []
         self.usage = Usage()
-        self.detail(f"sixdock {_core.version}: {shlex.join(command)}")
+        self.command = shlex.join(command)
+        self.warned: list[str] = []
+        self.detail(f"sixdock {_core.version}: {self.command}")
 
     def detail(self, line: str) -> None:
         self._add("DEBUG", line)
@@ -30,6 +32,7 @@ class Console(Host):
         self._add("INFO", line)
 
     def warn(self, line: str) -> None:
+        self.warned.append(line)
         self._add("WARNING", f"warning: {line}")
 
     def log(self, is_warning: bool, line: str) -> None:

@@ -37,7 +37,7 @@ def search(run: Run) -> None:
         threads=args.nproc,
         progress=run.wants_bar,
     )
-    result.write(args.directory, delimiter=args.delimiter)
+    result.write(args.directory, delimiter=args.delimiter, report=not args.no_report)
 
 
 def make_parser() -> Parser:

@@ -51,6 +51,7 @@ def main(argv: list[str]) -> None:
     console.say(f"Merging {counted(len(shards), 'shard')} of {recipe.command}")
     console.usage.others = [record for shard in shards for record in shard.header.usage]
     args = _arguments(first, parser.defaults(), own.directory, console)
+    console.command = parser.command_line(args)  # What a report gives as the way to repeat it.
     Run(parser, args, console, shards=shards).perform(search)
 
 

@@ -29,7 +29,7 @@ def search(run: Run) -> None:
         result = refine(density, args.resolution, model, **shared, **guides)
     else:
         result = fit(density, args.resolution, model, **shared)
-    result.write(args.directory, num=args.num, delimiter=args.delimiter)
+    result.write(args.directory, num=args.num, delimiter=args.delimiter, report=not args.no_report)
 
 
 def make_parser() -> Parser:
@@ -49,10 +49,8 @@ def make_parser() -> Parser:
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)
     add_backend_flags(parser, gpu_takes_device=True)
-    add_run_flags(parser)
+    add_run_flags(parser, report=False)
     add_cluster_flags(parser)
-
-    parser.refuse("--report", feature="HTML report")
     return parser
 
 

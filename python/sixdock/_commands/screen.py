@@ -60,7 +60,9 @@ def _screen(parser: Parser, args: Namespace, console: Console, world: "World | N
             **flags.score_keywords(args),
         )
         _summarise(result, console)
-        result.write(args.directory, num=args.num, delimiter=args.delimiter)
+        result.write(
+            args.directory, num=args.num, delimiter=args.delimiter, report=not args.no_report
+        )
         host.say_where()
 
 

@@ -13,6 +13,7 @@ COMMANDS = {
     "assemble": "place many models in one map together, with the help of cross-links",
     "links": "turn a search engine's table of cross-links into a restraints file",
     "drop": "count a search's complexes as if some restraints had been left out",
+    "report": "write the report of an earlier run, as one page of HTML",
     "merge": "join the shards of a search, and write its usual files",
     "devices": "list the back ends and devices, and why any is missing",
     "selftest": "check each CUDA and OpenCL device against the CPU",

@@ -1,0 +1,55 @@
+"""Reports. A run leaves a record in its folder, from which the page is made, now or later."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from .. import _core
+from . import record
+from .jobs import (
+    MOST_SCREENED,
+    assembly_facts,
+    coarse_map,
+    fit_facts,
+    interaction_facts,
+    outline,
+    screen_facts,
+)
+from .record import Facts
+
+__all__ = [
+    "MOST_SCREENED",
+    "OUTDATED",
+    "PAGE",
+    "Facts",
+    "assembly_facts",
+    "coarse_map",
+    "fit_facts",
+    "interaction_facts",
+    "outline",
+    "page",
+    "screen_facts",
+    "write",
+]
+
+PAGE = "report.html"
+OUTDATED = r"report\.html"  # What must not stay beside a later run's results.
+
+
+def write(
+    folder: Path, facts: Facts, repeat: str, warnings: Sequence[str], *, with_page: bool
+) -> None:
+    """`repeat` is the command or the call that repeats the run."""
+    record.write(folder, facts, repeat, warnings)
+    if with_page:
+        (folder / PAGE).write_bytes(page(folder))
+
+
+def page(folder: Path) -> bytes:
+    """That of the run which is recorded there."""
+    from .document import page_of
+
+    facts = record.read(folder)
+    try:
+        return page_of(facts).encode("utf-8", "backslashreplace")
+    except (LookupError, TypeError, ValueError, ArithmeticError) as error:
+        raise _core.Error(f"{folder / record.NAME} is damaged: {error!r}") from error

@@ -1,0 +1,138 @@
+// The sliders, the buttons and the mouse.
+
+const byId = id => document.getElementById(id);
+
+function addElement(parent, name, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(name), properties));
+}
+
+class Controls {
+  constructor(view) {
+    this.view = view;
+    this.pending = new Map();
+  }
+
+  /** Repaints once, after only the latest change of each kind. */
+  change(kind, apply) {
+    if (!this.pending.size) {
+      requestAnimationFrame(() => {
+        for (const one of this.pending.values()) one();
+        this.pending.clear();
+        this.view.paint();
+      });
+    }
+    this.pending.set(kind, apply);
+  }
+
+  act(action) {
+    action();
+    this.change('camera', () => {});
+  }
+
+  /** `show` is given the step, from 0 to `last`, and returns its label. */
+  addSlider(name, last, start, show) {
+    const text = show(start);
+    if (last === 0) return;
+    const row = addElement(byId('sliders'), 'label');
+    addElement(row, 'b', {textContent: name});
+    const input = addElement(row, 'input', {type: 'range', min: 0, max: last, value: start});
+    const output = addElement(row, 'output', {textContent: text});
+    input.oninput = () => this.change(name, () => output.textContent = show(input.valueAsNumber));
+  }
+
+  addSurfaceSlider({grid, slider, levels}, field) {
+    if (levels) {
+      this.addSlider(slider, levels.length - 1, levels.length - 1, step => {
+        this.view.setSurface(field.envelope(levels[step][0] - grid.base), 0.42);
+        return levels[step][1];
+      });
+      return;
+    }
+    this.addSlider(slider, 254, field.threshold() - 1, step => {
+      this.view.setSurface(field.contour(step + 1), 0.14);
+      return String(Number((grid.base + (step + 0.5) * grid.unit).toPrecision(3)));
+    });
+  }
+
+  addSwitch(name) {
+    const button = Object.assign(document.createElement('button'), {textContent: name});
+    button.setAttribute('aria-pressed', true);
+    button.onclick = () => this.act(() => {
+      this.view.shown[name] = !this.view.shown[name];
+      button.setAttribute('aria-pressed', this.view.shown[name]);
+    });
+    byId('buttons').prepend(button);
+  }
+
+  listen() {
+    const {view} = this;
+    const {canvas} = view;
+    const zoom = factor => this.act(() => view.camera.zoom *= factor);
+    let last = null;
+    canvas.onpointerdown = event => {
+      last = event;
+      canvas.setPointerCapture(event.pointerId);
+    };
+    canvas.onpointerup = canvas.onpointercancel = () => last = null;
+    canvas.onpointermove = event => {
+      if (last?.pointerId !== event.pointerId) return;
+      const drag = [event.clientX - last.clientX, event.clientY - last.clientY];
+      this.act(() => event.shiftKey ? view.move(...drag) : view.turn(...drag));
+      last = event;
+    };
+    canvas.onwheel = event => {
+      // Someone who is only scrolling past must not be caught.
+      if (document.activeElement !== canvas && !event.ctrlKey) return;
+      event.preventDefault();
+      zoom(Math.exp(-Math.max(-40, Math.min(event.deltaY, 40)) / 250));
+    };
+    canvas.onkeydown = event => {
+      const drags = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
+      if (!(event.key in drags)) return;
+      event.preventDefault();
+      this.act(() => view.turn(...drags[event.key].map(step => 20 * step)));
+    };
+    byId('zoom-in').onclick = () => zoom(1.3);
+    byId('zoom-out').onclick = () => zoom(1 / 1.3);
+    byId('reset').onclick = () => this.act(() => view.reset());
+    new ResizeObserver(() => this.act(() => {})).observe(canvas);
+  }
+}
+
+async function showScene(scene) {
+  const {surface, frames} = scene;
+  const view = new View(scene, document.querySelector('canvas'), byId('numbers'));
+  const controls = new Controls(view);
+  const field = surface && new Field(surface.grid, await inflate(surface.grid.values));
+  if (surface?.levels) controls.addSurfaceSlider(surface, field);
+  controls.addSlider(scene.slider, Math.max(frames.length - 1, 0), 0, step => {
+    view.setFrame(frames[step] ?? view.frame);
+    return view.frame.label;
+  });
+  if (surface && !surface.levels) controls.addSurfaceSlider(surface, field);
+  if (frames.some(frame => frame.links.length)) controls.addSwitch('Links');
+  if (surface) controls.addSwitch('Surface');
+  for (const [name, colour] of scene.legend) {
+    const entry = addElement(byId('legend'), 'span');
+    addElement(entry, 'i').style.background = colour;
+    entry.append(name);
+  }
+  byId('view').hidden = false;
+  view.reset();
+  view.paint();
+  controls.listen();
+  view.canvas.addEventListener('webglcontextlost', () => {
+    withoutView('the browser took the graphics card away from it; reload the page');
+  });
+}
+
+function withoutView(reason) {
+  byId('view').hidden = true;
+  byId('no-view').hidden = false;
+  byId('no-view').textContent = `There is no 3-D view, because ${reason}. The rest is all here.`;
+  byId('viewer').dataset.state = 'missing';
+}
+
+byId('no-view').hidden = true;
+showScene(JSON.parse(byId('scene').textContent))
+    .then(() => byId('viewer').dataset.state = 'ready', error => withoutView(error.message));

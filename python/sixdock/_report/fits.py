@@ -1,0 +1,293 @@
+"""The reports of `powerfit`, `sixdock screen` and `sixdock assemble`."""
+
+from itertools import cycle
+from typing import Literal
+
+from .. import _core
+from . import scene
+from .markup import (
+    Content,
+    Html,
+    bar,
+    chip,
+    counted,
+    file_name,
+    listed,
+    section,
+    span_text,
+    table,
+    tag,
+)
+from .record import Facts
+
+_SURE = _core.Confidence.sure
+_SCORES = (
+    "cc is the correlation with the map, and rel-z is that in standard errors, or sigma. "
+    "The sigma is a ruler, and gives no probability."
+)
+
+_Answer = tuple[Literal["sure", "doubt", "bad"], str, list[str]]
+
+
+def fit_content(facts: Facts) -> Content:
+    fits, sections, figures = facts["fits"], [], []
+    if fits:
+        figures = [(f"{fits[0]['cc']:.3f}", "best cc"), (f"{fits[0]['rel_z']:.1f}", "its rel-z")]
+        if confidence := facts.get("confidence"):
+            figures.append((f"{confidence['gap']:.1f}", "sigma ahead of any different pose"))
+        sections = [_fits(facts), *_links("Links of fit 1", fits[0]["links"])]
+    inputs = f"{file_name(facts['model'])} in {_map_text(facts)}"
+    return Content("Density fit", inputs, *_fit_answer(facts), figures, _fit_scene(facts), sections)
+
+
+def _fit_answer(facts: Facts) -> _Answer:
+    fits = facts["fits"]
+    if not fits:
+        why = (
+            "The model correlates with no part of the map that was searched. Check the map's voxel "
+            "size and resolution, and that its density is positive."
+        )
+        return "bad", "No fit was found", [why]
+    if "confidence" not in facts:
+        lead = "It is the only peak."
+        if len(fits) > 1:
+            lead = f"It leads the next peak by {fits[0]['rel_z'] - fits[1]['rel_z']:.1f} sigma."
+        why = (
+            "These poses lie on the search's grids. Their scores depend on how near a sampled "
+            "rotation happens to come, and close scores may be copies of the model or rivals. "
+            "Run again with --refine to learn how sure the best is."
+        )
+        return "doubt", "Fit 1 scores best, but it has not been refined", [lead, why]
+    copies, gap = facts["confidence"]["copies"], facts["confidence"]["gap"]
+    is_sure = gap >= _SURE
+    headline = "Fit 1 stands clear of every other pose" if is_sure else "The best fit is in doubt"
+    reasons = [
+        f"The best fit leads the best different pose by {gap:.1f} sigma. "
+        f"A lead of {_SURE:g} or more counts as sure."
+    ]
+    if copies > 1:
+        headline = f"The model fits in {copies} places"
+        reasons.insert(0, f"Fits 1 to {copies} are copies: they score alike and do not clash.")
+    if links := fits[0]["links"]:
+        met = sum(one["met"] for one in links)
+        reasons.append(
+            f"It meets {met} of its {counted(len(links), 'link')} to the fixed subunits."
+        )
+    if len(links) == 1 and is_sure:
+        is_sure, headline = False, "The best fit rests on a single link"
+        reasons.append("If that link is false, so is the fit. Try it without --restraints too.")
+    if hand := facts.get("hand"):
+        which = "mirror image, which is shown here," if hand["flipped"] else "own hand"
+        reasons.append(f"The map's {which} leads the other hand by {hand['gap']:.1f} sigma.")
+        if hand["gap"] < _SURE:
+            is_sure, headline = False, f"{headline}, and the map's hand is not settled"
+    return "sure" if is_sure else "doubt", headline, reasons
+
+
+def _fit_scene(facts: Facts) -> Facts:
+    fits, fixed = facts["fits"], facts["fixed"]
+    copies = facts.get("confidence", {}).get("copies", 0)
+    bodies = [
+        scene.body(0, scene.TEAL, one["pose"], "pale" if 1 < copies > i else "hidden")
+        for i, one in enumerate(fits)
+    ]
+    bodies += [scene.body(i + 1, scene.GREY, otherwise="shown") for i in range(len(fixed))]
+    frames = [
+        scene.frame(f"fit {i + 1} · {_scores_text(one)}", [i], scene.measured(one["links"]))
+        for i, one in enumerate(fits)
+    ]
+    legend = [("the fit", scene.TEAL)] * bool(fits) + [("copies", scene.PALE_TEAL)] * (copies > 1)
+    legend += [("fixed", scene.GREY)] * bool(fixed)
+    return scene.in_map(facts["map"], [facts["model"], *fixed], bodies, frames, "Fit", legend)
+
+
+def _fits(facts: Facts) -> Html:
+    fits = facts["fits"]
+    copies = facts.get("confidence", {}).get("copies", 0)
+    columns = {"fit": "number", "cc": "number", "rel-z": "number", "": "wide"}
+    columns |= {"links met": "number"} if fits[0]["links"] else {}
+    rows = []
+    for i, one in enumerate(fits):
+        kind = "model" if i < max(copies, 1) else "faint"
+        row = [str(i + 1), f"{one['cc']:.3f}", f"{one['rel_z']:.1f}", _bar(one, fits[0], kind)]
+        if fits[0]["links"]:
+            row.append(f"{sum(link['met'] for link in one['links'])} of {len(one['links'])}")
+        rows.append(row)
+    more = f" solutions.out has all {facts['solutions']:,}." * (facts["solutions"] > len(fits))
+    return section("Fits", _SCORES + more, table(columns, rows))
+
+
+def screen_content(facts: Facts) -> Content:
+    models = facts["models"]
+    shown = [(rank, one) for rank, one in enumerate(models, 1) if "pose" in one]
+    view = scene.in_map(
+        facts["map"],
+        [one["model"] for _, one in shown],
+        [scene.body(i, scene.TEAL, one["pose"]) for i, (_, one) in enumerate(shown)],
+        [
+            scene.frame(f"{rank}. {file_name(one)} · {_scores_text(one)}", [i])
+            for i, (rank, one) in enumerate(shown)
+        ],
+        "Model",
+        [("the model", scene.TEAL)] * bool(shown),
+    )
+    figures = [(f"{facts['fitted']:,}", "models fitted")]
+    sections = []
+    if models:
+        figures.append((f"{models[0]['rel_z']:.1f}", "best rel-z"))
+        sections.append(_ranking(facts))
+    if len(models) > 1:
+        figures.append((f"{models[1]['rel_z']:.1f}", "second best"))
+    if errors := facts["errors"]:
+        note = f"screen.csv has all {facts['left_out']:,}." * (facts["left_out"] > len(errors))
+        items = tag("div.scroll", tag("ul.remarks", *(tag("li", error) for error in errors)))
+        sections.append(section("Models left out", note, items))
+    inputs = f"{counted(facts['fitted'] + facts['left_out'], 'model')} in {_map_text(facts)}"
+    return Content("Screen", inputs, *_screen_answer(facts), figures, view, sections)
+
+
+def _screen_answer(facts: Facts) -> _Answer:
+    if not facts["models"]:
+        return "bad", "No model could be fitted", []
+    best, *others = facts["models"]
+    close = [one for one in others if best["rel_z"] - one["rel_z"] < _SURE]
+    is_placed = best["gap"] >= _SURE
+    headline = f"{file_name(best)} fits the map best"
+    if not others:
+        headline, reasons = f"{file_name(best)} is the only model that was fitted", []
+    elif close:
+        headline = f"{file_name(best)} scores best, but does not stand out"
+        names = listed([file_name(one) for one in close[:3]]) + ", among others" * (len(close) > 3)
+        reasons = [f"Within {_SURE:g} sigma of it: {names}."]
+    else:
+        lead = best["rel_z"] - others[0]["rel_z"]
+        reasons = [f"It leads the next model, {file_name(others[0])}, by {lead:.1f} sigma."]
+        headline += "" if is_placed else ", but its pose is in doubt"
+    reasons.append(
+        f"Its pose is {'sure' if is_placed else 'in doubt'}: it leads the best different pose by "
+        f"{best['gap']:.1f} sigma, and {_SURE:g} or more counts as sure."
+        + f" It fits in {best['copies']:.0f} places."
+        * (best["copies"] > 1)
+    )
+    if facts["left_out"]:
+        reasons.append(f"{counted(facts['left_out'], 'file')} could not be read or fitted.")
+    return "sure" if is_placed and not close else "doubt", headline, reasons
+
+
+def _ranking(facts: Facts) -> Html:
+    models = facts["models"]
+    columns = {"rank": "number", "model": "name", "rel-z": "number", "": "wide"}
+    columns |= dict.fromkeys(("cc", "gap", "copies", "atoms"), "number")
+    rows = (
+        [
+            str(rank),
+            tag("span", file_name(one), title=one["name"]),
+            f"{one['rel_z']:.1f}",
+            _bar(one, models[0], "model" if one["gap"] >= _SURE else "faint"),
+            f"{one['cc']:.3f}",
+            f"{one['gap']:.1f}",
+            f"{one['copies']:.0f}",
+            f"{one['atoms']:,.0f}",
+        ]
+        for rank, one in enumerate(models, 1)
+    )
+    note = (
+        f"{_SCORES} rel-z grows with the size of a model that is right, so a whole subunit ranks "
+        "above its fragments. A bar is in colour if the model's pose is sure."
+    )
+    note += f" screen.csv has all {facts['fitted']:,}." * (facts["fitted"] > len(models))
+    return section("Ranking", note, table(columns, rows))
+
+
+def assembly_content(facts: Facts) -> Content:
+    subunits, links = facts["subunits"], facts["links"]
+    placed = [one for one in subunits if "pose" in one]
+    colours = [colour for colour, _ in zip(cycle(scene.SUBUNITS), placed)]
+    frames = [scene.frame("all", range(len(placed)), scene.measured(links))] * (len(placed) > 1)
+    for i, one in enumerate(placed):
+        own = scene.measured([link for link in links if i in link["copies"]])
+        frames.append(scene.frame(f"{one['name']} · {_scores_text(one)}", [i], own))
+    painted = list(zip(placed, colours, strict=True))
+    bodies = [scene.body(one["model"], colour, one["pose"], "pale") for one, colour in painted]
+    legend = [(one["name"], c) for one, c in painted] * (len(placed) <= len(scene.SUBUNITS))
+    view = scene.in_map(facts["map"], facts["models"], bodies, frames, "Subunit", legend)
+    figures = [(f"{len(placed)} of {len(subunits)}", "subunits placed")]
+    if placed:
+        figures.append((f"{min(one['gap'] for one in placed):.1f}", "sigma, their least lead"))
+    if links:
+        figures.append((f"{sum(one['met'] for one in links)} of {len(links)}", "links met"))
+    sections = [_subunits(subunits), *_links("Links between placed subunits", links)]
+    inputs = f"{counted(len(subunits), 'subunit')} in {_map_text(facts)}"
+    return Content("Assembly", inputs, *_assembly_answer(facts), figures, view, sections)
+
+
+def _assembly_answer(facts: Facts) -> _Answer:
+    subunits = facts["subunits"]
+    placed = [one for one in subunits if "pose" in one]
+    doubts: dict[str, list[str]] = {}
+    for one in subunits:
+        if "doubt" in one:
+            doubts.setdefault(one["doubt"], []).append(one["name"])
+    reasons = [f"Not placed: {listed(names)}. For each, {why}." for why, names in doubts.items()]
+    if not placed:
+        return "bad", "No subunit could be placed", reasons
+    if unsure := [one["name"] for one in placed if one["gap"] < _SURE]:
+        reasons.append(f"Placed with a lead of under {_SURE:g} sigma: {listed(unsure)}.")
+    else:
+        reasons.insert(0, f"Each placed subunit led its other poses by {_SURE:g} sigma or more.")
+    if missed := [one["number"] for one in facts["links"] if not one["met"]]:
+        which = f"link{'s' * (len(missed) > 1)} {listed(missed, 12)}"
+        reasons.append(f"The assembly misses {which}, which may be false.")
+    if doubts:
+        return "doubt", f"{len(placed)} of the {len(subunits)} subunits found a place", reasons
+    headline = f"All {len(placed)} subunits" if len(placed) > 1 else "The subunit"
+    return "doubt" if unsure else "sure", f"{headline} found a place", reasons
+
+
+def _subunits(subunits: list[Facts]) -> Html:
+    columns = {"subunit": "name", "placed": "text"}
+    columns |= dict.fromkeys(("cc", "rel-z", "gap", "links met"), "number") | {"doubt": "wide"}
+
+    def row(one: Facts) -> list[str]:
+        gap = f"{one['gap']:.1f}"
+        if "doubt" in one:
+            return [one["name"], chip("no", "undecided"), "", "", gap, "", one["doubt"]]
+        met = f"{one['links_met']} of {one['links']}" if one["links"] else ""
+        scores = [f"{one['cc']:.3f}", f"{one['rel_z']:.1f}"]
+        return [one["name"], chip("yes", "kept"), *scores, gap, met, ""]
+
+    note = (
+        f"{_SCORES} The gap is a subunit's lead over the best other place that it might have had."
+    )
+    return section("Subunits", note, table(columns, map(row, subunits)))
+
+
+def _links(title: str, links: list[Facts]) -> list[Html]:
+    columns = {"#": "number", "atoms": "name", "verdict": "text"}
+    columns |= {"length": "number", "": "wide", "range": "number"}
+    longest = max((one["length"] for one in links), default=0) or 1
+    rows = (
+        [
+            str(one["number"]),
+            one["label"],
+            chip("met", "kept") if one["met"] else chip("missed", "rejected"),
+            f"{one['length']:.1f} Å",
+            bar(one["length"] / longest, kind="kept" if one["met"] else "rejected"),
+            span_text(one),
+        ]
+        for one in links
+    )
+    note = "Links are numbered in the order of the restraints file."
+    return [section(title, note, table(columns, rows))] if links else []
+
+
+def _bar(fit: Facts, best: Facts, kind: str) -> Html:
+    return bar(fit["rel_z"] / best["rel_z"] if best["rel_z"] > 0 else 0, kind=kind)
+
+
+def _scores_text(fit: Facts) -> str:
+    return f"cc {fit['cc']:.3f} · rel-z {fit['rel_z']:.1f}"
+
+
+def _map_text(facts: Facts) -> str:
+    return f"{file_name(facts['map'])}, at {facts['resolution']:g} Å"
