@@ -251,6 +251,21 @@ def test_an_assembly_says_what_it_could_not_place():
     assert page.is_drawn_as(0, "out/model.pdb")
 
 
+def test_an_assembly_of_nothing_says_so():
+    Path("absent.pdb").write_text("".join(prepare.read_atoms("A")))
+    succeed(*ASSEMBLE, "absent.pdb", "-d", "out")
+    assert Page().headline == "No subunit could be placed"
+
+
+def test_a_fit_without_a_solution_says_so():
+    true = sixdock.Map("map.mrc")
+    negative = sixdock.Map(3 * true.values.max() - true.values, voxel_size=2, origin=true.origin)
+    fits = sixdock.fit(negative, 8, "model.pdb", angle=360, region=(57.5, -5.8, 15.2, 1))
+    assert len(fits) == 0
+    fits.write("out")
+    assert Page().headline == "No fit was found"
+
+
 @both_commands
 def test_a_copied_folder_is_enough_and_no_stale_page_stays(command, folder):
     succeed(*command, "--report", "-d", "out")

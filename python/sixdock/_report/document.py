@@ -45,8 +45,9 @@ def _with_flags(words: Html) -> str:
 
 
 def _about(facts: Facts) -> Html:
-    warnings = list(facts["warnings"])
-    if more := facts["warned"] - len(warnings):
+    told = tuple(facts.get("errors", ()))  # Those have a section of their own.
+    warnings = [line for line in facts["warnings"] if not line.endswith(told)]
+    if warnings and (more := facts["warned"] - len(facts["warnings"])):
         warnings.append(f"and {more:,} more, which are in the log")
     items = tag("ul.remarks", *(tag("li", line) for line in warnings))
     return join(

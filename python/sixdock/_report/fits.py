@@ -228,7 +228,7 @@ def _assembly_answer(facts: Facts) -> _Answer:
     for one in subunits:
         if "doubt" in one:
             doubts.setdefault(one["doubt"], []).append(one["name"])
-    reasons = [f"Not placed: {listed(names)}. For each, {why}." for why, names in doubts.items()]
+    reasons = [f"Not placed: {listed(names)} ({why})." for why, names in doubts.items()]
     if not placed:
         return "bad", "No subunit could be placed", reasons
     if unsure := [one["name"] for one in placed if one["gap"] < _SURE]:

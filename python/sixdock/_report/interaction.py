@@ -22,6 +22,7 @@ from .record import Facts
 from .scene import VERDICTS
 
 _HIGH_Z = 1 - 1e-9  # Of two restraints, the worse has exactly 1.
+_COARSE = 25  # Degrees.
 _MOST_RESIDUES = 60
 
 _Answer = tuple[Literal["sure", "doubt", "bad"], str, list[str]]
@@ -104,6 +105,8 @@ def _which_are_false(facts: Facts, best: int) -> _Answer:
             f"The z-score also points at {_named(suspects)}, which the best complexes all meet. "
             "A z-score is only a hint, but a false link can fit by chance."
         )
+    if (facts["angle"] or 0) > _COARSE:
+        reasons.append("The rotations were coarse, which can make a true link look false.")
     if rejected:
         verb = "looks" if len(rejected) == 1 else "look"
         headline = f"{_named(rejected).capitalize()} {verb} false"
@@ -146,13 +149,19 @@ def _binding(facts: Facts) -> list[str]:
     return [" ".join([*found, f"The likely interface has {sizes}."])]
 
 
+def _in_order(restraints: list[Facts]) -> list[tuple[int, Facts]]:
+    """With their indices. In a list that needs scrolling, those that are not kept come first."""
+    rows = list(enumerate(restraints))
+    return sorted(rows, key=lambda row: row[1]["verdict"] == "kept") if len(rows) > 20 else rows
+
+
 def _restraints(facts: Facts, *, do_conflict: bool) -> Html:
     restraints, sets = facts["restraints"], do_conflict and facts.get("sets")
     reach = max(2, *(abs(one["z_score"]) for one in restraints))
     columns = {"#": "number", "receptor - ligand": "name", "verdict": "text", "z-score": "number"}
     columns |= {"": "wide", "range": "number"} | ({"set 1 misses by": "number"} if sets else {})
     rows = []
-    for i, one in enumerate(restraints):
+    for i, one in _in_order(restraints):
         z, verdict = one["z_score"], one["verdict"]
         kind = verdict if verdict in VERDICTS else "untested"
         z_bar = bar(
@@ -181,20 +190,20 @@ def _heat_map(facts: Facts) -> Html:
 
     head = tag(
         "tr",
-        tag("th.name", "of the complexes that meet at least"),
+        tag("th.name", tag("span", "of the complexes that meet at least")),
         *(tag("th", str(level["level"])) for level in levels),
     )
     rows = (
         tag(
             "tr",
-            tag("td.name", tag("b", str(i + 1)), one["label"]),
+            tag("td.name", tag("b", str(i + 1)), tag("span", one["label"])),
             Html("".join(cell(level["missed"][i]) for level in levels)),
         )
-        for i, one in enumerate(facts["restraints"])
+        for i, one in _in_order(facts["restraints"])
     )
     note = (
         "The percentage of complexes that miss each restraint, as more and more restraints are "
-        "asked for. A true link fades towards the right, and a false one stays dark."
+        "asked for (the columns). A true link fades towards the right, and a false one stays dark."
     )
     note += " violations.out has every level." * (len(levels) < levels[-1]["level"])
     grid = tag("table.heat", tag("thead", head), tag("tbody", *rows))

@@ -39,7 +39,8 @@ def frame(label: str, picked: Sequence[int], links: Sequence[Facts] = ()) -> Fac
 
 
 def link(number: int, ends: Sequence[Sequence[float]], verdict: str, *, solid: bool) -> Facts:
-    return {"number": number, "ends": ends, "colour": VERDICTS[verdict], "solid": solid}
+    style = {"colour": VERDICTS[verdict], "solid": solid, "suspect": verdict != "kept"}
+    return {"number": number, "ends": ends, **style}
 
 
 def measured(links: Sequence[Facts]) -> list[Facts]:

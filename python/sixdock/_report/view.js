@@ -40,13 +40,14 @@ class View {
         marks: this.painter.upload(ballsMesh(this.scene.molecules[molecule].marks, 1.4)),
       };
     }
-    this.setLinks(frame.links);
+    this.setLinks(frame.links, Math.max(1, Math.cbrt(residues / 2000)));
   }
 
-  setLinks(links) {
+  setLinks(links, thickness) {
     const meshes = {};
-    const radius = links.length > MOST_NUMBERS && this.scene.surface?.levels ? 0.25 : 0.5;
-    for (const {ends, colour, solid} of links) {
+    const areMany = links.length > MOST_NUMBERS;
+    for (const {ends, colour, solid, suspect} of links) {
+      const radius = thickness * (areMany && !suspect ? 0.22 : 0.5);
       const mesh = meshes[colour] ??= new Mesh();
       if (solid) mesh.addTube(ends, radius, 8);
       if (!solid) mesh.addDashes(...ends, 0.7 * radius);
@@ -55,7 +56,9 @@ class View {
     for (const {shape} of this.links) this.painter.release(shape);
     this.links = Object.entries(meshes).map(
         ([colour, mesh]) => ({shape: this.painter.upload(mesh), colour: rgb(colour)}));
-    this.labels = (links.length > MOST_NUMBERS ? [] : links).map(({number, ends, colour}) => {
+    const numbered =
+        [...links.filter(link => link.suspect), ...links.filter(link => !link.suspect && !areMany)];
+    this.labels = numbered.slice(0, MOST_NUMBERS).map(({number, ends, colour}) => {
       const element = document.createElement('span');
       element.textContent = number;
       element.style.background = colour;
@@ -79,9 +82,8 @@ class View {
       return sample(own.length, i => posed(pose, own[i]));
     });
     const bodies = this.visibleBodies();
-    const all = [...pointsIn(bodies), ...this.surfacePoints];
-    if (!all.length) all.push([0, 0, 0]);
-    const basis = this.scene.surface?.levels ? pointsIn(bodies) : all;
+    const atoms = pointsIn(bodies);
+    const basis = this.scene.surface?.levels ? atoms : [...atoms, ...this.surfacePoints];
     let [x, y, z] = principalAxes(basis);
     const toPicked = subtract(mean(pointsIn(bodies.filter(body => body.isPicked))), mean(basis));
     if (dot(toPicked, x) < 0) x = scale(x, -1);
@@ -89,8 +91,14 @@ class View {
     y = cross(z, x);
     const sides = [this.canvas.clientWidth, this.canvas.clientHeight];
     const axes = sides[0] >= sides[1] ? [x, y, z] : [scale(y, -1), x, z];
-    const [low, high] = [Math.min, Math.max].map(
-        pick => axes.map(axis => all.map(p => dot(p, axis)).reduce((a, b) => pick(a, b))));
+    const spans = axes.map(axis => {
+      const along = points => points.map(point => dot(point, axis)).sort((a, b) => a - b);
+      const dust = Math.floor(this.surfacePoints.length / 150);  // A map's specks may be cut off.
+      const surface = along(this.surfacePoints).slice(dust, this.surfacePoints.length - dust);
+      const places = [...surface, ...along(atoms)].sort((a, b) => a - b);
+      return [places[0] ?? 0, places.at(-1) ?? 0];
+    });
+    const [low, high] = [0, 1].map(end => spans.map(span => span[end]));
     const size = subtract(high, low).map(span => span + 8);
     const centre = mix(low, high, 0.5).map((at, i) => scale(axes[i], at)).reduce(add);
     const zoom = 0.92 * Math.min(sides[0] / size[0], sides[1] / size[1]);  // Pixels per Å.
@@ -127,7 +135,9 @@ class View {
     this.placeNumbers();
   }
 
-  /** Each goes as near to the middle of its link as the others let it. */
+  /**
+   * Each goes as near to the middle of its link as the earlier ones let it, or else is left out.
+   */
   placeNumbers() {
     const {axes, centre, zoom} = this.camera;
     const {clientWidth, clientHeight} = this.canvas;
@@ -137,8 +147,10 @@ class View {
         const [x, y] = rotate(axes, subtract(mix(...ends, share), centre));
         return [clientWidth / 2 + x * zoom, clientHeight / 2 - y * zoom, 0];
       });
-      const isFree = place => taken.every(other => length(subtract(place, other)) > 20);
-      const place = places.find(isFree) ?? places[0];
+      const isFree = place => taken.every(other => length(subtract(place, other)) > 18);
+      const place = places.find(isFree);
+      element.hidden = !place;
+      if (!place) continue;
       taken.push(place);
       element.style.transform = `translate(calc(${place[0]}px - 50%), calc(${place[1]}px - 50%))`;
     }
