@@ -117,7 +117,8 @@ class Screener(CommandHost):
             return key, earlier
         start = time.perf_counter()
         outcome = fit(path)
-        self.console.usage.add_busy(self.backend.description, time.perf_counter() - start)
+        if not isinstance(outcome, str):
+            self.console.usage.add_busy(self.backend.description, time.perf_counter() - start)
         return key, outcome
 
 
