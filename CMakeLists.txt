@@ -25,11 +25,20 @@ if(SIXDOCK_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 
+include(GNUInstallDirs)
+# A Python package is installed without the C++ library, which `--component cpp` then asks for.
+set(cpp_component COMPONENT cpp)
+if(SIXDOCK_PYTHON)
+  list(APPEND cpp_component EXCLUDE_FROM_ALL)
+endif()
+set(plugin_folder ${CMAKE_INSTALL_LIBDIR}/sixdock)
+option(SIXDOCK_REMEMBER_LIBRARIES "Installed plug-ins look for libraries where the build found them" ON)
+
 find_package(Threads REQUIRED)
 
 # The headers alone: all that a plug-in needs.
 add_library(sixdock_headers INTERFACE)
-target_include_directories(sixdock_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(sixdock_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(sixdock_headers INTERFACE cxx_std_20)
 # Fused multiply-adds would make grids and shells differ between processors.
 target_compile_options(sixdock_headers INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
@@ -38,6 +47,8 @@ add_library(sixdock STATIC)
 add_library(sixdock::sixdock ALIAS sixdock)
 target_link_libraries(sixdock PUBLIC sixdock_headers Threads::Threads)
 target_include_directories(sixdock PRIVATE ${PROJECT_SOURCE_DIR}/src)
+# What an installation looks for on behalf of its users.
+set_property(TARGET sixdock PROPERTY FIND_DEPENDENCIES "find_dependency(Threads)\n")
 
 # All that the Python package holds.
 add_custom_target(sixdock_package)
@@ -47,7 +58,9 @@ function(sixdock_add_plugin name)
   add_library(sixdock_${name} MODULE ${ARGN})
   target_link_libraries(sixdock_${name} PRIVATE sixdock_headers)
   target_include_directories(sixdock_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  set_target_properties(sixdock_${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(sixdock_${name} PROPERTIES
+    INSTALL_RPATH_USE_LINK_PATH ${SIXDOCK_REMEMBER_LIBRARIES})
+  install(TARGETS sixdock_${name} LIBRARY DESTINATION ${plugin_folder} ${cpp_component})
   if(SIXDOCK_PYTHON)
     add_dependencies(sixdock_package sixdock_${name})
     install(TARGETS sixdock_${name} LIBRARY DESTINATION sixdock)
@@ -57,6 +70,7 @@ endfunction()
 add_subdirectory(src)
 add_subdirectory(cuda)
 add_subdirectory(opencl)
+include(cmake/install.cmake)
 
 if(SIXDOCK_PYTHON)
   add_subdirectory(python)
@@ -65,6 +79,9 @@ endif()
 if(SIXDOCK_TESTS)
   enable_testing()
   add_subdirectory(tests/cpp)
+  # For clang-tidy. The test builds it against an installation.
+  add_executable(example EXCLUDE_FROM_ALL examples/cpp/main.cpp)
+  target_link_libraries(example PRIVATE sixdock)
 endif()
 if(SIXDOCK_FUZZ)
   add_subdirectory(tests/fuzz)

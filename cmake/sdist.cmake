@@ -12,16 +12,10 @@ function(unpack_sdist name version sha256 failure)
     return()
   endif()
   find_package(Python QUIET COMPONENTS Interpreter)
-  set(pip ${Python_EXECUTABLE} -m pip)
-  execute_process(COMMAND ${pip} --version RESULT_VARIABLE no_pip OUTPUT_QUIET ERROR_QUIET)
-  if(no_pip)
-    # An isolated build hides the pip that started it, by way of PYTHONPATH.
-    set(pip ${CMAKE_COMMAND} -E env --unset=PYTHONPATH --unset=PYTHONNOUSERSITE ${pip})
-  endif()
   message(STATUS "Downloading ${name} ${version} with pip")
   file(WRITE ${source}.txt "${name}==${version} --hash=sha256:${sha256}\n")
   execute_process(
-    COMMAND ${pip} download --no-deps --no-binary ${name} --dest . -r ${source}.txt
+    COMMAND ${Python_EXECUTABLE} -m pip download --no-deps --no-binary ${name} --dest . -r ${source}.txt
     WORKING_DIRECTORY ${folder} RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
   if(failed)
     set(${failure} "pip could not download ${name}:\n${said}" PARENT_SCOPE)

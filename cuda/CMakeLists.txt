@@ -36,4 +36,5 @@ target_link_libraries(sixdock_cuda PRIVATE CUDA::cudart_static CUDA::cufft)
 # From site-packages/sixdock to cuFFT in NVIDIA's wheels for CUDA 13, in those for 11 and 12, and in
 # conda. The toolkit that it was built with comes last.
 set_property(TARGET sixdock_cuda APPEND PROPERTY INSTALL_RPATH
-  $ORIGIN/../nvidia/cu13/lib $ORIGIN/../nvidia/cufft/lib $ORIGIN/../../..)
+  $ORIGIN/../nvidia/cu13/lib $ORIGIN/../nvidia/cufft/lib
+  $<$<BOOL:${SIXDOCK_PYTHON}>:$ORIGIN/../../..>)

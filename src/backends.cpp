@@ -20,20 +20,25 @@ namespace fs = std::filesystem;
 
 struct KnownPlugin {
   std::string_view name;
-  const char* needs;
+  const char* to_build;
+  const char* to_load;
   bool is_gpu = false;  ///< Such a plug-in holds only a driver for the library's GPU pipeline.
 };
 
 constexpr std::array<KnownPlugin, 3> known_plugins{{
-    {"fftw", "FFTW (apt install libfftw3-dev, or conda install fftw)"},
-    {"cuda", "the CUDA Toolkit (if only libcufft is missing, sixdock's `cuda` extra has it)", true},
-    {"opencl", "OpenCL (apt install ocl-icd-opencl-dev, or conda install ocl-icd)", true},
+    {"fftw", "FFTW (apt install libfftw3-dev, or conda install fftw)",
+     "FFTW (apt install libfftw3-double3, or conda install fftw)"},
+    {"cuda", "the CUDA Toolkit", "the CUDA Toolkit, or only cuFFT (sixdock's `cuda` extra has it)",
+     true},
+    {"opencl", "OpenCL (apt install ocl-icd-opencl-dev, or conda install ocl-icd opencl-headers)",
+     "OpenCL (apt install ocl-icd-libopencl1, or conda install ocl-icd)", true},
 }};
 
 /// The entry point, or why there is none.
 struct Loaded {
   void* entry = nullptr;
   std::string reason;
+  bool is_installed = true;
 };
 
 /// Of the shared library or the program that this code was linked into.
@@ -68,7 +73,10 @@ Loaded load(const std::string& name, const char* entry_name, const std::vector<f
     if (fs::exists(folder / file, ignored)) return load_file(folder / file, entry_name);
     searched += (searched.empty() ? "" : " or ") + folder.string();
   }
-  return {nullptr, "there is no " + file + " in " + searched};
+  // A program that links to the installed library has the plug-ins' folder in its run path.
+  Loaded loaded = load_file(file, entry_name);
+  if (!loaded.reason.starts_with(file + ":")) return loaded;
+  return {nullptr, "there is no " + file + " in " + searched, false};
 }
 
 Loaded load_once(const std::string& name, const char* entry_name) {
@@ -85,8 +93,9 @@ template <class Entry>
 Entry* entry_of(const KnownPlugin& known, const char* entry_name) {
   const Loaded loaded = load_once(std::string(known.name), entry_name);
   if (loaded.entry != nullptr) return reinterpret_cast<Entry*>(loaded.entry);
-  throw Error(loaded.reason + "; to get it, install " + known.needs +
-              " and then install sixdock again");
+  if (loaded.is_installed) throw Error(loaded.reason + "; install " + known.to_load);
+  throw Error(loaded.reason + "; to get it, install " + known.to_build +
+              " and then build sixdock from source");
 }
 
 std::shared_ptr<const Backend> open_plugin(const KnownPlugin& known, const std::string& argument) {

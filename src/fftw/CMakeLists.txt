@@ -1,3 +1,8 @@
+option(SIXDOCK_FFTW "Build the fftw back end, which is under the GPL, if FFTW is found" ON)
+if(NOT SIXDOCK_FFTW)
+  return()
+endif()
+
 find_path(FFTW_INCLUDE_DIR fftw3.h HINTS ENV CONDA_PREFIX PATH_SUFFIXES include)
 find_library(FFTW_LIBRARY fftw3 HINTS ENV CONDA_PREFIX PATH_SUFFIXES lib)
 if(NOT FFTW_INCLUDE_DIR OR NOT FFTW_LIBRARY)

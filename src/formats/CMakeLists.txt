@@ -4,4 +4,4 @@ target_sources(sixdock PRIVATE
   atom_index.cpp files.cpp map.cpp mmcif.cpp mrc.cpp pdb.cpp restraints.cpp structure.cpp xplor.cpp)
 target_sources(sixdock PRIVATE map_writer.cpp)
 target_sources(sixdock PRIVATE link_table.cpp links.cpp selection.cpp tbl.cpp)
-target_link_libraries(sixdock PRIVATE sixdock_gemmi)
+target_link_libraries(sixdock PRIVATE $<BUILD_INTERFACE:sixdock_gemmi>)
