@@ -14,6 +14,11 @@ dependencies:
   - gemmi>=0.7.5
   - zlib
   - fftw
+  - ocl-icd
+  - ocl-icd-system
+  - opencl-headers
+  - numpy
   - tqdm
   - catch2
   - pytest
+  - pandas

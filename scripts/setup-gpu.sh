@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced after setup.sh, by what builds and tests the GPU back ends. None of it needs a GPU.
+# Sourced by what builds and tests the GPU back ends; for need_opencl, after setup.sh. None of it
+# needs a GPU.
 
 # PoCL takes seconds to compile each new transform.
 export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$PWD/build/pocl-cache}
@@ -13,7 +14,8 @@ need_cuda() {
   if command -v nvcc >/dev/null; then return; fi
   local toolkit=$PWD/build/cuda13/nvidia/cu13
   if [[ ! -e $toolkit/lib64 ]]; then
-    need_python_packages --upgrade --target build/cuda13 'cuda-toolkit[nvcc,cccl,cudart,cufft]==13.0.*'
+    python3 -m pip install --quiet --upgrade --target build/cuda13 \
+      'cuda-toolkit[nvcc,cccl,cudart,cufft]==13.0.*'
     # The wheels lack the names that a linker looks for.
     ln -sf libcudart.so.13 "$toolkit/lib/libcudart.so"
     ln -sf libcufft.so.12 "$toolkit/lib/libcufft.so"
