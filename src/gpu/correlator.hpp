@@ -2,10 +2,12 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <complex>
 #include <numbers>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "gpu/device.hpp"
 #include "sixdock/grid.hpp"
@@ -118,21 +120,40 @@ class Correlator {
   }
 
  private:
-  /// FFT libraries have been wrong for some sizes only, so each plan must first turn one point of
-  /// its last box into the right wave.
+  /// A signal along one axis with no zero in it, and its transform by the direct sum.
+  struct Probe {
+    std::vector<Complex> signal;
+    std::vector<Complex> spectrum;
+
+    explicit Probe(int length) : spectrum(length) {
+      for (int i = 0; i < length; ++i) {
+        signal.emplace_back(std::polar(1 / std::sqrt(length), 0.7 * i * i + i));
+      }
+      for (int k = 0; k < length; ++k) {
+        std::complex<double> sum;
+        const std::complex<double> step = std::polar(1.0, -2 * std::numbers::pi * k / length);
+        for (int i = length; i-- > 0;) sum = sum * step + std::complex<double>(signal[i]);
+        spectrum[k] = Complex(sum);
+      }
+    }
+  };
+
+  /// FFT libraries and drivers have been wrong for some sizes only, and for some lines only. So
+  /// each plan must first transform a last box that is full: a product of one signal for each axis.
   void check_transform(const BufferPointer& scratch) {
-    const std::size_t plane = volume({box_.x, box_.y, 1});
-    const std::size_t end = slots_ * volume(box_);
-    const Complex one = 1;
+    const Probe x(box_.x);
+    const Probe y(box_.y);
+    const Probe z(box_.z);
+    Grid<Complex> last(box_);
+    detail::for_each_point(
+        box_, [&](const Int3& t) { last[t] = x.signal[t.x] * y.signal[t.y] * z.signal[t.z]; });
+    const std::size_t start = (slots_ - 1) * volume(box_) * sizeof(Complex);
     queue_.clear(*scratch);
-    queue_.write(*scratch, (end - 1) * sizeof one, std::as_bytes(std::span(&one, 1)));
+    queue_.write(*scratch, start, std::as_bytes(std::span(last.values)));
     transform(scratch);
-    const std::vector<Complex> wave = download<Complex>(queue_, *scratch, plane, end - plane);
-    std::size_t i = 0;
-    detail::for_each_point({0, 0, box_.z - 1}, box_ - Int3{1, 1, 1}, [&](const Int3& k) {
-      const double cycles = dot(to_vec3(k), {1.0 / box_.x, 1.0 / box_.y, 1.0 / box_.z});
-      const Complex expected(std::polar(1.0, 2 * std::numbers::pi * cycles));
-      if (std::abs(wave[i++] - expected) < 1e-4) return;
+    queue_.read(*scratch, start, std::as_writable_bytes(std::span(last.values)));
+    detail::for_each_point(box_, [&](const Int3& k) {
+      if (std::norm(last[k] - x.spectrum[k.x] * y.spectrum[k.y] * z.spectrum[k.z]) < 1e-8) return;
       throw Error("the device's Fourier transform of " + std::to_string(box_.x) + " x " +
                   std::to_string(box_.y) + " x " + std::to_string(box_.z) +
                   " points is wrong; use another device or --backend cpu");

@@ -87,7 +87,20 @@ def test_fftw_works_or_says_how_to_get_it():
         assert "build sixdock from source" in fail(*DISVIS, "--backend", "fftw")
 
 
-def test_both_searches_on_pocl():
+def test_a_fit_on_pocl_is_right_or_refused():
+    """PoCL 7.1, left to itself, miscompiles transforms of this size."""
+    done = run(*POWERFIT, "--backend", "opencl", "-d", "unaided")
+    if done.returncode != 0:
+        assert "Fourier transform of 45 x 40 x 45 points is wrong" in done.stderr
+        return
+    succeed(*POWERFIT, "-d", "cpu-fits")
+    best = table("unaided/solutions.out")[0]
+    assert best == pytest.approx(table("cpu-fits/solutions.out")[0], abs=2e-3)
+
+
+def test_both_searches_on_pocl(monkeypatch):
+    if list(PREFIX.glob("conda-meta/pocl-*")):
+        monkeypatch.setenv("POCL_WORK_GROUP_METHOD", "cbs")
     assert_both_searches_agree_with_the_cpu("opencl")
 
 
