@@ -1,6 +1,7 @@
 """The Python calls."""
 
 import gc
+import gzip
 import logging
 import multiprocessing
 import os
@@ -315,9 +316,87 @@ def test_a_result_replaces_no_input():
     assert Path("input_fit_1.pdb").read_bytes() == before
 
 
+def test_an_assembly_keeps_the_file_that_gemmi_read():
+    before = Path(turned("C", "c.pdb")).read_bytes()
+    built = sixdock.assemble("map.mrc", 8, gemmi.read_structure("c.pdb"), angle=36)
+    built.write(".")
+    built.write(".")
+    assert [path.read_bytes() for path in Path().glob("input_*")] == [before]
+
+
+def test_a_version_stays_in_a_subunit_s_name():
+    model = sixdock.Structure("ligand.pdb", name="Q9.2")
+    assert sixdock.assemble("map.mrc", 8, model, angle=60).names == ["Q9.2.pdb"]
+
+
+def test_a_screen_poses_no_file_that_has_changed():
+    ranked = sixdock.screen("map.mrc", 8, turned("C", "fit_1.pdb"), angle=36)
+    ranked.write(".")
+    with pytest.raises(sixdock.Error, match="has changed"):
+        ranked.structure()
+
+
+def test_numpy_s_scalars_are_python_s():
+    expected = fit("map.mrc", 8.0, "model.pdb", laplace=False)
+    expected.write("python")
+    fit("map.mrc", np.float32(8), "model.pdb", laplace=np.False_).write("numpy")
+    assert contents("numpy") == contents("python")
+    found = search(*PARTNERS, ROWS, contacts=np.True_, list_complexes=np.False_)
+    found.write("links")
+    assert found.receptor_contacts
+    assert not Path("links/complexes.out").exists()
+    with pytest.raises(AttributeError, match="occupancy=True"):
+        _ = found.occupancy
+
+
+def test_a_map_takes_the_records_of_mrcfile():
+    def record(*values):
+        return np.rec.array(values, dtype=[(axis, "f4") for axis in "xyz"])
+
+    made = sixdock.Map(np.ones((4, 4, 4)), voxel_size=record(2, 2, 2), origin=record(1, 2, 3))
+    assert (made.voxel_size, made.origin) == (2, (1, 2, 3))
+
+
+@pytest.mark.parametrize(("order", "mode", "kind"), [("<", 1, "i2"), (">", 2, "f4")])
+def test_gemmi_s_values_count_whatever_its_file_held(order, mode, kind):
+    read = sixdock.Map("map.mrc")
+    words = np.frombuffer(Path("map.mrc").read_bytes()[:1024], "<i4").astype(f"{order}i4")
+    words[3] = mode
+    words[52:54] = np.frombuffer(
+        b"MAP " + (b"DD" if order == "<" else b"\x11\x11") + bytes(2), words.dtype
+    )
+    stored = (read.values * 1000 / read.values.max()).astype(order + kind)
+    Path("stored.mrc").write_bytes(words.tobytes() + stored.tobytes())
+    source = gemmi.read_ccp4_map("stored.mrc")
+    source.grid.array[:] /= 1024
+    made = sixdock.Map(source)
+    assert (made.values == stored / 1024).all()
+    assert (made.origin, made.voxel_size) == (read.origin, read.voxel_size)
+
+
+def test_gemmi_s_masks_keep_their_axes():
+    assert sixdock.Map(gemmi.Int8Grid(4, 5, 6), voxel_size=2).values.shape == (6, 5, 4)
+
+
+@pytest.mark.parametrize("name", ["a.mmcif", "a.cif.gz", "a.pdb.gz", "draft.pdb"])
+def test_a_structure_s_file_is_what_its_name_says(name):
+    sixdock.Structure("ligand.pdb").write(name)
+    with (gzip.open if name.endswith(".gz") else open)(name, "rt") as file:
+        assert file.read().startswith("data_" if "cif" in name else "ATOM")
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
+        (lambda: sixdock.Structure("model.pdb", rename={"D": "A", "E": "B"}), "ids in order"),
+        (lambda: sixdock.Structure("model.pdb", chains=[]), "ids in order"),
+        (lambda: sixdock.Structure(np.eye(10_000, 3)).write("big.pdb"), "cannot write big.pdb"),
+        (lambda: sixdock.Map(np.ones((4, 4, 4)), voxel_size=(1, 1, 2)), "same on all axes"),
+        (lambda: sixdock.Map(gemmi.FloatGrid(4, 5, 6)), "no unit cell"),
+        (lambda: sixdock.Map(gemmi.Ccp4Map()), "gemmi grid"),
+        (lambda: fit("map.mrc", "model.pdb", 8), "resolution must be a number"),
+        (lambda: fit("map.mrc", 8, "model.pdb", rotations=100), "matrices"),
+        (lambda: search(*PARTNERS, []), "no restraints"),
         (lambda: sixdock.Structure(np.zeros((3, 5))), r"shape \(n, 3\), not \(3, 5\)"),
         (lambda: sixdock.Structure(np.zeros((0, 3))), "no atoms"),
         (lambda: sixdock.Structure([[0, 0, np.nan]]), "coordinate"),

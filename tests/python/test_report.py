@@ -349,6 +349,12 @@ def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits(delimiter):
         ('{"format": "sixdock report", "version": 1, "job": "disvis"}', "damaged"),
         ('{"format": "sixdock report", "version": 2}', "later sixdock"),
         ("[]", "not the record"),
+        pytest.param("[" * 100_000, "damaged", id="nested"),
+        pytest.param(
+            json.dumps(json.loads((STORED / "screen-report-1.json").read_text()) | {"repeat": 1}),
+            "damaged",
+            id="a number for a text",
+        ),
     ],
 )
 def test_a_folder_without_a_sound_record_gets_a_message(content, cause):

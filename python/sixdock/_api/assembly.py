@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
-from . import chimerax
+from . import chimerax, output
 from .host import Progress, host, reporting
 from .maps import Map, MapLike, as_map
 from .restraints import RestraintsLike
 from .results import Poses, delimiter_bytes, row_of
 from .scoring import fit_options, read_links
 from .structures import Structure, StructureLike, files_of, is_one_structure
-from .values import Floats, PathLike, counted, frozen, whole
+from .values import Floats, PathLike, counted, frozen, real, whole
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -48,6 +48,7 @@ def assemble(
     The other arguments are those of `refine`.
     """
     repeat = host().repeat(assemble, locals())
+    resolution = real(resolution, "the resolution")
     sources: Any = [models] if is_one_structure(models) else models
     subunits = [Structure(one) for one in sources]
     wanted = list(copies) if isinstance(copies, Iterable) else [copies] * len(subunits)
@@ -94,6 +95,8 @@ def _library_models(subunits: list[Structure], copies: list[int]) -> list[_core.
 def _own_name(model: str) -> tuple[str, str]:
     """The stem and the ending of its result file."""
     name = Path(Path(model).name.removesuffix(".gz"))
+    if name.suffix[1:2].isdigit():  # A version, as in Q9.1, is no ending.
+        return name.name, ".pdb"
     return name.stem or "model", ".cif" if name.suffix.lower() in (".cif", ".mmcif") else ".pdb"
 
 
@@ -167,7 +170,16 @@ class Assembly(Poses):
     def write(self, directory: PathLike, *, delimiter: str = ",", report: bool = True) -> None:
         """Writes the files of `sixdock assemble`."""
         names = [name for copies in self._file_names for name in copies]
-        outdated = name_pattern(["assembly", *names, *_listed_earlier(Path(directory))])
+        earlier = _listed_earlier(Path(directory))
+        outdated = name_pattern(["assembly", *names, *earlier])
+        # gemmi names a structure after its file, so a file of such a name may be the model's own.
+        output.protect(
+            Path(directory, name).with_suffix(ending)
+            for one, copies in zip(self._subunits, self._file_names, strict=True)
+            for name in copies
+            if not one._files and name not in earlier
+            for ending in (".pdb", ".cif")
+        )
         with self._writing(directory, outdated) as stage:
             placed = _core.write_assembly(
                 stage,

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+from .values import plain
+
 _MOST_ITEMS = 50
 
 
@@ -19,6 +21,7 @@ def call_text(function: Callable[..., object], arguments: dict[str, Any]) -> str
 
 def _text(value: object) -> str:
     """What has no short literal, such as an array, is only named."""
+    value = plain(value)
     if isinstance(value, os.PathLike):
         return repr(os.fspath(value))
     if isinstance(value, list | tuple) and len(value) <= _MOST_ITEMS:

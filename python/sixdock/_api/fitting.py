@@ -12,7 +12,7 @@ from .restraints import RestraintsLike
 from .results import Poses, delimiter_bytes, row_of
 from .scoring import fit_options, read_links
 from .structures import Structure, StructureLike, files_of, is_one_structure
-from .values import PathLike, counted, numbers, whole
+from .values import PathLike, counted, numbers, real, whole
 
 if TYPE_CHECKING:
     import numpy as np
@@ -48,6 +48,7 @@ def fit(
     `help(sixdock)` has the keywords that all calls share.
     """
     repeat = host().repeat(fit, locals())
+    resolution = real(resolution, "the resolution")
     moving, density = Structure(model), as_map(map)
     options = fit_options(
         density, angle, rotations, laplace, core_weighted, legacy_weights, threads
@@ -82,7 +83,7 @@ def refine(
     mask: "MapLike | None" = None,
     region: Sequence[float] | None = None,
     flip_hand: bool = False,
-    fixed: "StructureLike | Iterable[StructureLike]" = (),
+    fixed: "StructureLike | Iterable[StructureLike] | None" = None,
     restraints: RestraintsLike | None = None,
     restraint_fraction: float = 0.6,
     skip_missing: bool = False,
@@ -105,12 +106,13 @@ def refine(
     The other arguments are those of `fit`.
     """
     repeat = host().repeat(refine, locals())
+    resolution = real(resolution, "the resolution")
     moving, density = Structure(model), as_map(map)
     options = fit_options(
         density, angle, rotations, laplace, core_weighted, legacy_weights, threads
     )
     _confine(options, mask, region)
-    sources: Any = [fixed] if is_one_structure(fixed) else fixed
+    sources: Any = () if fixed is None else [fixed] if is_one_structure(fixed) else fixed
     placed = [Structure(one) for one in sources]
     options.fixed = [one._atoms for one in placed]
     options.flip_hand, options.link_fraction = flip_hand, restraint_fraction

@@ -10,7 +10,7 @@ from .host import Progress, host, reporting
 from .restraints import RestraintsLike, as_file, from_coordinates
 from .results import Result, delimiter_bytes
 from .structures import Structure, StructureLike, files_of
-from .values import Floats, PathLike, counted, frozen, rotation_set, thread_count, whole
+from .values import Floats, PathLike, counted, frozen, plain, rotation_set, thread_count, whole
 
 if TYPE_CHECKING:
     import numpy as np
@@ -85,8 +85,8 @@ def interaction_space(
     options.angle, options.rotations = angle, rotation_set(rotations)
     options.voxel_spacing, options.interaction_radius = voxel_size, interaction_radius
     options.max_clash, options.min_interaction = max_clash, min_interaction
-    selection = _selection(contacts, *partners)
-    listing = _listing(list_complexes, max_complexes)
+    selection = _selection(plain(contacts), *partners)
+    listing = _listing(plain(list_complexes), max_complexes)
     if cutoff is not None and not (occupancy or selection):
         log(True, "the cutoff (-ic) does nothing without occupancy (-oa) or contacts (-is)")
     if sets or occupancy or selection or listing:
@@ -101,20 +101,21 @@ def interaction_space(
         host().tell(is_warning, line)
     files = [path for one in (fixed, scanning, restraints, contacts) for path in files_of(one)]
     sampling = problem.angle if rotations is None else None
-    return InteractionSpace(found, fixed, scanning, links, files, sampling, repeat)
+    asked = {"sets": True, "occupancy": bool(occupancy), "contacts": selection is not None}
+    return InteractionSpace(found, fixed, scanning, links, files, sampling, asked, repeat)
 
 
 def _selection(
-    contacts: bool | PathLike, receptor: _core.Structure, ligand: _core.Structure
+    contacts: bool | PathLike | None, receptor: _core.Structure, ligand: _core.Structure
 ) -> _core.ResidueSelection | None:
-    if isinstance(contacts, bool):
+    if contacts is None or isinstance(contacts, int):
         return _core.surface_residues(receptor, ligand, host().log) if contacts else None
     return _core.read_selection(Path(contacts), receptor, ligand, host().log)
 
 
 def _listing(percent: float | None, most: int) -> _core.ComplexListing | None:
     listing = _core.ComplexListing()
-    if percent is None:
+    if percent is None or percent is False:
         if most != listing.most:
             host().log(True, "--max-complexes does nothing unless complexes are listed (-wc)")
         return None
@@ -149,6 +150,7 @@ class InteractionSpace(Result):
         restraints: list[_core.Restraint],
         files: list[Path],
         angle: float | None,
+        asked: dict[str, bool],
         repeat: str,
     ) -> None:
         self._found = found
@@ -157,6 +159,7 @@ class InteractionSpace(Result):
         self._restraints = restraints
         self._files = files
         self._angle = angle
+        self._asked = asked
         self._repeat = repeat
 
     @property
@@ -226,7 +229,7 @@ class InteractionSpace(Result):
             self._add_report(stage, facts, report)
 
     def _findings(self, keyword: str) -> _core.Findings:
-        if self._found.findings is None:
+        if self._found.findings is None or not self._asked[keyword]:
             raise AttributeError(f"this needs interaction_space(..., {keyword}=True)")
         return self._found.findings
 

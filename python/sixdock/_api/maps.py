@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
@@ -10,7 +10,7 @@ from .. import _core, _report
 from . import chimerax
 from .host import host
 from .structures import files_of
-from .values import PathLike, is_gemmi, is_path, numbers
+from .values import PathLike, is_gemmi, is_path, naming, numbers, plain, real
 
 if TYPE_CHECKING:
     import gemmi
@@ -44,6 +44,7 @@ class Map:
         trim: bool = True,
         trimming_cutoff: float | None = None,
     ) -> None:
+        voxel_size = None if voxel_size is None else _one_voxel_size(voxel_size)
         self._density: _core.Map = _density_of(source, voxel_size, origin)
         self._files = files_of(source)
         self._name = os.fsdecode(cast(str, source)) if self._files else "map"
@@ -100,11 +101,11 @@ def as_map(source: MapLike) -> Map:
 
 
 def _density_of(source: Any, voxel_size: float | None, origin: Sequence[float] | None) -> _core.Map:
-    if not (is_path(source) or is_gemmi(source, "Ccp4Map", "FloatGrid")):
+    if not (is_path(source) or is_gemmi(source, "Ccp4Map", "Ccp4Mask", "FloatGrid", "Int8Grid")):
         values = numbers(source, "a map that is no path or gemmi object", None, None, None)
         if voxel_size is None:
             raise _core.Error("an array needs its voxel size: pass sixdock.Map(array, voxel_size=)")
-        corner = numbers((0, 0, 0) if origin is None else origin, "the origin", 3)
+        corner = numbers((0, 0, 0) if origin is None else plain(origin), "the origin", 3)
         return _core.map_from(values, voxel_size, corner.tolist())
     if origin is not None:
         raise _core.Error("only an array takes an origin; this map has its own")
@@ -113,16 +114,48 @@ def _density_of(source: Any, voxel_size: float | None, origin: Sequence[float] |
     # By way of a file, so that axis order, origin and skewed cells are dealt with in one place.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "gemmi.ccp4")
-        _as_ccp4(source).write_ccp4_map(str(path))
-        return _core.read_map(path, voxel_size, host().log)
+        _write_as_floats(path, _as_ccp4(source, voxel_size))
+        with naming(path, "the gemmi map"):
+            return _core.read_map(path, voxel_size, host().log)
 
 
-def _as_ccp4(source: Any) -> Any:
+def _one_voxel_size(given: Any) -> float:
+    """mrcfile gives one for each axis."""
+    if not isinstance(sizes := plain(given), Iterable) or isinstance(sizes, str):
+        return real(given, "the voxel size")
+    x, y, z = numbers(sizes, "the voxel size, if it is not one number,", 3).tolist()
+    if max(x, y, z) > 1.0001 * min(x, y, z):
+        raise _core.Error(f"voxel_size must be the same on all axes, not {x:g}, {y:g} and {z:g}")
+    return float(x)
+
+
+def _as_ccp4(source: Any, voxel_size: float | None) -> Any:
     import gemmi
 
-    if isinstance(source, gemmi.Ccp4Map):
-        return source
-    made = gemmi.Ccp4Map()
+    if is_gemmi(source, "Ccp4Map", "Ccp4Mask"):
+        if source.ccp4_header:
+            return source
+        source = source.grid
+    if source.axis_order != gemmi.AxisOrder.XYZ:
+        raise _core.Error("this gemmi grid does not say where it lies; pass its Ccp4Map")
+    if voxel_size is None and not source.unit_cell.is_crystal():
+        raise _core.Error("this gemmi grid has no unit cell: pass sixdock.Map(grid, voxel_size=)")
+    made: Any = gemmi.Ccp4Map() if is_gemmi(source, "FloatGrid") else gemmi.Ccp4Mask()
     made.grid = source
     made.update_ccp4_header()
     return made
+
+
+def _write_as_floats(path: Path, ccp4: Any) -> None:
+    """gemmi would write in the mode and byte order of the file that it read, and spoil values."""
+    import numpy as np
+
+    words = np.zeros(256, "<i4")
+    words[:52] = [ccp4.header_i32(number) for number in range(1, 53)]
+    words[3], words[23] = 2, 0  # The mode, and the length of an extended header.
+    words[52:54] = np.frombuffer(b"MAP DD\0\0", "<i4")
+    if tuple(words[:3]) != ccp4.grid.array.shape:
+        raise _core.Error("this gemmi map's header is not its grid's; call update_ccp4_header()")
+    with path.open("wb") as file:
+        words.tofile(file)
+        np.ascontiguousarray(ccp4.grid.array.T, "<f4").tofile(file)

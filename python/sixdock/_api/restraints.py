@@ -30,6 +30,8 @@ def as_file(source: Any) -> Iterator[Path]:
         return
     rows = source.itertuples(index=False) if hasattr(source, "itertuples") else source
     text = "".join(_line(number, row) for number, row in enumerate(rows, start=1))
+    if not text:
+        raise _core.Error("there are no restraints; give at least one")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "restraints")
         path.write_text(text, encoding="utf-8", errors="surrogateescape")

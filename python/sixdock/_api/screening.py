@@ -13,7 +13,7 @@ from .maps import Map, MapLike, as_map
 from .results import Poses, delimiter_bytes
 from .scoring import fit_options
 from .structures import Structure, StructureLike, files_of, is_one_structure, name_of
-from .values import Floats, PathLike, counted, frozen, is_path, whole
+from .values import Floats, PathLike, counted, frozen, is_path, real, whole
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -47,6 +47,7 @@ def screen(
     The other arguments are those of `refine`.
     """
     repeat = host().repeat(screen, locals())
+    resolution = real(resolution, "the resolution")
     given: Any = [models] if is_one_structure(models) else models
     sources = [one for source in given for one in _expanded(source)]
     density = as_map(map)
@@ -88,6 +89,15 @@ def in_folder(path: Path) -> list[Path]:
     )
 
 
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """A pose is right only for the atoms that were fitted."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
 class _Silent(Host):
     def log(self, is_warning: bool, line: str) -> None:
         """A file's remarks were made when it was first read."""
@@ -121,6 +131,7 @@ class Screening(Poses):
             if not isinstance(fit, str)
         ]
         self._ranked.sort(key=lambda one: -one[2][0])
+        self._stamps = {one: _stamp(one) for _, one, _ in self._ranked if isinstance(one, Path)}
         self._rows = [[fit[1], fit[0], *fit[5:]] for _, _, fit in self._ranked]
 
     @property
@@ -162,7 +173,10 @@ class Screening(Poses):
             return Structure(source, chains=chains, min_plddt=min_plddt)
 
     def _model_of(self, index: int) -> Structure:
-        return self._read(self._ranked[index][1])
+        source = self._ranked[index][1]
+        if isinstance(source, Path) and _stamp(source) != self._stamps[source]:
+            raise _core.Error(f"{source} has changed or gone since the screen; screen it again")
+        return self._read(source)
 
     def _summary(self) -> str:
         text = f"{counted(len(self), 'model')} fitted and {len(self.failures):,} left out"

@@ -1,7 +1,7 @@
 """Atomic models, from files, gemmi or coordinates."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from .. import _core
 from . import output
 from .host import host
-from .values import Floats, PathLike, counted, is_gemmi, is_path, numbers
+from .values import Floats, PathLike, counted, is_gemmi, is_path, naming, numbers
 
 if TYPE_CHECKING:
     import gemmi
@@ -40,7 +40,7 @@ class Structure:
         rename: str | Sequence[str] | None = None,
         name: str | None = None,
     ) -> None:
-        self.name: str = name_of(source) if name is None else name
+        self.name: str = name_of(source) if name is None else str(name)
         self._files: list[Path] = files_of(source)
         self._atoms: _core.Structure = _atoms_of(source, self.name)
         if chains is not None:
@@ -56,9 +56,18 @@ class Structure:
         return _core.coordinates(self._atoms)
 
     def write(self, path: PathLike) -> None:
-        """Writes mmCIF if the name ends in .cif, and otherwise PDB."""
+        """Writes mmCIF if the name ends in .cif or .mmcif, and otherwise PDB. .gz may follow."""
+        import gzip
+
+        name = Path(path).name.lower()
+        is_mmcif = name.removesuffix(".gz").endswith((".cif", ".mmcif"))
         with output.staged_file(Path(path)) as file:
-            _core.write_structure(file, self._atoms)
+            draft = file.with_name("draft.cif" if is_mmcif else "draft.pdb")
+            with naming(draft, os.fspath(path)):
+                _core.write_structure(draft, self._atoms)
+            draft.rename(file)
+            if name.endswith(".gz"):
+                file.write_bytes(gzip.compress(file.read_bytes(), mtime=0))
 
     def __len__(self) -> int:
         return len(self._atoms)
@@ -100,8 +109,10 @@ def _is_gemmi(source: object) -> bool:
 
 
 def _ids(chains: str | Sequence[str]) -> list[bytes]:
-    listed = chains.split(",") if isinstance(chains, str) else chains
-    return [os.fsencode(chain.strip()) for chain in listed]
+    listed = chains.split(",") if isinstance(chains, str) else list(chains)
+    if not listed or isinstance(chains, Mapping):
+        raise _core.Error(f'give chain ids in order, as "A,B" or ["A", "B"], not {chains!r}')
+    return [os.fsencode(str(chain).strip()) for chain in listed]
 
 
 def _atoms_of(source: Any, name: str) -> _core.Structure:

@@ -2,6 +2,8 @@
 
 import operator
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .. import _core
@@ -22,8 +24,29 @@ def is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
+@contextmanager
+def naming(path: PathLike, name: str) -> Iterator[None]:
+    """An error speaks of a temporary file by the name that the user knows."""
+    try:
+        yield
+    except _core.Error as error:
+        raise _core.Error(str(error).replace(os.fspath(path), name)) from None
+
+
 def is_gemmi(value: object, *names: str) -> bool:
     return type(value).__module__.startswith("gemmi") and type(value).__name__ in names
+
+
+def plain(value: Any) -> Any:
+    """Python's own value for a NumPy scalar or record; anything else as it is."""
+    return value.item() if getattr(value, "ndim", None) == 0 else value
+
+
+def real(value: object, what: str) -> float:
+    number = plain(value)
+    if not isinstance(number, int | float):
+        raise _core.Error(f"{what} must be a number, not {value!r}")
+    return float(number)
 
 
 def frozen(values: object) -> Floats:
@@ -58,6 +81,9 @@ def rotation_set(rotations: Any) -> _core.RotationSet | None:
     import numpy as np
 
     matrices = rotations.as_matrix() if hasattr(rotations, "as_matrix") else rotations
+    if not isinstance(matrices, Iterable):
+        raise _core.Error(f"rotations must be (n, 3, 3) matrices, not {rotations!r}; see angle")
+    matrices = matrices if isinstance(matrices, np.ndarray) else list(matrices)
     if np.ndim(matrices[0] if len(matrices) else ()) == 1:  # One matrix, or none.
         matrices = np.reshape(matrices, (-1, 3, 3)) if np.size(matrices) in (0, 9) else matrices
     return _core.RotationSet(numbers(matrices, "rotations", None, 3, 3).reshape(-1, 9).tolist())

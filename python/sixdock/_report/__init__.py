@@ -51,5 +51,5 @@ def page(folder: Path) -> bytes:
     facts = record.read(folder)
     try:
         return page_of(facts).encode("utf-8", "backslashreplace")
-    except (LookupError, TypeError, ValueError, ArithmeticError) as error:
+    except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError) as error:
         raise _core.Error(f"{folder / record.NAME} is damaged: {error!r}") from error

@@ -42,7 +42,7 @@ def read(folder: Path) -> Facts:
         )
     try:
         facts = json.loads(path.read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise _core.Error(f"{path} is damaged: {error}") from error
     if not isinstance(facts, dict) or facts.get("format") != _FORMAT:
         raise _core.Error(f"{path} is not the record of a run of sixdock")
