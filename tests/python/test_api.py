@@ -309,6 +309,15 @@ def test_names_stay_text_in_a_notebook():
     assert "&lt;b&gt;\\udcff" in page
 
 
+def test_a_report_lists_the_warnings_of_its_own_call():
+    faulty = search(*PARTNERS, [*ROWS, ("E", 999, *ROWS[1][2:])], skip_missing=True)
+    clean = search(*PARTNERS, ROWS)
+    faulty.write("faulty")
+    clean.write("clean")
+    assert "no residue 999" in Path("faulty/report.html").read_text()
+    assert "no residue 999" not in Path("clean/report.html").read_text()
+
+
 def test_a_result_replaces_no_input():
     Path("model.pdb").rename("fit_1.pdb")
     before = Path("fit_1.pdb").read_bytes()

@@ -382,3 +382,10 @@ def test_records_of_version_1_still_open(job, headline, detail):
     assert page.headline == headline
     assert detail in page.text
     assert max(byte for byte, _ in page.voxels()) > 1
+
+
+def test_a_page_does_not_replace_its_own_record(folder):
+    succeed(*DISVIS, "-d", "out")
+    record = Path("out/sixdock-report.json").read_bytes()
+    succeed("sixdock", "report", "out", "-o", "out/sixdock-report.json")
+    assert Path("out/input_sixdock-report.json").read_bytes() == record

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
 from . import chimerax, output
-from .host import Progress, host, reporting
+from .host import Progress, host, keeping_warnings, reporting
 from .maps import Map, MapLike, as_map
 from .restraints import RestraintsLike
 from .results import Poses, delimiter_bytes, row_of
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
+@keeping_warnings
 def assemble(
     map: MapLike,
     resolution: float,

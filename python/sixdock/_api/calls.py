@@ -11,6 +11,7 @@ _MOST_ITEMS = 50
 
 def call_text(function: Callable[..., object], arguments: dict[str, Any]) -> str:
     """Without the keywords that are at their defaults."""
+    function = getattr(function, "__wrapped__", function)
     code = function.__code__
     words = [_text(arguments[name]) for name in code.co_varnames[: code.co_argcount]]
     for name, default in (function.__kwdefaults__ or {}).items():

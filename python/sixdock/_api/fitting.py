@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
 from . import chimerax
-from .host import Progress, host, reporting
+from .host import Progress, host, keeping_warnings, reporting
 from .maps import Map, MapLike, as_map
 from .restraints import RestraintsLike
 from .results import Poses, delimiter_bytes, row_of
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 
+@keeping_warnings
 def fit(
     map: MapLike,
     resolution: float,
@@ -70,6 +71,7 @@ def fit(
     return Fits(found, moving, density, files, facts, repeat)
 
 
+@keeping_warnings
 def refine(
     map: MapLike,
     resolution: float,

@@ -5,13 +5,15 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from .. import _core
 from .calls import call_text
 
 Progress: TypeAlias = bool | Callable[[int, int], object]
+Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 Partial = TypeVar("Partial")
 # What a screen has of one model: the numbers of its fit, or why there is none.
@@ -61,7 +63,21 @@ class Host:
         """Adds to the result files of a `write`."""
 
 
-_current: ContextVar[Host] = ContextVar("host", default=Host())  # noqa: B039
+class _OneCall(Host):
+    def __init__(self) -> None:
+        self._warnings: list[str] = []
+
+    def log(self, is_warning: bool, line: str) -> None:
+        super().log(is_warning, line)
+        if is_warning:
+            self._warnings.append(line)
+
+    def warnings(self) -> Sequence[str]:
+        return self._warnings
+
+
+_PROGRAM = Host()
+_current: ContextVar[Host] = ContextVar("host", default=_PROGRAM)
 
 
 def host() -> Host:
@@ -75,6 +91,19 @@ def hosted_by(new: Host) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+def keeping_warnings(job: Callable[Arguments, Item]) -> Callable[Arguments, Item]:
+    """The result gets the warnings of its call, or of its command, for the report."""
+
+    @wraps(job)
+    def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Item:
+        with hosted_by(_OneCall() if host() is _PROGRAM else host()):
+            result = job(*arguments, **keywords)
+            vars(result)["_warnings"] = list(host().warnings())
+        return result
+
+    return call
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
-from .host import Progress, host, reporting
+from .host import Progress, host, keeping_warnings, reporting
 from .restraints import RestraintsLike, as_file, from_coordinates
 from .results import Result, delimiter_bytes
 from .structures import Structure, StructureLike, files_of
@@ -23,6 +23,7 @@ _ANALYSIS_FILES = (
 )
 
 
+@keeping_warnings
 def interaction_space(
     receptor: StructureLike,
     ligand: StructureLike,
@@ -36,11 +37,11 @@ def interaction_space(
     min_interaction: float = 300,
     homomer: bool = False,
     skip_missing: bool = False,
-    min_max_distance: float = 3.9,
+    least_max_distance: float = 3.9,
     sets: bool = False,
     occupancy: bool = False,
     contacts: bool | PathLike = False,
-    cutoff: int | None = None,
+    min_restraints: int | None = None,
     list_complexes: float | None = None,
     max_complexes: int = 50_000,
     backend: str = "cpu",
@@ -59,11 +60,11 @@ def interaction_space(
     min_interaction:    the least contact in a complex, likewise.
     homomer:            both molecules are the same, and a restraint may hold either way round.
     skip_missing:       go on without the restraints whose atoms are not there.
-    min_max_distance:   in a HADDOCK file, lower upper bounds are raised to this.
+    least_max_distance: in a HADDOCK file, lower upper bounds are raised to this.
     sets:               find which restraints hold together. The analyses below do so too.
     occupancy:          map how often the ligand covers each voxel.
     contacts:           count the contacts of the surface's residues, or of those in this file.
-    cutoff:             those two look at complexes that meet this many restraints or more; by
+    min_restraints:     those two look at complexes that meet this many restraints or more; by
                         default, all but 3.
     list_complexes:     list in complexes.out those that meet this percentage of the most
                         restraints that any meets; of more than `max_complexes` a sample, unless
@@ -77,7 +78,7 @@ def interaction_space(
     links = from_coordinates(restraints)
     if links is None:
         with as_file(restraints) as path:
-            links = _core.read_restraints(path, *partners, skip_missing, log, min_max_distance)
+            links = _core.read_restraints(path, *partners, skip_missing, log, least_max_distance)
     if homomer:
         links = _core.either_way_round(links, *partners, log)
 
@@ -87,10 +88,10 @@ def interaction_space(
     options.max_clash, options.min_interaction = max_clash, min_interaction
     selection = _selection(plain(contacts), *partners)
     listing = _listing(plain(list_complexes), max_complexes)
-    if cutoff is not None and not (occupancy or selection):
-        log(True, "the cutoff (-ic) does nothing without occupancy (-oa) or contacts (-is)")
+    if min_restraints is not None and not (occupancy or selection):
+        log(True, "min_restraints (-ic) does nothing without occupancy (-oa) or contacts (-is)")
     if sets or occupancy or selection or listing:
-        options.analyses = _core.Analyses(occupancy, selection, cutoff, listing)
+        options.analyses = _core.Analyses(occupancy, selection, min_restraints, listing)
 
     problem = _core.interaction_problem(*partners, links, options, log)
     with reporting(progress) as show:

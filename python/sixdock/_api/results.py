@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Result(ABC):
     _files: list[Path]  # The inputs, which no result file may replace.
     _repeat: str  # The call or the command.
+    _warnings: list[str]
 
     def to_dataframe(self) -> "pandas.DataFrame":
         """The main table. It needs pandas."""
@@ -62,7 +63,7 @@ class Result(ABC):
             host().add_records(stage)
 
     def _add_report(self, stage: Path, facts: _report.Facts, with_page: bool) -> None:
-        _report.write(stage, facts, self._repeat, host().warnings(), with_page=with_page)
+        _report.write(stage, facts, self._repeat, self._warnings, with_page=with_page)
 
 
 _MATRIX = [f"a{row}{column}" for row in "123" for column in "123"]

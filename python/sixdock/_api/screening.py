@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
 from . import chimerax
-from .host import Host, Progress, Screened, host, hosted_by, reporting
+from .host import Host, Progress, Screened, host, hosted_by, keeping_warnings, reporting
 from .maps import Map, MapLike, as_map
 from .results import Poses, delimiter_bytes
 from .scoring import fit_options
@@ -22,6 +22,7 @@ FIT_FILES = r"fit_\d+\.(pdb|cif)"
 _STRUCTURE = re.compile(r".*\.(pdb\d*|ent|cif|mmcif)(\.gz)?", re.IGNORECASE)
 
 
+@keeping_warnings
 def screen(
     map: MapLike,
     resolution: float,

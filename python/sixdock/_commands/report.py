@@ -4,6 +4,7 @@ from pathlib import Path
 
 from .. import _report
 from .._api import output
+from .._report import record
 from .arguments import Parser
 
 
@@ -16,6 +17,7 @@ def main(argv: list[str]) -> None:
     args = parser.parse_args(argv)
     page = _report.page(args.results)
     path = args.output or args.results / _report.PAGE
+    output.protect([args.results / record.NAME])
     with output.staged_file(path) as file:
         file.write_bytes(page)
     print(f"The report is {path.resolve()}")
