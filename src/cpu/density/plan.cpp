@@ -63,7 +63,7 @@ class DensityWorker : public detail::Worker<DensityProblem> {
         box_(target.box),
         turns_(group_turns(problem.rotations)),
         pairs_(paired_turns(problem.rotations)),
-        line_size_(box_.shape.x * box_.element) {
+        line_size_(box_.line()) {
     volumes_.reserve(box_.volume() * (turns_.size() + pairs_.size()));
     lines_.reserve(line_size_ * (blocks_of(box_.shape.y, box_.lanes) + 1));
     std::fill_n(best_.reserve(target.layout.size), target.layout.size, 0.0F);

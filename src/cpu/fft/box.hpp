@@ -33,6 +33,7 @@ struct Box {
         y(kernels, shape.y),
         z(kernels, shape.z) {}
 
+  Offset line() const { return element * blocks * lanes; }  ///< Along x, with its padding.
   Offset volume() const { return slab * shape.z; }
 };
 

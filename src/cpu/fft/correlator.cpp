@@ -69,7 +69,7 @@ void Correlator::forward_xy(const Body& body, const detail::StopFlag& stop) {
 
   // Zeros stand for the padding along x, and for the rows and slabs that the body leaves empty.
   float* line = lines_.data();
-  std::fill(line + box.shape.x * box.element, line + box.element * box.blocks * box.lanes, 0.0F);
+  std::fill(line + box.shape.x * box.element, line + box.line(), 0.0F);
   for (int block = 0; block < box.blocks; ++block) {
     std::fill_n(sheet_.data() + block * sheet_stride_ + extent.y * box.element, box.element, 0.0F);
   }
@@ -176,9 +176,8 @@ void Correlator::rows(const int* ys, float* line) {
   const Box& box = *box_;
   std::array<Offset, most_lanes> offsets;
   for (int i = 0; i < box.lanes; ++i) offsets[i] = ys[i] * box.element;
-  box.kernels.transpose({box.blocks, sheet_.data(), offsets.data(), sheet_stride_, lines_.data(),
-                         box.lanes * box.element});
-  box.x({lines_.data(), x_in_}, {line, x_out_}, scratch_.data(), prefetch_);
+  box.kernels.transpose({box.blocks, sheet_.data(), offsets.data(), sheet_stride_, line, box.lanes * box.element});
+  box.x({line, x_in_}, {line, x_out_}, scratch_.data(), prefetch_);
 }
 
 }  // namespace sixdock::cpu

@@ -29,7 +29,7 @@ class Correlator {
   void open_slab(const float* slab, const float* upcoming);
 
   /// Goes back along x on `lanes` rows of the open slab, and writes an element for each x. Row
-  /// box.shape.y is all zeros.
+  /// box.shape.y is all zeros. The work is done in `line`, which has room for box.line() floats.
   void rows(const int* ys, float* line);
 
  private:

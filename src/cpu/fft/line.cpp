@@ -13,26 +13,38 @@
 namespace sixdock::cpu {
 namespace {
 
-/// Cycles for each element of a stage, by radix: measured with AVX2 on an AMD Zen 3.
-constexpr std::array<double, largest_radix + 1> stage_cost{
-    0, 2.6, 2.6, 2.9, 2.9, 3.9, 3.5, 6.5, 4.2, 5.8, 5.2, 10.6, 5.0, 13.5, 8.0, 6.8, 5.9};
-constexpr double twiddle_cost = 1.8;
+/// Cycles for each eight lanes of a stage.
+struct StageCosts {
+  std::array<double, largest_radix + 1> by_radix;
+  double twiddles;
+
+  double operator()(int radix, int rest) const {
+    return by_radix[radix] + (std::gcd(radix, rest) == 1 ? 0 : twiddles);
+  }
+};
+
+const StageCosts& stage_costs(int lanes) {
+  // Measured with AVX2 on an AMD Zen 3.
+  static constexpr StageCosts narrow{
+      {0, 2.6, 2.6, 2.9, 2.9, 3.9, 3.5, 6.5, 4.2, 5.8, 5.2, 10.6, 5.0, 13.5, 8.0, 6.8, 5.9}, 1.8};
+  // With AVX-512 on a Zen 4. Twice the registers make large radices cheaper, and lines that outgrow
+  // the first-level cache make every stage dearer.
+  static constexpr StageCosts wide{
+      {0, 4.0, 4.0, 4.1, 4.1, 4.4, 4.5, 5.2, 4.7, 5.5, 5.2, 7.0, 5.4, 8.5, 6.5, 6.0, 6.0}, 0.7};
+  return lanes == most_lanes ? wide : narrow;
+}
 
 struct Factoring {
   double cost = std::numeric_limits<double>::infinity();
   std::vector<int> radices;
 };
 
-double cost_of_stage(int radix, int rest) {
-  return stage_cost[radix] + (std::gcd(radix, rest) == 1 ? 0 : twiddle_cost);
-}
-
-Factoring cheapest_factoring(int length) {
+Factoring cheapest_factoring(int length, const StageCosts& cost_of_stage) {
   if (length <= largest_radix) return {cost_of_stage(length, 1), {length}};
   Factoring best;
   for (int radix = 2; radix <= largest_radix; ++radix) {
     if (length % radix != 0) continue;
-    Factoring rest = cheapest_factoring(length / radix);
+    Factoring rest = cheapest_factoring(length / radix, cost_of_stage);
     rest.cost += cost_of_stage(radix, length / radix);
     rest.radices.insert(rest.radices.begin(), radix);
     if (rest.cost < best.cost) best = std::move(rest);
@@ -41,8 +53,9 @@ Factoring cheapest_factoring(int length) {
 }
 
 /// At least two stages, since the first and the last have different jobs.
-Factoring factoring(int length) {
-  Factoring best = cheapest_factoring(length);
+Factoring factoring(int length, int lanes) {
+  const StageCosts& cost_of_stage = stage_costs(lanes);
+  Factoring best = cheapest_factoring(length, cost_of_stage);
   if (best.radices.size() == 1) best = {best.cost + cost_of_stage(1, 1), {length, 1}};
   return best;
 }
@@ -90,8 +103,8 @@ std::vector<float> twiddles(int radix, int butterflies, const std::vector<int>& 
 
 }  // namespace
 
-double line_cost(int length) {
-  return factoring(length).cost;
+double line_cost(int length, int lanes) {
+  return factoring(length, lanes).cost;
 }
 
 LineTransform::LineTransform(const Kernels& kernels, int length)
@@ -99,7 +112,7 @@ LineTransform::LineTransform(const Kernels& kernels, int length)
       line_size_(Offset{2} * kernels.lanes * length),
       input_order_{0},
       input_slots_(length) {
-  const std::vector<int> radices = factoring(length).radices;
+  const std::vector<int> radices = factoring(length, kernels.lanes).radices;
   if (radices.empty()) {
     throw Error("the cpu back end cannot transform an axis of " + std::to_string(length) +
                 " points: that has a prime factor above 13");

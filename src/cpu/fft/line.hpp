@@ -7,9 +7,9 @@
 
 namespace sixdock::cpu {
 
-/// About how many cycles an element takes in a line of this length. Infinite if the
+/// About how many cycles eight lanes of an element take in a line of this length. Infinite if the
 /// length has a prime factor above `largest_radix`.
-double line_cost(int length);
+double line_cost(int length, int lanes);
 
 /// out[k] = sum of in[x] exp(+2 pi i x k / length). A correlation needs no other sign.
 class LineTransform {

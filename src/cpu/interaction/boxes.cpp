@@ -42,7 +42,7 @@ class CostModel {
 
  private:
   double line(int length) {
-    if (!lines_.contains(length)) lines_[length] = line_cost(length);
+    if (!lines_.contains(length)) lines_[length] = line_cost(length, lanes_);
     return lines_[length];
   }
 

@@ -113,7 +113,7 @@ bool ComplexFinder::threshold(const Limits& limits, int turn, int volume, detail
   for (int y = range.low.y; y <= range.high.y; ++y)
     ys[y - range.low.y] = detail::wrap(y, box.shape.y);
   std::array<std::uint64_t*, most_lanes> rows{};
-  float* line = line_.reserve(box.shape.x * box.element);
+  float* line = line_.reserve(box.line());
   for (int z = range.low.z; z <= range.high.z; ++z) {
     stop.throw_if_raised();
     const auto [low, high] = outline.slab(z);
