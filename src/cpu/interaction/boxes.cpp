@@ -123,7 +123,8 @@ Int3 widest_box(const InteractionProblem& problem, int lanes) {
 
 int most_boxes(const Int3& widest, int lanes) {
   constexpr std::size_t budget = std::size_t{384} << 20;
-  return static_cast<int>(std::clamp<std::size_t>(budget / volume_bytes(widest, lanes), 2, 12));
+  // Twelve would save 4% of a long scan's time, but its memory would be far above a short one's.
+  return static_cast<int>(std::clamp<std::size_t>(budget / volume_bytes(widest, lanes), 2, 4));
 }
 
 std::vector<Int3> choose_boxes(const InteractionProblem& problem, int lanes) {
