@@ -49,10 +49,6 @@ void for_each_run(const Piece& piece, Visit&& visit) {
 /// Joining anything to it gives that thing.
 inline constexpr Bounds nowhere{detail::whole_lattice.high, detail::whole_lattice.low};
 
-inline Bounds joined(const Bounds& a, const Bounds& b) {
-  return {min_each(a.low, b.low), max_each(a.high, b.high)};
-}
-
 inline Bounds shared(const Bounds& a, const Bounds& b) {
   return {max_each(a.low, b.low), min_each(a.high, b.high)};
 }

@@ -6,26 +6,24 @@
 #include <vector>
 
 #include "sixdock/detail/cube.hpp"
+#include "sixdock/detail/spheres.hpp"
 #include "sixdock/rotation_set.hpp"
 
 namespace sixdock::cpu {
 
-/// The lattice points from `low` to `high`.
-struct Bounds {
-  Int3 low;
-  Int3 high;
+using detail::Bounds;
 
-  Int3 shape() const { return high - low + Int3{1, 1, 1}; }
-  void include(const Int3& u) { *this = {min_each(low, u), max_each(high, u)}; }
-  Bounds turned(const detail::AxisMap& turn) const {
-    return {min_each(turn(low), turn(high)), max_each(turn(low), turn(high))};
-  }
-};
+inline Bounds turned(const Bounds& bounds, const detail::AxisMap& turn) {
+  const Int3 a = turn(bounds.low);
+  const Int3 b = turn(bounds.high);
+  return {min_each(a, b), max_each(a, b)};
+}
 
 /// Point 0 alone if there are none.
 inline Bounds bounds_of(const std::vector<Int3>& points) {
-  Bounds bounds = points.empty() ? Bounds{} : Bounds{points[0], points[0]};
-  for (const Int3& u : points) bounds.include(u);
+  const Int3 first = points.empty() ? Int3{} : points[0];
+  Bounds bounds{first, first};
+  for (const Int3& u : points) bounds = joined(bounds, {u, u});
   return bounds;
 }
 

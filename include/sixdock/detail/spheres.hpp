@@ -25,6 +25,10 @@ struct Bounds {
   Int3 shape() const { return max_each(high - low + Int3{1, 1, 1}, Int3{}); }
 };
 
+inline Bounds joined(const Bounds& a, const Bounds& b) {
+  return {min_each(a.low, b.low), max_each(a.high, b.high)};
+}
+
 inline constexpr Bounds whole_lattice{{-(1 << 29), -(1 << 29), -(1 << 29)},
                                       {1 << 29, 1 << 29, 1 << 29}};
 

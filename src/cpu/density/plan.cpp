@@ -111,14 +111,13 @@ class DensityWorker : public detail::Worker<DensityProblem> {
 
   /// Fills a volume for each of `turns_`, and after those, one for each of `pairs_`.
   void correlate(const detail::AxisMap& turn, const detail::StopFlag& stop) {
-    Bounds bounds = bounds_.turned(turn);
+    Bounds bounds = turned(bounds_, turn);
     body_.reset(box_, bounds.low, bounds.high);
     for (std::size_t i = 0; i < points_.size(); ++i) body_.add(turn(points_[i]), values_[i]);
     correlator_.correlate(box_, body_, target_.spectrum.data(), turns_, volumes_.data(), stop);
 
     const detail::AxisMap partner{.sign = detail::half_turns[1]};
-    bounds.include(partner(bounds.low));
-    bounds.include(partner(bounds.high));
+    bounds = joined(bounds, turned(bounds, partner));
     body_.reset(box_, bounds.low, bounds.high);
     for (std::size_t i = 0; i < points_.size(); ++i) {
       const float square = values_[i].imag() * values_[i].imag();

@@ -86,7 +86,7 @@ std::vector<Int3> sample_windows(const InteractionProblem& problem) {
       ligand.high[a] = static_cast<int>(std::lround(high[a]));
     }
     for (int g = 0; g < set.orbit_size; g += 4) {
-      windows.push_back(window(problem, ligand.turned(detail::cube_rotations[g])).shape());
+      windows.push_back(window(problem, turned(ligand, detail::cube_rotations[g])).shape());
     }
   }
   return windows;

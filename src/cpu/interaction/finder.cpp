@@ -62,7 +62,7 @@ void ComplexFinder::resample(const Mat3& rotation) {
 }
 
 void ComplexFinder::load_group(const detail::AxisMap& turn) {
-  bounds_ = points_bounds_.turned(turn);
+  bounds_ = turned(points_bounds_, turn);
   folded_ = &receptor_.box_for(window(problem_, bounds_));
   outline_ = Outline(bounds_);
   body_.reset(folded_->box, bounds_.low, bounds_.high);
@@ -86,7 +86,7 @@ bool ComplexFinder::threshold(const Limits& limits, int turn, int volume, detail
   const Box& box = folded_->box;
   const int lanes = box.lanes;
   const Int3& signs = detail::half_turns[turn];
-  const Bounds range = window(problem_, bounds_.turned({.sign = signs}));
+  const Bounds range = window(problem_, turned(bounds_, {.sign = signs}));
   const Outline outline = receptor_.outline + outline_.flipped(-signs);
   const std::vector<Unfolding> unfolding = unfoldings(*folded_, range, signs.x < 0);
   const auto slab = [&](int z) {

@@ -11,7 +11,7 @@ namespace {
 using Shape = detail::Patch<std::uint8_t>;
 
 Bounds differenced_bounds(const InteractionProblem& problem) {
-  return window(problem, {});
+  return window(problem, {Int3{}, Int3{}});
 }
 
 template <class Visit>
