@@ -176,7 +176,8 @@ void Correlator::rows(const int* ys, float* line) {
   const Box& box = *box_;
   std::array<Offset, most_lanes> offsets;
   for (int i = 0; i < box.lanes; ++i) offsets[i] = ys[i] * box.element;
-  box.kernels.transpose({box.blocks, sheet_.data(), offsets.data(), sheet_stride_, line, box.lanes * box.element});
+  box.kernels.transpose(
+      {box.blocks, sheet_.data(), offsets.data(), sheet_stride_, line, box.lanes * box.element});
   box.x({line, x_in_}, {line, x_out_}, scratch_.data(), prefetch_);
 }
 
