@@ -55,7 +55,8 @@ inline DensityProblem problem_on_prepared_map(const Map& prepared, double resolu
   problem.pattern = std::move(made.pattern);
   problem.weights = std::move(made.weights);
   problem.mask_size = made.mask_size;
-  problem.least_variance = 1e-6 * made.mask_size * made.squared_weights * target.mean_square;
+  // Over empty space, single precision leaves a variance of up to about a sixth of this.
+  problem.least_variance = 3e-6 * made.mask_size * made.squared_weights * target.usual_square;
   problem.model_volume = made.volume;
   describe(problem, log);
   return problem;

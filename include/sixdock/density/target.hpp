@@ -135,7 +135,9 @@ inline Map prepared_map(const Map& map, double resolution, const DensityOptions&
 struct Target {
   Grid<float> grid;                       ///< Periodic, with the prepared map's lattice.
   std::vector<std::uint32_t> candidates;  ///< Rising indices into `grid`.
-  double mean_square = 0;
+  /// The root mean square of the squared values. The rounding in a variance grows with it, and in a
+  /// map that is mostly zeros it is many times their mean.
+  double usual_square = 0;
 };
 
 /// Refuses a box that no back end could hold, before anything of its size is made.
@@ -163,10 +165,11 @@ inline Target make_target(const Grid<float>& prepared, int least_length, bool la
     if (value > candidate_level) target.candidates.push_back(target.grid.index(t));
   });
   if (laplace) target.grid = laplacian(target.grid);
-  for (const double value : target.grid.values) target.mean_square += value * value;
-  target.mean_square /= static_cast<double>(volume(shape));
-  if (target.mean_square == 0) throw Error("the map has one value everywhere: nothing to fit to");
-  if (!(target.mean_square < 1e12)) {  // Its sums of squares would overflow single precision.
+  double fourth_powers = 0;
+  for (const double value : target.grid.values) fourth_powers += value * value * value * value;
+  target.usual_square = std::sqrt(fourth_powers / static_cast<double>(volume(shape)));
+  if (target.usual_square == 0) throw Error("the map has one value everywhere: nothing to fit to");
+  if (!(target.usual_square < 1e12)) {  // Its sums of squares would overflow single precision.
     throw Error("the map's negative values dwarf its positive ones; is its contrast inverted?");
   }
   return target;

@@ -248,6 +248,21 @@ TEST_CASE("a problem made from a map and a model is scored right") {
   CHECK(check_against_oracle(problem) > 0);
 }
 
+TEST_CASE("a hollow model gets no score from rounding where its mask covers only zeros") {
+  Random random(GENERATE(1, 2, 3));
+  Structure lobes = random_molecule(random, 15, {3, 3, 3}, {-22, 0, 0});
+  for (const Atom& atom : random_molecule(random, 15, {3, 3, 3}, {22, 0, 0}).atoms) {
+    lobes.atoms.push_back(atom);
+  }
+  Map map{Grid<float>({45, 48, 40}), {{}, 2}};
+  detail::for_each_point({18, 19, 18}, {27, 28, 21}, [&](const Int3& t) {
+    map.grid[t] = static_cast<float>(random.between(1, 2));
+  });
+  DensityProblem problem = density_problem(map, 8, lobes, {.angle = 36, .trim = false});
+  problem.rotations = random.orbits(3);
+  check_against_oracle(problem);
+}
+
 TEST_CASE("a model is fitted back into its map, wherever the two lie") {
   const Planted before(GENERATE(2, 3));
   Planted after = before;

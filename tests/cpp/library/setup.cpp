@@ -194,8 +194,10 @@ TEST_CASE("a map is trimmed, padded to hold the model, scaled and filtered") {
   const auto squares = [](const std::vector<float>& values) {
     return std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
   };
-  CHECK(problem.least_variance == Approx(1e-6 * 81 * squares(problem.weights.grid.values) *
-                                         squares(problem.target.values) / (12 * 7 * 7)));
+  std::vector<float> squared = problem.target.values;
+  for (float& value : squared) value *= value;
+  CHECK(problem.least_variance == Approx(3e-6 * 81 * squares(problem.weights.grid.values) *
+                                         std::sqrt(squares(squared) / (12 * 7 * 7))));
   CHECK(detail::laplacian(one_bright_voxel({4, 4, 4}, {}).grid)[{3, 0, 0}] == 8);
 }
 
