@@ -108,12 +108,7 @@ std::vector<Int3> candidate_boxes(const std::vector<Int3>& windows, CostModel& c
   return boxes;
 }
 
-}  // namespace
-
-Bounds window(const InteractionProblem& problem, const Bounds& ligand) {
-  return {problem.reach.low - ligand.high, problem.reach.high() - ligand.low + Int3{1, 0, 1}};
-}
-
+/// A box that holds the window of any rotation.
 Int3 widest_box(const InteractionProblem& problem, int lanes) {
   double radius = 0;
   for (const Vec3& end : row_ends(problem.ligand)) radius = std::max(radius, length(end));
@@ -121,10 +116,17 @@ Int3 widest_box(const InteractionProblem& problem, int lanes) {
   return CostModel(lanes).cheapest_box(window(problem, {{-r, -r, -r}, {r, r, r}}).shape());
 }
 
+/// How many boxes of that size are worth a spectrum of the receptor.
 int most_boxes(const Int3& widest, int lanes) {
   constexpr std::size_t budget = std::size_t{384} << 20;
   // Twelve would save 4% of a long scan's time, but its memory would be far above a short one's.
   return static_cast<int>(std::clamp<std::size_t>(budget / volume_bytes(widest, lanes), 2, 4));
+}
+
+}  // namespace
+
+Bounds window(const InteractionProblem& problem, const Bounds& ligand) {
+  return {problem.reach.low - ligand.high, problem.reach.high() - ligand.low + Int3{1, 0, 1}};
 }
 
 std::vector<Int3> choose_boxes(const InteractionProblem& problem, int lanes) {

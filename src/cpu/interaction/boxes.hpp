@@ -19,13 +19,7 @@ constexpr bool holds(const Int3& box, const Int3& window_shape) {
   return 2 * box.x >= window_shape.x && box.y >= window_shape.y && box.z >= window_shape.z;
 }
 
-/// A box that holds the window of any rotation.
-Int3 widest_box(const InteractionProblem& problem, int lanes);
-
-/// How many boxes of that size are worth a spectrum of the receptor.
-int most_boxes(const Int3& widest, int lanes);
-
-/// From the cheapest to the dearest. One of them is the widest.
+/// From the cheapest to the dearest. One of them holds the window of any rotation.
 std::vector<Int3> choose_boxes(const InteractionProblem& problem, int lanes);
 
 }  // namespace sixdock::cpu

@@ -46,11 +46,14 @@ std::unique_ptr<detail::Plan<InteractionProblem>> make_plan(const InteractionPro
 }
 
 std::size_t plan_memory(const InteractionProblem& problem, int lanes, int threads) {
-  const Int3 widest = widest_box(problem, lanes);
+  std::size_t spectra = 0;
+  std::size_t largest = 0;
+  for (const Int3& box : choose_boxes(problem, lanes)) {
+    spectra += field_count * volume_bytes(box, lanes);  // Fine grids come to need them all.
+    largest = std::max(largest, volume_bytes(box, lanes));
+  }
   const std::size_t volumes = group_turns(problem.rotations).size() + 1;
-  const std::size_t tallies = analysis::analyser_bytes(problem);
-  return volume_bytes(widest, lanes) * (most_boxes(widest, lanes) + threads * volumes) +
-         threads * tallies;
+  return spectra + threads * (volumes * largest + analysis::analyser_bytes(problem));
 }
 
 }  // namespace sixdock::cpu

@@ -20,6 +20,7 @@ enum class Field {
   reach,
 };
 
+inline constexpr std::size_t field_count = 3;
 inline constexpr int packed_shift = 10;
 
 /// A box, folded along x. Weighting point x by twist(x) makes the complex transform of its length
@@ -40,7 +41,7 @@ class FoldedBox {
  private:
   std::vector<std::complex<float>> twists_;
   mutable std::mutex mutex_;
-  mutable std::array<Buffer<float>, 3> spectra_;
+  mutable std::array<Buffer<float>, field_count> spectra_;
 };
 
 struct Receptor {
