@@ -50,6 +50,8 @@ def measure(command: Command, cores: int, folder: Path | None = None) -> Run:
     Linux starts a child's peak memory at its parent's, so callers import little until the end.
     """
     allowed = sorted(os.sched_getaffinity(0))
+    if cores > len(allowed):
+        raise SystemExit(f"{cores} cores were asked for, but there are only {len(allowed)}.")
     limits = {f"{name}_NUM_THREADS": str(cores) for name in ("OMP", "OPENBLAS", "RAYON")}
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         start = time.perf_counter()

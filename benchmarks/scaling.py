@@ -19,7 +19,7 @@ sys.path.append(str(EXAMPLES))
 import prepare  # noqa: E402
 
 SIDES = [32, 48, 50, 64, 70, 75, 96, 98, 100, 125, 128, 140, 192, 196, 200, 256, 280, 343, 400]
-ROTATION_SETS = {62.8: 24, 36.47: 216, 20.83: 648, 16.29: 1992, 9.72: 7416, 6.6: 27672, 4.71: 70728}
+ROTATION_SETS = {36.47: 216, 20.83: 648, 16.29: 1992, 9.72: 7416, 6.6: 27672, 4.71: 70728}
 MAP_WIDTH = 100.0  # Å: about twice the model's.
 GRID_WIDTH = 156.0  # Å: that of the grid which disvis lays round the example's molecules.
 
