@@ -9,7 +9,17 @@ namespace sixdock {
 
 /// Something the user can put right. The message names the cause and, where it can, the remedy.
 struct Error : std::runtime_error {
+  /// What is at fault, for a program that can try again in another way.
+  enum class Kind {
+    input,   ///< A file, an argument or an option. The same call would fail anywhere.
+    memory,  ///< The job does not fit in the memory of this machine or of its device.
+    device,  ///< A back end is missing, or it or its device has failed.
+  };
+
   using std::runtime_error::runtime_error;
+  Error(Kind kind, const std::string& message) : std::runtime_error(message), kind(kind) {}
+
+  Kind kind = Kind::input;
 };
 
 /// A search was stopped on request.
