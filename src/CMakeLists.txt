@@ -1,4 +1,4 @@
-target_sources(sixdock PRIVATE backends.cpp resources.cpp)
+target_sources(sixdock PRIVATE backbone.cpp backends.cpp resources.cpp)
 target_link_libraries(sixdock PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(analysis)

@@ -8,14 +8,14 @@
 #include "sixdock/density/partial.hpp"
 #include "sixdock/interaction/partial.hpp"
 
-namespace sixdock::detail {
+namespace sixdock {
 
-std::string encode(const InteractionProblem& problem, const InteractionPartial& partial);
-std::string encode(const DensityProblem& problem, const DensityPartial& partial);
+std::string to_bytes(const InteractionProblem& problem, const InteractionPartial& partial);
+std::string to_bytes(const DensityProblem& problem, const DensityPartial& partial);
 
 /// Whatever the bytes hold, every size and index in the result is in range for the problem. That
 /// they came from the same problem is for the caller to check, by a fingerprint of its inputs.
-InteractionPartial decode(const InteractionProblem& problem, std::string_view bytes);
-DensityPartial decode(const DensityProblem& problem, std::string_view bytes);
+InteractionPartial from_bytes(const InteractionProblem& problem, std::string_view bytes);
+DensityPartial from_bytes(const DensityProblem& problem, std::string_view bytes);
 
-}  // namespace sixdock::detail
+}  // namespace sixdock

@@ -1,6 +1,7 @@
 // The whole library: files -> problem -> scan -> partial result -> answer -> files.
 #pragma once
 
+#include "sixdock/backbone.hpp"
 #include "sixdock/backend.hpp"
 #include "sixdock/complexes.hpp"
 #include "sixdock/density/files.hpp"
@@ -16,6 +17,7 @@
 #include "sixdock/links.hpp"
 #include "sixdock/map.hpp"
 #include "sixdock/map_tools.hpp"
+#include "sixdock/partial_bytes.hpp"
 #include "sixdock/plddt.hpp"
 #include "sixdock/resources.hpp"
 #include "sixdock/restraints.hpp"

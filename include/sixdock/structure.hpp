@@ -36,6 +36,11 @@ struct Structure {
 /// the one with the highest occupancy.
 Structure read_structure(const std::filesystem::path& path, const Log& log = {});
 
+/// From atoms in memory, by the rules of read_structure(). `locations` has a letter for each atom's
+/// alternate location, or a blank. An element that is not known has the atomic number 0.
+Structure make_structure(std::string source, std::vector<Atom> atoms, std::string locations = {},
+                         const Log& log = {});
+
 /// Whether the PDB format's columns can hold every name, number and coordinate.
 bool fits_pdb_format(const Structure& structure);
 

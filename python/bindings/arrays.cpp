@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "bindings.hpp"
-#include "sixdock/detail/atoms.hpp"
 #include "sixdock/interaction/result.hpp"
 #include "sixdock/map.hpp"
 #include "sixdock/rotations.hpp"
@@ -55,7 +54,7 @@ Structure structure_from(std::string source, const py::iterable& rows, const py:
     a.position = vec3(position.data());
     locations += location == '\0' ? ' ' : location;
   }
-  return detail::structure_of(std::move(source), std::move(atoms), locations, to_log(log));
+  return make_structure(std::move(source), std::move(atoms), locations, to_log(log));
 }
 
 Map map_from(const Array<float>& values, double voxel_size, const std::array<double, 3>& origin) {

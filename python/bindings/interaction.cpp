@@ -1,4 +1,6 @@
 // The interaction-space search.
+#include <algorithm>
+
 #include "problem.hpp"
 #include "sixdock/interaction/files.hpp"
 #include "sixdock/interaction/result.hpp"
@@ -51,6 +53,13 @@ void bind_interaction(py::module_& module) {
       .def_readonly("violated", &InteractionResult::violated)
       .def_readonly("mean_violation", &InteractionResult::mean_violation)
       .def_readonly("z_score", &InteractionResult::z_score)
+      .def_property_readonly("most_met", &InteractionResult::most_met)
+      .def_property_readonly("verdicts",
+                             [](const InteractionResult& self) {
+                               std::vector<std::string> names(self.verdicts.size());
+                               std::ranges::transform(self.verdicts, names.begin(), verdict_name);
+                               return names;
+                             })
       .def_readonly("lattice", &InteractionResult::lattice)
       .def_property_readonly(
           "findings",

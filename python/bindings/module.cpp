@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "bindings.hpp"
-#include "sixdock/detail/table.hpp"
+#include "sixdock/delimiter.hpp"
 #include "sixdock/map.hpp"
 #include "sixdock/plddt.hpp"
 #include "sixdock/restraints.hpp"
@@ -14,14 +14,23 @@
 namespace sixdock::python {
 namespace {
 
+const char* kind_name(Error::Kind kind) {
+  if (kind == Error::Kind::memory) return "memory";
+  return kind == Error::Kind::device ? "device" : "input";
+}
+
 void bind_errors(py::module_& module) {
   static const py::handle error_type = py::exception<Error>(module, "Error").release();
+  error_type.attr("kind") = kind_name(Error::Kind::input);
+  error_type.doc() = "Something that you can put right. `kind` is 'input', 'memory' or 'device'.";
   // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
       if (thrown) std::rethrow_exception(thrown);
     } catch (const Error& error) {
-      py::set_error(error_type, to_text(error.what()));
+      const py::object raised = error_type(to_text(error.what()));
+      raised.attr("kind") = kind_name(error.kind);
+      py::set_error(error_type, raised);
     } catch (const std::system_error& error) {  // A file or a thread was refused.
       py::set_error(PyExc_OSError, to_text(error.what()));
     }
@@ -37,7 +46,7 @@ void bind_backends(py::module_& module) {
       "open_backend", [](const std::string& name) { return OpenBackend{open_backend(name)}; },
       "name"_a, WithoutGil());
   module.def("available_cores", &available_cores);
-  module.def("require_delimiter", &detail::require_delimiter);
+  module.def("require_delimiter", &require_delimiter);
 }
 
 void bind_inputs(py::module_& module) {

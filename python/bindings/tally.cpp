@@ -45,10 +45,10 @@ class Tally {
     return left;
   }
 
-  void read(std::string_view bytes) { add(detail::decode(problem_, bytes)); }
+  void read(std::string_view bytes) { add(from_bytes(problem_, bytes)); }
 
   py::bytes encode() const {
-    return sum_ ? detail::encode(problem_, *sum_) : detail::encode(problem_, Partial(problem_));
+    return sum_ ? to_bytes(problem_, *sum_) : to_bytes(problem_, Partial(problem_));
   }
 
   void clear() { sum_.reset(); }

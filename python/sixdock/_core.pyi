@@ -2,7 +2,7 @@
 # Text that comes from a command line goes in as bytes, since it need not be valid Unicode.
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeAlias, TypeVar, type_check_only
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,8 @@ _Partial = TypeVar("_Partial")
 
 version: str
 
-class Error(Exception): ...
+class Error(Exception):
+    kind: Literal["input", "memory", "device"]
 
 class Backend:
     @property
@@ -146,6 +147,10 @@ class InteractionResult:
     def mean_violation(self) -> list[float]: ...
     @property
     def z_score(self) -> list[float]: ...
+    @property
+    def most_met(self) -> int: ...
+    @property
+    def verdicts(self) -> list[str]: ...
     @property
     def lattice(self) -> Lattice: ...
     @property

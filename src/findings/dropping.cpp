@@ -26,19 +26,19 @@ int header_number(InputFile& file, const std::string& key) {
   file.fail_in_line("expected " + in_quotes(key) + " and a number, as in an exact_sets.out");
 }
 
-struct ExactSet {
+struct SetInFile {
   WeightSum weight = 0;
   std::set<int> members;
 };
 
-ExactSet next_set(InputFile& file, int restraints) {
+SetInFile next_set(InputFile& file, int restraints) {
   std::string_view line = next_line(file);
   while (line.starts_with('#')) line = next_line(file);
   const auto fail = [&] { file.fail_in_line("expected a size, a count and that many restraints"); };
   const auto fields = words(line);
   const auto count = fields.size() == 3 ? parse<double>(fields[1]) : std::nullopt;
   if (!count || !(*count >= 0 && *count < 1e30)) fail();
-  ExactSet set{static_cast<WeightSum>(std::round(*count * RotationSet::weight_unit))};
+  SetInFile set{static_cast<WeightSum>(std::round(*count * RotationSet::weight_unit))};
   for (const std::string_view word : words(fields[2] == "none" ? "" : fields[2], "+")) {
     const int number = parse<int>(word).value_or(0);
     if (number < 1 || number > restraints) fail();
@@ -62,7 +62,7 @@ std::map<int, double> complexes_without(const std::filesystem::path& exact_sets,
   }
   std::vector<WeightSum> count(restraints - dropped.size() + 1);
   for (int s = 0; s < sets; ++s) {
-    ExactSet set = next_set(file, restraints);
+    SetInFile set = next_set(file, restraints);
     for (const int i : dropped) set.members.erase(i);
     count[set.members.size()] += set.weight;
   }

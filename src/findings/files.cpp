@@ -54,7 +54,7 @@ std::string exact_sets_text(const Findings& findings) {
                      "\n# complete from size: " + std::to_string(findings.complete_from) +
                      "\n# sets: " + std::to_string(findings.exact_sets.size()) +
                      "\n# size complexes restraints\n";
-  for (const SetTally& set : findings.exact_sets) {
+  for (const ExactSet& set : findings.exact_sets) {
     const double count = static_cast<double>(set.weight) / RotationSet::weight_unit;
     text += delimited_line(
         {std::to_string(set.members.size()), fixed_text(count, 6), numbers_text(set.members, "+")},
@@ -143,7 +143,7 @@ void add_models(StagedFiles& files, const Findings& findings, Scene& scene) {
 /// The space is contoured round the best complexes, and their occupancy at half its peak.
 void add_maps(StagedFiles& files, const InteractionResult& result, Scene& scene) {
   const Findings& findings = *result.findings;
-  const int best = static_cast<int>(most_met(result));
+  const int best = static_cast<int>(result.most_met());
   if (best > 0) scene.maps.push_back({"accessible_interaction_space.mrc", best - 0.5, "green"});
   for (int j = 0; j < std::ssize(findings.occupancy); ++j) {
     const Grid<float>& map = findings.occupancy[j];

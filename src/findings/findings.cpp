@@ -24,13 +24,13 @@ ListedComplex placed(const InteractionProblem& problem, const FoundComplex& foun
 }
 
 /// In Å; 0 if it is met.
+double miss_of(const Restraint& restraint, double distance) {
+  return std::max({restraint.min_distance - distance, distance - restraint.max_distance, 0.0});
+}
+
 double miss_of(const Restraint& restraint, const Motion& pose) {
-  double least = std::numeric_limits<double>::infinity();
-  for (const AtomPair& pair : restraint.pairs) {
-    const double d = length(pose(pair.ligand) - pair.receptor);
-    least = std::min(least, std::max(d - restraint.max_distance, restraint.min_distance - d));
-  }
-  return std::max(least, 0.0);
+  const AtomPair pair = nearest_pair(restraint, pose);
+  return miss_of(restraint, length(pose(pair.ligand) - pair.receptor));
 }
 
 double median_miss(const Restraint& restraint, const std::vector<Motion>& poses) {
@@ -123,10 +123,12 @@ std::vector<WeightSum> at_least(std::vector<WeightSum> count) {
 }
 
 void take_exact_sets(Findings& findings, InteractionPartial& partial) {
-  findings.exact_sets = std::move(partial.analyses.sets);
+  for (SetTally& set : partial.analyses.sets) {
+    findings.exact_sets.push_back({std::move(set.members), set.weight});
+  }
   if (partial.count[0] > 0) findings.exact_sets.push_back({{}, partial.count[0]});
   std::vector<WeightSum> tallied(partial.count.size());
-  for (const SetTally& set : findings.exact_sets) tallied[set.members.size()] += set.weight;
+  for (const ExactSet& set : findings.exact_sets) tallied[set.members.size()] += set.weight;
   for (int k = 0; k < std::ssize(tallied); ++k) {
     if (tallied[k] != partial.count[k]) findings.complete_from = k + 1;
   }
@@ -287,3 +289,11 @@ Findings findings_of(const InteractionProblem& problem, InteractionPartial parti
 }
 
 }  // namespace sixdock::detail
+
+sixdock::AtomPair sixdock::nearest_pair(const Restraint& restraint, const Motion& pose) {
+  if (restraint.pairs.empty()) throw Error("the restraint has no pair of atoms");
+  return std::ranges::min(restraint.pairs, {}, [&](const AtomPair& pair) {
+    const double distance = length(pose(pair.ligand) - pair.receptor);
+    return std::pair(detail::miss_of(restraint, distance), distance);
+  });
+}

@@ -31,11 +31,6 @@ inline std::vector<Verdict> verdicts_of(std::span<const CompatibleSet> sets, std
   return verdicts;
 }
 
-inline std::string verdict_name(Verdict verdict) {
-  if (verdict == Verdict::kept) return "kept";
-  return verdict == Verdict::alternative ? "alternative" : "rejected";
-}
-
 /// The restraints' numbers, which count from 1.
 template <class Members>
 std::string numbers_text(const Members& members, const std::string& separator) {

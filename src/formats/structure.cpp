@@ -11,7 +11,6 @@
 #include "formats/atom_index.hpp"
 #include "formats/structure_file.hpp"
 #include "formats/text.hpp"
-#include "sixdock/detail/atoms.hpp"
 #include "sixdock/resources.hpp"
 
 namespace sixdock {
@@ -137,9 +136,13 @@ int atomic_number_from_name(const Atom& atom, bool two_letters_likely) {
   return atomic_number_of(name.substr(is_marked ? 1 : 0, 1));
 }
 
-Structure structure_of(std::string source, std::vector<Atom> atoms, std::string locations,
-                       const Log& log) {
+}  // namespace detail
+
+Structure make_structure(std::string source, std::vector<Atom> atoms, std::string locations,
+                         const Log& log) {
+  using namespace detail;
   if (atoms.empty()) throw Error(source + " has no atoms");
+  locations.resize(atoms.size(), ' ');
   for (const Atom& atom : atoms) {
     const auto [x, y, z] = atom.position;
     if (is_coordinate(x) && is_coordinate(y) && is_coordinate(z)) continue;
@@ -155,8 +158,6 @@ Structure structure_of(std::string source, std::vector<Atom> atoms, std::string 
   return structure;
 }
 
-}  // namespace detail
-
 Structure read_structure(const std::filesystem::path& path, const Log& log) {
   using namespace detail;
   InputFile file(path);
@@ -167,7 +168,7 @@ Structure read_structure(const std::filesystem::path& path, const Log& log) {
   if (model.has_more_models) {
     warn(log, file.name() + ": only the first of its models is used; the others were left out");
   }
-  return structure_of(file.name(), std::move(model.atoms), std::move(model.locations), log);
+  return make_structure(file.name(), std::move(model.atoms), std::move(model.locations), log);
 }
 
 void write_structure(const std::filesystem::path& path, const Structure& structure) {

@@ -7,8 +7,10 @@
 #include "partials/numbers.hpp"
 #include "sixdock/partial_bytes.hpp"
 
-namespace sixdock::detail {
+namespace sixdock {
 namespace {
+
+using namespace detail;
 
 enum Search { interaction = 1, density = 2 };
 
@@ -29,7 +31,7 @@ Units read_start(NumberReader& in, Search search, const RotationSet& rotations, 
 
 }  // namespace
 
-std::string encode(const InteractionProblem& problem, const InteractionPartial& partial) {
+std::string to_bytes(const InteractionProblem& problem, const InteractionPartial& partial) {
   NumberWriter out;
   put_start(out, interaction, problem.rotations, problem.shape, partial.units);
   out.put_array(partial.count);
@@ -39,7 +41,7 @@ std::string encode(const InteractionProblem& problem, const InteractionPartial& 
   return out.finish();
 }
 
-InteractionPartial decode(const InteractionProblem& problem, std::string_view bytes) {
+InteractionPartial from_bytes(const InteractionProblem& problem, std::string_view bytes) {
   NumberReader in(bytes);
   InteractionPartial partial(problem);
   const auto restraints = static_cast<std::int16_t>(problem.restraints.size());
@@ -54,7 +56,7 @@ InteractionPartial decode(const InteractionProblem& problem, std::string_view by
 
 // Scores are stored by voxel and not by candidate: a voxel on the very threshold may be a candidate
 // on one machine only.
-std::string encode(const DensityProblem& problem, const DensityPartial& partial) {
+std::string to_bytes(const DensityProblem& problem, const DensityPartial& partial) {
   NumberWriter out;
   put_start(out, density, problem.rotations, problem.target.shape, partial.units);
   out.put(partial.best.size());
@@ -66,7 +68,7 @@ std::string encode(const DensityProblem& problem, const DensityPartial& partial)
   return out.finish();
 }
 
-DensityPartial decode(const DensityProblem& problem, std::string_view bytes) {
+DensityPartial from_bytes(const DensityProblem& problem, std::string_view bytes) {
   constexpr std::uint32_t infinity = 0x7f800000;  // Above it lie NaNs and negative numbers.
   NumberReader in(bytes);
   DensityPartial partial(problem);
@@ -86,4 +88,4 @@ DensityPartial decode(const DensityProblem& problem, std::string_view bytes) {
   return partial;
 }
 
-}  // namespace sixdock::detail
+}  // namespace sixdock

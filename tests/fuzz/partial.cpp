@@ -11,8 +11,8 @@ const RotationSet two_orbits{0, 24, {identity_matrix, identity_matrix}, {1, 1}};
 
 template <class Problem>
 auto decoded(const Problem& problem, std::string_view bytes) {
-  auto partial = detail::decode(problem, bytes);
-  require(detail::decode(problem, detail::encode(problem, partial)) == partial);
+  auto partial = from_bytes(problem, bytes);
+  require(from_bytes(problem, to_bytes(problem, partial)) == partial);
   auto twice = partial;
   twice.units.clear();
   merge(twice, partial);

@@ -6,6 +6,7 @@ import logging
 import multiprocessing
 import os
 import pickle
+import re
 import signal
 import sys
 import threading
@@ -80,6 +81,29 @@ def test_an_interaction_space_is_that_of_the_command():
         sum(found.ligand_contacts.values())
     )
     assert list(found.to_dataframe().loc[2, ["min_distance", "max_distance"]]) == [0, 20]
+
+
+FAR = ("E", 22, "CA", "C", 213, "CA", 30, 40)  # It cannot hold with the first of ROWS.
+NEVER = ("E", 22, "CA", "C", 213, "CA", 500, 600)
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "expected"),
+    [
+        ([*ROWS, NEVER], {}, ["kept", "kept", "rejected"]),
+        ([*ROWS, NEVER], {"sets": True}, ["kept", "kept", "rejected"]),
+        ([ROWS[0], FAR], {}, ["undecided", "undecided"]),
+        ([ROWS[0], FAR], {"sets": True}, ["alternative", "kept"]),
+        ([NEVER], {"sets": True}, ["rejected"]),
+        (ROWS, {"min_interaction": 1e6}, ["untested", "untested"]),
+        (ROWS, {"min_interaction": 1e6, "sets": True}, ["untested", "untested"]),
+    ],
+)
+def test_verdicts_are_those_of_the_report(rows, options, expected):
+    found = search(*PARTNERS, rows, **options)
+    assert found.verdicts == pickle.loads(pickle.dumps(found)).verdicts == expected
+    found.write("out")
+    assert re.findall(r'"verdict":"(\w+)"', Path("out/sixdock-report.json").read_text()) == expected
 
 
 def test_a_fit_is_that_of_the_command():
@@ -436,6 +460,20 @@ def test_a_structure_s_file_is_what_its_name_says(name):
 def test_mistakes_name_their_cause(call, cause):
     with pytest.raises(sixdock.Error, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    ("call", "kind"),
+    [
+        (lambda: sixdock.Structure("absent.pdb"), "input"),
+        (lambda: sixdock.screen("map.mrc", 8, []), "input"),  # Python itself raises this one.
+    ],
+)
+def test_an_error_has_a_kind_that_survives_pickling(call, kind):
+    with pytest.raises(sixdock.Error) as raised:
+        call()
+    copy = pickle.loads(pickle.dumps(raised.value))
+    assert (raised.value.kind, copy.kind, str(copy)) == (kind, kind, str(raised.value))
 
 
 def test_the_commands_start_without_numpy():

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sixdock/error.hpp"
+#include "sixdock/delimiter.hpp"
 
 namespace sixdock::detail {
 
@@ -18,11 +18,6 @@ struct Table {
   std::vector<int> widths;  ///< Of each column; negative to align it left. One space parts them.
   std::vector<Row> rows;
 };
-
-inline void require_delimiter(const std::string& delimiter) {
-  if (delimiter.find_first_of("0123456789.-\r\n") == std::string::npos) return;
-  throw Error("--delimiter must not hold a digit, a point, a minus sign or a line break");
-}
 
 inline std::string delimited_line(const Row& row, const std::string& delimiter) {
   std::string line;

@@ -1,6 +1,7 @@
 // What the optional analyses of an interaction-space search have found.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -10,6 +11,7 @@
 
 #include "sixdock/complexes.hpp"
 #include "sixdock/interaction/partial.hpp"
+#include "sixdock/interaction/verdict.hpp"
 
 namespace sixdock {
 
@@ -25,10 +27,10 @@ struct CompatibleSet {
   std::vector<double> median_miss;
 };
 
-enum class Verdict {
-  kept,         ///< It is in the first compatible set.
-  alternative,  ///< It is in another that is as large, or that looks like a second binding site.
-  rejected,
+/// The complexes that meet these restraints and no others.
+struct ExactSet {
+  std::vector<std::uint16_t> members;  ///< Indices of restraints, in rising order.
+  WeightSum weight = 0;                ///< Their number, times `RotationSet::weight_unit`.
 };
 
 /// How many selected residues of the other molecule lie within 10 Å of a selected one.
@@ -50,7 +52,7 @@ struct Findings {
   int cutoff = 1;
 
   std::vector<CompatibleSet> sets;  ///< The largest first, and of those the most populous.
-  std::vector<Verdict> verdicts;    ///< One for each restraint.
+  std::vector<Verdict> verdicts;    ///< What the sets say of each restraint.
   /// [j]: of the complexes that meet cutoff + j restraints or more, the fraction in which the
   /// ligand covers each point.
   std::vector<Grid<float>> occupancy;
@@ -60,9 +62,13 @@ struct Findings {
 
   /// The tally by exact sets, for exact_sets.out. Of the sets with `complete_from` members or
   /// more, it lacks none.
-  std::vector<detail::SetTally> exact_sets;
+  std::vector<ExactSet> exact_sets;
   int complete_from = 0;
 };
+
+/// The pair of atoms that comes nearest to meeting the restraint, with the ligand moved by `pose`.
+/// Of several that meet it, the shortest.
+AtomPair nearest_pair(const Restraint& restraint, const Motion& pose);
 
 /// From an exact_sets.out: how many complexes would meet at least k restraints, had those with the
 /// given indices been left out. A long list's file may not tell for the lower k.
@@ -77,6 +83,9 @@ class StagedFiles;
 
 /// The problem must have analyses.
 Findings findings_of(const InteractionProblem& problem, InteractionPartial partial, const Log& log);
+
+/// One for each restraint. All else in the result must be filled in.
+std::vector<Verdict> verdicts_of(const InteractionResult& result);
 
 /// The result must have findings.
 void add_findings(StagedFiles& files, const InteractionResult& result,

@@ -32,6 +32,14 @@ struct InteractionResult {
   Lattice lattice;
 
   std::optional<Findings> findings;  ///< If the problem has analyses.
+  std::vector<Verdict> verdicts;     ///< [i]: whether restraint i is to be believed.
+
+  /// The most restraints that any complex meets.
+  std::size_t most_met() const {
+    std::size_t k = at_least.size() - 1;
+    while (k > 0 && at_least[k] == 0) --k;
+    return k;
+  }
 };
 
 namespace detail {
@@ -55,15 +63,8 @@ inline void count_complexes(InteractionResult& result, const InteractionPartial&
   }
 }
 
-/// The most restraints that any complex meets.
-inline std::size_t most_met(const InteractionResult& result) {
-  std::size_t k = result.at_least.size() - 1;
-  while (k > 0 && result.at_least[k] == 0) --k;
-  return k;
-}
-
 inline void score_restraints(InteractionResult& result) {
-  const std::size_t levels = most_met(result);
+  const std::size_t levels = result.most_met();
   for (std::size_t i = 0; i + 1 < result.count.size(); ++i) {
     std::vector<double> column(levels);
     for (std::size_t k = 1; k <= levels; ++k) column[k - 1] = result.violated[k][i];
@@ -85,7 +86,7 @@ inline void report_false_restraints(const InteractionProblem& problem,
     warn(log, "no placement of the ligand is a complex; try a lower -iv or a higher -cv");
     return;
   }
-  const std::size_t least = n - most_met(result);
+  const std::size_t least = n - result.most_met();
   inform(log, "No complex meets every restraint: at least " + std::to_string(least) + " of the " +
                   std::to_string(n) + (least == 1 ? " is" : " are") + " false");
   for (std::size_t i = 0; i < n; ++i) {
@@ -116,6 +117,7 @@ inline InteractionResult interaction_result(const InteractionProblem& problem,
   result.lattice = problem.lattice;
   detail::report_false_restraints(problem, result, log);
   if (problem.analyses) result.findings = detail::findings_of(problem, std::move(partial), log);
+  result.verdicts = detail::verdicts_of(result);
   return result;
 }
 

@@ -96,9 +96,9 @@ def interaction_space(
     problem = _core.interaction_problem(*partners, links, options, log)
     with reporting(progress) as show:
         partial = host().scan(problem, host().open_backend(backend), thread_count(threads), show)
-    verdicts: list[tuple[bool, str]] = []
-    found = problem.result(partial, lambda is_warning, line: verdicts.append((is_warning, line)))
-    for is_warning, line in [*((False, line) for line in _levels(found.at_least)), *verdicts]:
+    remarks: list[tuple[bool, str]] = []
+    found = problem.result(partial, lambda is_warning, line: remarks.append((is_warning, line)))
+    for is_warning, line in [*((False, line) for line in _levels(found.at_least)), *remarks]:
         host().tell(is_warning, line)
     files = [path for one in (fixed, scanning, restraints, contacts) for path in files_of(one)]
     sampling = problem.angle if rotations is None else None
@@ -184,6 +184,16 @@ class InteractionSpace(Result):
         return frozen(self._found.z_score)
 
     @property
+    def verdicts(self) -> list[str]:
+        """[i]: "kept", "alternative", "rejected", "undecided" or "untested", as in the report.
+
+        With `sets`, a restraint is kept if it is in the first compatible set, an alternative if it
+        is in a rival set, and else rejected. Without, it is kept if all the best complexes meet
+        it, rejected if none does, and else undecided. If there is no complex, all are untested.
+        """
+        return self._found.verdicts
+
+    @property
     def space(self) -> "NDArray[np.int16]":
         """[z, y, x]: the most restraints that a complex meets with the ligand's centre there."""
         return _core.space_values(self._found)
@@ -238,7 +248,7 @@ class InteractionSpace(Result):
         at_least = self._found.at_least
         if at_least[0] == 0:
             return "no complex"
-        most = max(k for k, count in enumerate(at_least) if count > 0)
+        most = self._found.most_met
         met = f"{most} of {counted(len(at_least) - 1, 'restraint')}"
         return f"{int(at_least[0]):,} complexes; the best {int(at_least[most]):,} meet {met}"
 

@@ -4,6 +4,7 @@
 #include "catch.hpp"
 #include "molecules.hpp"
 #include "sixdock/interaction/setup.hpp"
+#include "sixdock/partial_bytes.hpp"
 #include "sixdock/scan.hpp"
 #include "tiny_problems.hpp"
 
@@ -11,8 +12,6 @@ namespace sixdock::testing {
 namespace {
 
 using namespace std::string_literals;
-using detail::decode;
-using detail::encode;
 
 // Written out from the documented layout. Users have stored such bytes, so these never change.
 std::string stored_density() {
@@ -42,8 +41,8 @@ TEST_CASE("a stored density result is read whole, and written alike") {
   DensityPartial expected(problem);
   expected.units = {0, 2};
   expected.best = {{}, {0.25F, 49}, {1, 7}};
-  CHECK(decode(problem, stored_density()) == expected);
-  CHECK(encode(problem, expected) == stored_density());
+  CHECK(from_bytes(problem, stored_density()) == expected);
+  CHECK(to_bytes(problem, expected) == stored_density());
 }
 
 TEST_CASE("a stored interaction result is read whole, and written alike") {
@@ -61,26 +60,26 @@ TEST_CASE("a stored interaction result is read whole, and written alike") {
   analyses.contacts.assign(4, 3);
   analyses.listable = {0, 0, 1};
   analyses.complexes = {{5, 30, 2}};
-  CHECK(decode(problem, stored_interaction()) == expected);
-  CHECK(encode(problem, expected) == stored_interaction());
+  CHECK(from_bytes(problem, stored_interaction()) == expected);
+  CHECK(to_bytes(problem, expected) == stored_interaction());
 }
 
 TEST_CASE("scores keep their voxels where another machine has other candidates") {
   DensityProblem problem = tiny_density();
   problem.candidates = {0, 3, 5};
-  CHECK(decode(problem, stored_density()).best == std::vector<BestScore>{{}, {}, {1, 7}});
+  CHECK(from_bytes(problem, stored_density()).best == std::vector<BestScore>{{}, {}, {1, 7}});
 }
 
 TEST_CASE("bytes that are cut short, go on, or belong to another search are refused") {
   const std::string bytes = stored_interaction();
   for (std::size_t size = 0; size < bytes.size(); ++size) {
-    CHECK_THROWS_AS(decode(tiny_interaction(), bytes.substr(0, size)), Error);
+    CHECK_THROWS_AS(from_bytes(tiny_interaction(), bytes.substr(0, size)), Error);
   }
-  CHECK_THROWS_AS(decode(tiny_interaction(), bytes + '\0'), Error);
-  CHECK_THROWS_AS(decode(tiny_density(), bytes), Error);
+  CHECK_THROWS_AS(from_bytes(tiny_interaction(), bytes + '\0'), Error);
+  CHECK_THROWS_AS(from_bytes(tiny_density(), bytes), Error);
   InteractionProblem plain = tiny_interaction();
   plain.analyses.reset();
-  CHECK_THROWS_AS(decode(plain, bytes), Error);
+  CHECK_THROWS_AS(from_bytes(plain, bytes), Error);
 }
 
 TEST_CASE("a scan that pauses, is stored and goes on gives the result of a whole one") {
@@ -97,7 +96,7 @@ TEST_CASE("a scan that pauses, is stored and goes on gives the result of a whole
   for (Units left = all_units(problem); !left.empty();) {
     const Units some(left.begin(), left.begin() + (std::ssize(left) + 1) / 2);
     const InteractionPartial part = scanner.scan(some, [] { return true; });
-    merge(total, decode(problem, encode(problem, part)));
+    merge(total, from_bytes(problem, to_bytes(problem, part)));
     left.erase(left.begin(), left.begin() + std::ssize(part.units));
   }
   CHECK(total.analyses.complexes.size() >= 100);

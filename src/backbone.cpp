@@ -1,0 +1,44 @@
+#include "sixdock/backbone.hpp"
+
+#include "sixdock/detail/residues.hpp"
+
+namespace sixdock {
+namespace {
+
+/// The atom that a backbone passes through, if the residue has one.
+const Atom* trace_atom(const detail::Residue& residue) {
+  for (const char* name : {"CA", "C4'", "P"}) {
+    for (const Atom& atom : residue) {
+      const bool is_ion_or_cofactor = atom.name == "CA" ? atom.atomic_number != 6 : atom.hetero;
+      if (atom.name == name && !is_ion_or_cofactor) return &atom;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::vector<std::vector<Vec3>> backbone_traces(const Structure& structure) {
+  std::vector<std::vector<Vec3>> all;
+  const Atom* last = nullptr;
+  for (const detail::Residue& residue : detail::residues(structure)) {
+    const Atom* traced = trace_atom(residue);
+    if (traced != nullptr) {
+      const double longest_step = traced->name == "CA" ? 5 : 9;  // Å; any more is a gap.
+      const bool goes_on = last != nullptr && last->chain == traced->chain &&
+                           length(traced->position - last->position) < longest_step;
+      (goes_on ? all.back() : all.emplace_back()).push_back(traced->position);
+    } else if (residue.front().residue_name != "HOH") {
+      for (const Atom& atom : residue) {
+        if (atom.atomic_number > 1) all.push_back({atom.position});
+      }
+    }
+    last = traced;
+  }
+  if (all.empty()) {
+    for (const Atom& atom : structure.atoms) all.push_back({atom.position});
+  }
+  return all;
+}
+
+}  // namespace sixdock
