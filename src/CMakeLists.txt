@@ -1,10 +1,8 @@
 target_sources(sixdock PRIVATE backbone.cpp backends.cpp resources.cpp)
 target_link_libraries(sixdock PRIVATE ${CMAKE_DL_LIBS})
 
-add_subdirectory(analysis)
 add_subdirectory(cpu)
 add_subdirectory(fftw)
-add_subdirectory(findings)
 add_subdirectory(formats)
 add_subdirectory(gpu)
-add_subdirectory(partials)
+add_subdirectory(interaction)

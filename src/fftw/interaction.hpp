@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/analyser.hpp"
 #include "fftw/transform.hpp"
+#include "interaction/analyser.hpp"
 #include "sixdock/backend.hpp"
 #include "sixdock/detail/resample.hpp"
 

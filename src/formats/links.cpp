@@ -15,7 +15,7 @@ namespace {
 using Kind = LinkRow::Kind;
 using Places = std::vector<const ProteinChain*>;
 
-/// It must stay one field of a restraint's line.
+/// A chain or an atom name must be a single field in a line of the restraints file.
 void require_word(const std::string& text, const std::string& role) {
   const bool plain = text.find_first_of(" ,;#\"") == std::string::npos;
   if (!text.empty() && plain && std::ranges::all_of(text, is_printable)) return;
@@ -79,9 +79,9 @@ std::string end_text(const RowEnd& end, const ProteinChain& place, const LinkOpt
 }
 
 /// Sorts rows into restraints and the reasons for leaving them out.
-class Sorter {
+class LinkFilter {
  public:
-  Sorter(std::map<std::string, Places> places, const LinkOptions& options)
+  LinkFilter(std::map<std::string, Places> places, const LinkOptions& options)
       : places_(std::move(places)), options_(options) {}
 
   void add(const LinkRow& row) {
@@ -91,7 +91,7 @@ class Sorter {
   const std::string& text() const { return text_; }
   bool has_self_links() const { return has_self_links_; }
 
-  std::string account() const {
+  std::string summary() const {
     std::string text = std::to_string(kept_.size()) + (kept_.size() == 1 ? " link" : " links");
     const char* separator = " kept; left out: ";
     for (const auto& [reason, count] : left_out_) {
@@ -101,7 +101,7 @@ class Sorter {
   }
 
  private:
-  /// Returns null, or the reason why not.
+  /// Adds the row's restraint and returns null, or returns why the row is left out.
   const char* keep(const LinkRow& row) {
     if (row.kind == Kind::decoy) return "decoy";
     if (row.kind == Kind::one_peptide) return "within one peptide";
@@ -157,16 +157,16 @@ std::string restraints_from_links(const std::filesystem::path& table, const Link
   file.expect({Content::text}, "a table of cross-links");
   file.refuse_gzip_bombs();
   const std::vector<LinkRow> rows = read_link_table(file);
-  Sorter sorter(place_proteins(file, rows, options.chains), options);
-  for (const LinkRow& row : rows) sorter.add(row);
-  const std::string account = std::to_string(rows.size()) + " rows: " + sorter.account();
-  if (sorter.text().empty())
+  LinkFilter filter(place_proteins(file, rows, options.chains), options);
+  for (const LinkRow& row : rows) filter.add(row);
+  const std::string account = std::to_string(rows.size()) + " rows: " + filter.summary();
+  if (filter.text().empty())
     file.fail("no link joins the chains that were named (" + account + ")");
   inform(log, account);
-  if (sorter.has_self_links()) {
+  if (filter.has_self_links()) {
     inform(log, "A link between two copies of a protein may hold either way round: use --homomer");
   }
-  return "# chain1 resi1 atom1 chain2 resi2 atom2 min max\n" + sorter.text();
+  return "# chain1 resi1 atom1 chain2 resi2 atom2 min max\n" + filter.text();
 }
 
 }  // namespace sixdock

@@ -7,8 +7,8 @@
 #include <mutex>
 #include <vector>
 
-#include "analysis/analyser.hpp"
 #include "gpu/finder.hpp"
+#include "interaction/analyser.hpp"
 
 namespace sixdock::gpu {
 

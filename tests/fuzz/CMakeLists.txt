@@ -1,7 +1,6 @@
 # The library's sources again, instrumented, and without the back ends, which no parser calls.
 set(src ${PROJECT_SOURCE_DIR}/src)
-file(GLOB sources CONFIGURE_DEPENDS
-  ${src}/analysis/*.cpp ${src}/findings/*.cpp ${src}/formats/*.cpp ${src}/partials/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${src}/formats/*.cpp ${src}/interaction/*.cpp)
 add_library(fuzzed STATIC ${sources} ${src}/resources.cpp)
 target_include_directories(fuzzed PUBLIC ${src})
 target_link_libraries(fuzzed PUBLIC sixdock_headers sixdock_gemmi)

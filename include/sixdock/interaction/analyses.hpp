@@ -62,29 +62,37 @@ struct FoundComplex {
 struct SetTally {
   std::vector<std::uint16_t> members;  ///< In rising order.
   WeightSum weight = 0;
-  // These two are empty if another set holds all the members and more.
-  std::vector<FoundComplex> sample;  ///< Those of lowest hash, in its order.
-  std::vector<double> misses;        ///< [i]: the least by which one misses restraint i, in Å.
+  // These two are kept only of a maximal set: one that is not part of a larger set.
+  std::vector<FoundComplex> sample;  ///< The complexes of lowest hash, in the hash's order.
+  std::vector<double> misses;  ///< [i]: in Å, the least that a complex misses restraint i by.
 
   bool operator==(const SetTally&) const = default;
+};
+
+/// The complexes for complexes.out. Both vectors are empty if no list is asked for.
+struct ListingTally {
+  ComplexListing options;
+  std::vector<std::uint64_t> count;     ///< [k]: all complexes of level k, not weighted.
+  std::vector<FoundComplex> complexes;  ///< Those that may yet be listed, in their hash's order.
+
+  bool operator==(const ListingTally&) const = default;
 };
 
 /// What is not asked for stays empty. Row j of occupancy and contacts is for level cutoff + j.
 struct AnalysisPartial {
   std::uint64_t rotations = 0;  ///< How many were analysed.
-  /// The largest first. Of a long list's sets, each restraint keeps the first few that hold it.
+  /// The largest first. With many restraints, only the largest sets of each restraint are here.
   std::vector<SetTally> sets;
   /// [j]: the weight of the ligands that cover each point; an empty grid if there is none.
   std::vector<Grid<std::uint64_t>> occupancy;
   /// [j S + s], for S selected residues, the receptor's first: their contacts, weighted.
   std::vector<WeightSum> contacts;
-  ComplexListing listing;               ///< The problem's.
-  std::vector<std::uint64_t> listable;  ///< [k]: complexes of level k, not weighted.
-  std::vector<FoundComplex> complexes;  ///< Those that may yet be listed, in their hash's order.
+  ListingTally listing;
 
   bool operator==(const AnalysisPartial&) const = default;
 };
 
+/// `restraints` is their number.
 void merge(AnalysisPartial& into, const AnalysisPartial& other, std::size_t restraints);
 
 }  // namespace detail

@@ -60,8 +60,8 @@ struct Findings {
   std::vector<ResidueContacts> ligand_contacts;
   std::optional<ComplexList> complexes;
 
-  /// The tally by exact sets, for exact_sets.out. Of the sets with `complete_from` members or
-  /// more, it lacks none.
+  /// For exact_sets.out. Every set with `complete_from` members or more is here; of many
+  /// restraints, smaller sets may be missing.
   std::vector<ExactSet> exact_sets;
   int complete_from = 0;
 };
@@ -71,25 +71,8 @@ struct Findings {
 AtomPair nearest_pair(const Restraint& restraint, const Motion& pose);
 
 /// From an exact_sets.out: how many complexes would meet at least k restraints, had those with the
-/// given indices been left out. A long list's file may not tell for the lower k.
+/// given indices been left out. With many restraints, the lower k may be missing.
 std::map<int, double> complexes_without(const std::filesystem::path& exact_sets,
                                         const std::set<int>& dropped);
 
-struct InteractionResult;
-
-namespace detail {
-
-class StagedFiles;
-
-/// The problem must have analyses.
-Findings findings_of(const InteractionProblem& problem, InteractionPartial partial, const Log& log);
-
-/// One for each restraint. All else in the result must be filled in.
-std::vector<Verdict> verdicts_of(const InteractionResult& result);
-
-/// The result must have findings.
-void add_findings(StagedFiles& files, const InteractionResult& result,
-                  const std::string& delimiter);
-
-}  // namespace detail
 }  // namespace sixdock

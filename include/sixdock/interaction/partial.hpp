@@ -13,6 +13,7 @@ namespace sixdock {
 
 namespace detail {
 
+/// Tallies of the right sizes, with nothing in them.
 inline AnalysisPartial nothing_analysed(const InteractionProblem& problem) {
   AnalysisPartial partial;
   if (!problem.analyses) return partial;
@@ -22,8 +23,8 @@ inline AnalysisPartial nothing_analysed(const InteractionProblem& problem) {
       selection ? selection->receptor.size() + selection->ligand.size() : 0;
   partial.occupancy.resize(occupancy ? levels - *cutoff : 0);
   partial.contacts.resize((levels - *cutoff) * residues);
-  partial.listing = listing.value_or(ComplexListing{});
-  partial.listable.resize(listing ? levels : 0);
+  partial.listing.options = listing.value_or(ComplexListing{});
+  partial.listing.count.resize(listing ? levels : 0);
   return partial;
 }
 

@@ -1,7 +1,7 @@
-#include "analysis/analyser.hpp"
 #include "cpu/interaction/boxes.hpp"
 #include "cpu/interaction/finder.hpp"
 #include "cpu/plans.hpp"
+#include "interaction/analyser.hpp"
 
 namespace sixdock::cpu {
 namespace {

@@ -3,9 +3,9 @@
 #include <numeric>
 #include <set>
 
-#include "analysis/listing.hpp"
 #include "backends/oracle.hpp"
 #include "backends/suite.hpp"
+#include "interaction/counting/sample.hpp"
 #include "sixdock/interaction/setup.hpp"
 
 using namespace sixdock;
@@ -236,8 +236,8 @@ TEST_CASE("the listed complexes are those of lowest hash", "[analyses]") {
   REQUIRE(all.size() > listing.most);
   if (listing.most > 0) all.resize(listing.most);
   on_each_backend([&](const auto& backend) {
-    const detail::AnalysisPartial found = scan(problem, backend).analyses;
-    CHECK(found.listable == listable);
+    const detail::ListingTally found = scan(problem, backend).analyses.listing;
+    CHECK(found.count == listable);
     REQUIRE(found.complexes.size() >= all.size());
     CHECK(
         std::equal(all.begin(), all.end(), found.complexes.begin(), std::equal_to<FoundComplex>{}));

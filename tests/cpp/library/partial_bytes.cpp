@@ -58,8 +58,8 @@ TEST_CASE("a stored interaction result is read whole, and written alike") {
   analyses.occupancy[1] = Grid<std::uint64_t>(problem.shape);
   analyses.occupancy[1].values.assign(6, 9);
   analyses.contacts.assign(4, 3);
-  analyses.listable = {0, 0, 1};
-  analyses.complexes = {{5, 30, 2}};
+  analyses.listing.count = {0, 0, 1};
+  analyses.listing.complexes = {{5, 30, 2}};
   CHECK(from_bytes(problem, stored_interaction()) == expected);
   CHECK(to_bytes(problem, expected) == stored_interaction());
 }
@@ -99,7 +99,7 @@ TEST_CASE("a scan that pauses, is stored and goes on gives the result of a whole
     merge(total, from_bytes(problem, to_bytes(problem, part)));
     left.erase(left.begin(), left.begin() + std::ssize(part.units));
   }
-  CHECK(total.analyses.complexes.size() >= 100);
+  CHECK(total.analyses.listing.complexes.size() >= 100);
   CHECK(total == scanner.scan(all_units(problem)));
 }
 

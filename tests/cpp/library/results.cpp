@@ -5,6 +5,7 @@
 
 #include "library/helpers.hpp"
 #include "molecules.hpp"
+#include "sixdock/backbone.hpp"
 #include "sixdock/density/files.hpp"
 #include "sixdock/interaction/files.hpp"
 
@@ -103,6 +104,41 @@ TEST_CASE("the interaction tables have DisVis's layout") {
   CHECK(folder.read("violations.out").starts_with("consistent_restraints,1,2,3\n1,0.2500,"));
   CHECK(folder.read("z-score.out").starts_with("restraint,average_violation,std_violation,z_s"));
   CHECK_THROWS_WITH(write_results(folder.path(), Tally(1).result(), "."), mentions("--delimiter"));
+}
+
+TEST_CASE("without compatible sets, the best complexes give the verdicts") {
+  using enum Verdict;
+  Tally tally(4);
+  CHECK(tally.result().verdicts == std::vector(4, untested));
+  tally.add(1000, {3});
+  tally.add(5, {0, 1});
+  tally.add(1, {0, 2});
+  CHECK(tally.result().most_met() == 2);
+  CHECK(tally.result().verdicts == std::vector{kept, undecided, undecided, rejected});
+}
+
+TEST_CASE("the nearest pair is the one that misses the bounds least, and then the shortest") {
+  const auto nearest_x = [](double least, double most) {
+    const Restraint restraint{{{{9, 0, 0}, {}}, {{3, 0, 0}, {}}, {{21, 0, 0}, {}}}, least, most};
+    return nearest_pair(restraint, {.shift = {1, 0, 0}}).receptor.x;  // 8, 2 and 20 Å apart.
+  };
+  CHECK(nearest_x(0, 30) == 3);
+  CHECK(nearest_x(5, 30) == 9);
+  CHECK(nearest_x(13, 16) == 21);
+  CHECK_THROWS_AS(nearest_pair({}, {}), Error);
+}
+
+TEST_CASE("a backbone's trace breaks at a gap and at a new chain, and leaves water out") {
+  const auto atom = [](double x, int element, const char* residue, int number, const char* chain) {
+    return Atom{{x, 0, 0}, element, element == 8 ? "O" : "CA", residue, number, ' ', chain};
+  };
+  const Structure model =
+      make_structure("model", {atom(0, 6, "GLY", 1, "A"), atom(4, 6, "GLY", 2, "A"),
+                               atom(12, 6, "GLY", 4, "A"), atom(16, 6, "GLY", 1, "B"),
+                               atom(19, 20, "CA", 2, "B"), atom(22, 8, "HOH", 3, "B")});
+  const std::vector<std::vector<Vec3>> expected{
+      {{0, 0, 0}, {4, 0, 0}}, {{12, 0, 0}}, {{16, 0, 0}}, {{19, 0, 0}}};
+  CHECK(backbone_traces(model) == expected);
 }
 
 TEST_CASE("false restraints are named only if no complex meets them all") {

@@ -1,0 +1,14 @@
+# What back ends feed with complexes. The fftw plug-in has its own copy.
+add_library(sixdock_analyser OBJECT analyser.cpp)
+target_link_libraries(sixdock_analyser PRIVATE sixdock_headers)
+target_include_directories(sixdock_analyser PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(sixdock_analyser PRIVATE -fno-math-errno -Wno-psabi)
+add_dependencies(sixdock sixdock_analyser)
+target_sources(sixdock PRIVATE $<TARGET_OBJECTS:sixdock_analyser>)
+
+set(sources files.cpp inputs.cpp partial.cpp result.cpp verdicts.cpp
+  listing/clusters.cpp listing/complexes.cpp sets/drop.cpp)
+target_sources(sixdock PRIVATE ${sources})
+# g++ 12 sees an overlap that is not there in "text" + std::string.
+set_source_files_properties(${sources} TARGET_DIRECTORY sixdock
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

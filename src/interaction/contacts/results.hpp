@@ -1,0 +1,135 @@
+// Contacts: from their tally to each residue's mean, the interface, and their files.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "formats/atom_index.hpp"
+#include "formats/text.hpp"
+#include "interaction/output/tables.hpp"
+#include "sixdock/detail/residues.hpp"
+#include "sixdock/detail/staging.hpp"
+#include "sixdock/detail/text.hpp"
+#include "sixdock/interaction/findings.hpp"
+
+namespace sixdock::detail {
+
+/// For one molecule: `sums[j * stride + s]` is the tally of its residue s at level cutoff + j, and
+/// `weights[j]` the total weight of the complexes of that level or above.
+inline std::vector<ResidueContacts> mean_contacts(std::span<const std::size_t> atoms,
+                                                  const WeightSum* sums, std::size_t stride,
+                                                  std::span<const WeightSum> weights) {
+  std::vector<ResidueContacts> all;
+  for (std::size_t s = 0; s < atoms.size(); ++s) {
+    ResidueContacts residue{atoms[s], std::vector<double>(weights.size())};
+    WeightSum sum = 0;
+    for (std::size_t j = weights.size(); j-- > 0;) {
+      if (weights[j] == 0) continue;
+      sum += sums[j * stride + s];
+      residue.mean[j] = static_cast<double>(sum) / static_cast<double>(weights[j]);
+      if (j + 1 == weights.size() || weights[j + 1] == 0) residue.at_best = residue.mean[j];
+    }
+    all.push_back(std::move(residue));
+  }
+  return all;
+}
+
+inline void report_interface(const Structure& molecule,
+                             const std::vector<ResidueContacts>& contacts, const std::string& role,
+                             const Log& log) {
+  std::string names;
+  std::string chain;
+  for (const ResidueContacts& residue : contacts) {
+    if (!residue.in_interface()) continue;
+    const Atom& atom = molecule.atoms[residue.atom];
+    if (chain_name(atom) != chain) names += (chain.empty() ? " " : "; ") + chain_name(atom);
+    chain = chain_name(atom);
+    names += " " + residue_number_text(atom);
+  }
+  inform(log, "Likely interface of the " + role + ":" + (names.empty() ? " none" : names));
+}
+
+inline void report_contacts(const Findings& findings, const Log& log) {
+  const std::size_t best = findings.sets.empty() ? 0 : findings.sets[0].members.size();
+  if (best == 0 || (findings.occupancy.empty() && findings.receptor_contacts.empty())) return;
+  if (static_cast<int>(best) < findings.cutoff) {
+    warn(log, "no complex meets " + std::to_string(findings.cutoff) +
+                  " restraints, so occupancy and contacts are all zero; use -ic " +
+                  std::to_string(best));
+    return;
+  }
+  if (findings.receptor_contacts.empty()) return;
+  report_interface(findings.receptor, findings.receptor_contacts, "receptor", log);
+  report_interface(findings.ligand, findings.ligand_contacts, "ligand", log);
+  if (findings.sets.size() > 1 && findings.sets[1].members.size() == best) {
+    warn(log,
+         "several sets are equally large, and the interface mixes them; for one site, run again "
+         "with its restraints alone");
+  }
+}
+
+/// A name from the user's file, as one cell that no spreadsheet takes for a formula.
+inline std::string safe_cell(std::string name) {
+  std::ranges::replace_if(
+      name, [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
+  return name.empty() ? "_" : name;
+}
+
+inline std::string interactions_text(const Structure& molecule,
+                                     const std::vector<ResidueContacts>& all, int cutoff) {
+  Row heading{"#resi"};
+  std::vector<int> widths{-5};
+  for (int j = 0; j < std::ssize(all.front().mean); ++j) {
+    heading.push_back(std::to_string(cutoff + j));
+    widths.push_back(6);
+  }
+  std::string text = aligned_line(heading, widths);
+  for (const ResidueContacts& residue : all) {
+    Row row{residue_number_text(molecule.atoms[residue.atom])};
+    for (const double mean : residue.mean) row.push_back(fixed_text(mean, 3));
+    text += aligned_line(row, widths);
+  }
+  return text;
+}
+
+inline Table interface_table(const Findings& findings) {
+  std::vector<Row> rows;
+  const auto add = [&](const char* role, const Structure& molecule, const auto& contacts) {
+    for (const ResidueContacts& residue : contacts) {
+      if (!residue.in_interface()) continue;
+      const Atom& atom = molecule.atoms[residue.atom];
+      rows.push_back({role, safe_cell(chain_name(atom)), residue_number_text(atom),
+                      safe_cell(atom.residue_name), fixed_text(residue.at_best, 3)});
+    }
+  };
+  add("receptor", findings.receptor, findings.receptor_contacts);
+  add("ligand", findings.ligand, findings.ligand_contacts);
+  return auto_width_table({"molecule", "chain", "residue", "name", "contacts"}, std::move(rows));
+}
+
+/// With each residue's mean contacts as the B-factor of its atoms.
+inline Structure with_contacts(Structure molecule, const std::vector<ResidueContacts>& contacts) {
+  std::vector<float> values(molecule.atoms.size());
+  for (const ResidueContacts& r : contacts) values[r.atom] = static_cast<float>(r.at_best);
+  auto value = values.begin();
+  for (const Residue& residue : residues(molecule)) {
+    value =
+        std::fill_n(value, residue.size(), *std::max_element(value, value + std::ssize(residue)));
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) molecule.atoms[i].b_factor = values[i];
+  return molecule;
+}
+
+inline void add_contact_files(StagedFiles& files, const Findings& findings,
+                              const std::string& delimiter) {
+  files.add_text("receptor_interactions.txt",
+                 interactions_text(findings.receptor, findings.receptor_contacts, findings.cutoff));
+  files.add_text("ligand_interactions.txt",
+                 interactions_text(findings.ligand, findings.ligand_contacts, findings.cutoff));
+  files.add_text("interface.out", table_text(interface_table(findings), delimiter));
+}
+
+}  // namespace sixdock::detail

@@ -1,0 +1,44 @@
+// The atom that stands for a residue, and the atom at a given position.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "sixdock/detail/residues.hpp"
+
+namespace sixdock::detail {
+
+inline bool is_alpha_carbon(const Atom& atom) {
+  return atom.name == "CA" && atom.atomic_number == 6;
+}
+
+/// The CA or O3' atom that stands for the residue, if it has one.
+inline const Atom* backbone_atom_of(const Residue& residue) {
+  for (const Atom& atom : residue) {
+    if (is_alpha_carbon(atom) || atom.name == "O3'" || atom.name == "O3*") return &atom;
+  }
+  return nullptr;
+}
+
+/// Finds the atoms behind a restraint, which holds only their positions. The structure must
+/// outlive it.
+class AtomsByPosition {
+ public:
+  explicit AtomsByPosition(const Structure& structure) {
+    for (const Atom& atom : structure.atoms) atoms_.emplace(key(atom.position), &atom);
+  }
+
+  /// Null if no atom is just there.
+  const Atom* at(const Vec3& position) const {
+    const auto found = atoms_.find(key(position));
+    return found == atoms_.end() ? nullptr : found->second;
+  }
+
+ private:
+  using Key = std::tuple<double, double, double>;
+  static Key key(const Vec3& p) { return {p.x, p.y, p.z}; }
+
+  std::map<Key, const Atom*> atoms_;
+};
+
+}  // namespace sixdock::detail

@@ -1,1 +1,0 @@
-target_sources(sixdock PRIVATE bytes.cpp)
