@@ -93,3 +93,12 @@ def test_of_a_model_and_its_half_the_whole_gets_the_site(tmp_path):
     (tmp_path / "half.pdb").write_text("".join(lines[: len(lines) // 2]))
     built = sixdock.assemble(noisy_map("A", 7), 7, [tmp_path / "half.pdb", whole])
     assert placed(built, "A") == {"A.pdb": "A"}
+
+
+@pytest.mark.parametrize("sites", ["DE", "FG", "EH"])
+def test_links_choose_among_more_equal_sites_than_copies(sites, tmp_path):
+    links = [row for one in sites for row in links_between(one, "A", 3, names="BA")]
+    models = [model_of("D", tmp_path, seed=1, rename="B"), model_of("A", tmp_path, seed=2)]
+    density = noisy_map(RING + "A", 7, noise=0.08)
+    built = sixdock.assemble(density, 7, models, copies=[2, 1], restraints=links)
+    assert sorted(placed(built, RING + "A").values(), key=str) == sorted(sites + "A")

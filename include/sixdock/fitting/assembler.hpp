@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "sixdock/fitting/confidence.hpp"
@@ -21,6 +22,8 @@ struct Offer {
   std::size_t taken = 0;            ///< How many of those the model has copies left for.
   double gap = 0;         ///< Of the weakest that is taken, over the best that is no copy.
   bool is_faint = false;  ///< Its density is too weak beside the placed subunits'.
+  /// It has more equal sites than copies, and links to a model that is still to be placed.
+  bool should_wait = false;
 
   bool is_sure() const { return gap >= Confidence::sure && !is_faint; }
   Pose pose(std::size_t i) const { return pose_of(solutions[i]); }
@@ -66,6 +69,22 @@ class Assembler {
     return kept;
   }
 
+  /// Moves to the front, one by one, the equal sites that meet the most links, and sorts those.
+  static void choose_sites_by_links(Draft draft, Offer& offer) {
+    const auto first = offer.solutions.begin();
+    const auto links_met_with = [&](const Solution& site) {
+      Draft trial = draft;
+      trial.pieces.push_back({offer.model, pose_of(site)});
+      return trial.links_met();
+    };
+    for (auto next = first; next != first + offer.taken; ++next) {
+      const auto best = std::ranges::max_element(next, first + offer.sites, {}, links_met_with);
+      std::rotate(next, best, best + 1);
+      draft.pieces.push_back({offer.model, pose_of(*next)});
+    }
+    std::ranges::stable_sort(first, first + offer.taken, std::greater{}, &Solution::rel_z);
+  }
+
   Offer offer(const Draft& draft, const Terrain& free, std::size_t model, bool laplace) const {
     const Subunit& subunit = job_.subunits[model];
     const Rules rules = draft.rules_for(model);
@@ -79,7 +98,12 @@ class Assembler {
     std::ranges::stable_sort(found, std::greater{}, &Solution::rel_z);
     made.sites = confidence_in(found, subunit).copies;
     made.taken = std::min(made.sites, draft.missing(model));
-    made.gap = found[made.taken - 1].rel_z - found[made.sites - 1].rel_z + lead(found, made.sites);
+    const double runner_up = made.sites < found.size() ? found[made.sites].rel_z : 0;
+    if (made.taken < made.sites) {
+      choose_sites_by_links(draft, made);
+      made.should_wait = draft.awaits_partner_of(model);
+    }
+    made.gap = found[made.taken - 1].rel_z - runner_up;
     // A correlation is blind to strength, and a small model fits a blob of noise as well as its
     // own.
     const Grid<double> density = free.density_of(subunit.at(made.pose(made.taken - 1)));
@@ -111,11 +135,12 @@ class Assembler {
         return other.sites > 1 && contest(one, other, &Offer::sites);
       };
       if (one.taken < one.sites && std::ranges::any_of(all, rival)) {
-        one.gap = lead(one.solutions, one.taken);
+        one.gap = std::max(lead(one.solutions, one.taken), 0.0);
       }
     }
-    std::ranges::stable_sort(all, std::greater{},
-                             [](const Offer& one) { return std::pair(one.is_sure(), one.gap); });
+    std::ranges::stable_sort(all, std::greater{}, [](const Offer& one) {
+      return std::tuple(one.is_sure(), one.is_sure() && !one.should_wait, one.gap);
+    });
     return all;
   }
 
@@ -147,7 +172,8 @@ class Assembler {
       };
       if (contests(all.front())) {
         if (grown.size() < alternatives) take(grown.emplace_back(draft), all[i]);
-      } else if (all[i].gap >= 3 * Confidence::sure && std::ranges::none_of(all, contests) &&
+      } else if (all[i].gap >= 3 * Confidence::sure && !all[i].should_wait &&
+                 std::ranges::none_of(all, contests) &&
                  grown.front().allows(all[i].model, all[i].pose(0))) {
         take(grown.front(), all[i]);  // Beyond doubt: another round of scans would add nothing.
       }

@@ -89,6 +89,22 @@ class Draft {
     return rules;
   }
 
+  std::ptrdiff_t links_met() const {
+    const std::vector<PlacedCopy> placed = copies();
+    return std::ranges::count_if(job_->options.links,
+                                 [&](const Link& link) { return is_met(link, placed); });
+  }
+
+  /// Whether a link joins the model to another of which copies are still to be placed.
+  bool awaits_partner_of(std::size_t model) const {
+    return std::ranges::any_of(job_->options.links, [&](const Link& link) {
+      return std::ranges::any_of(link.pairs, [&](const auto& two) {
+        const auto [a, b] = std::pair(two.first.model, two.second.model);
+        return a != b && ((a == model && missing(b) > 0) || (b == model && missing(a) > 0));
+      });
+    });
+  }
+
   bool allows(std::size_t model, const Pose& pose) const {
     return rules_for(model).allow(job_->subunits[model].shape, pose);
   }
@@ -135,11 +151,8 @@ class Draft {
     cc_ = product > 0 ? product / std::sqrt(model_squares * map_squares) : 0;
     const double volume = static_cast<double>(std::ranges::count(terrain.dense().values, 1)) *
                           std::pow(terrain.map.lattice.spacing, 3);
-    const std::vector<PlacedCopy> placed = copies();
-    const auto links_met = std::ranges::count_if(
-        job_->options.links, [&](const Link& link) { return is_met(link, placed); });
     merit = make_solution({}, volume / terrain.resolution, cc_, {}, {}).rel_z +
-            link_worth * static_cast<double>(links_met);
+            link_worth * static_cast<double>(links_met());
   }
 
  private:
