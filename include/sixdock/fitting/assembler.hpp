@@ -148,7 +148,7 @@ class Assembler {
   /// counts for more. The score that suits the stage goes first, and the other gets a try.
   std::vector<Offer> surest_offers(const Draft& draft) const {
     const RefineOptions& options = job_.options;
-    if (!options.choose_filter) return offers(draft, options.density.laplace);
+    if (!options.chooses_filter()) return offers(draft, options.density.laplace);
     std::vector<Offer> first = offers(draft, draft.pieces.empty());
     if (first.empty() || first.front().is_sure()) return first;
     std::vector<Offer> second = offers(draft, !draft.pieces.empty());

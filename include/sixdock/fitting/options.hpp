@@ -26,6 +26,12 @@ struct RefineOptions {
   /// Hears of each scan of a screen or an assembly. While poses are refined it is called too, with
   /// all rotations done, so that it can stop that.
   Progress progress;
+
+  // A value other than the default in `density` is the caller's own choice, and is obeyed.
+  bool chooses_angle() const { return choose_angle && density.angle == DensityOptions{}.angle; }
+  bool chooses_filter() const {
+    return choose_filter && density.laplace == DensityOptions{}.laplace;
+  }
 };
 
 /// A ball, in Å.

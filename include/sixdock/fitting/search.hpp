@@ -24,8 +24,8 @@ inline double refinement_angle(const Shape& model, double resolution) {
 inline DensityOptions scoring(const RefineOptions& options, const Subunit& subunit,
                               const Terrain& terrain, bool laplace = true) {
   DensityOptions density = options.density;
-  if (options.choose_filter) density.laplace = laplace;
-  if (options.choose_angle) density.angle = refinement_angle(subunit.shape, terrain.resolution);
+  if (options.chooses_filter()) density.laplace = laplace;
+  if (options.chooses_angle()) density.angle = refinement_angle(subunit.shape, terrain.resolution);
   return density;
 }
 

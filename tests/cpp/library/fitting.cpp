@@ -140,6 +140,20 @@ TEST_CASE("refinement finds each copy off the grid, on any number of threads") {
                            &Solution::position));
 }
 
+TEST_CASE("a refined fit obeys the angle and the filter of its density options") {
+  const Structure model = coil(1);
+  const Map map = map_of({turned_to(model, {1, 2, 3}, 4)});
+  FitOptions options;
+  const double filtered = fit(map, model, options).solutions.at(1).cc;
+  options.density.angle = 36;
+  CHECK(Fit(map, resolution, model, options).problem().rotations.angle == 36.47);
+  options.density.laplace = false;
+  const FitResult unfiltered = fit(map, model, options);
+  CHECK(unfiltered.solutions.at(1).cc > filtered);
+  options.choose_filter = false;
+  CHECK(unfiltered.solutions[1].cc == fit(map, model, options).solutions.at(1).cc);
+}
+
 TEST_CASE("a ring is found, and is no rival to itself") {
   std::vector<Structure> chains;
   for (int i = 0; i < 3; ++i) {
