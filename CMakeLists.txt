@@ -20,7 +20,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+# Warnings take time to find, and are of use only to a developer.
+if(SIXDOCK_TESTS OR SIXDOCK_WERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+endif()
 if(SIXDOCK_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
@@ -47,6 +50,8 @@ add_library(sixdock STATIC)
 add_library(sixdock::sixdock ALIAS sixdock)
 target_link_libraries(sixdock PUBLIC sixdock_headers Threads::Threads)
 target_include_directories(sixdock PRIVATE ${PROJECT_SOURCE_DIR}/src)
+# g++ 12 sees an overlap that is not there in "text" + std::string.
+target_compile_options(sixdock PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # What an installation looks for on behalf of its users.
 set_property(TARGET sixdock PROPERTY FIND_DEPENDENCIES "find_dependency(Threads)\n")
 
@@ -67,7 +72,9 @@ function(sixdock_add_plugin name)
   endif()
 endfunction()
 
+include(cmake/build_time.cmake)
 add_subdirectory(src)
+sixdock_unite_by_folder()
 add_subdirectory(cuda)
 add_subdirectory(opencl)
 include(cmake/install.cmake)

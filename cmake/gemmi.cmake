@@ -78,7 +78,7 @@ else()
   # As C++, so that no C compiler is needed.
   set_source_files_properties(${files} PROPERTIES LANGUAGE CXX)
   add_library(gemmi_zlib OBJECT ${files})
-  set_target_properties(gemmi_zlib PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(gemmi_zlib PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
   target_include_directories(gemmi_zlib SYSTEM PUBLIC ${source}/third_party/zlib)
   target_compile_definitions(gemmi_zlib PUBLIC Z_HAVE_UNISTD_H
                              PRIVATE NO_GZCOMPRESS DYNAMIC_CRC_TABLE HAVE_VSNPRINTF)

@@ -84,7 +84,7 @@ void bind_analyses(py::module_& module) {
   bind_links(module);
 }
 
-const Topic topic(bind_analyses);
+const Topic analyses_topic(bind_analyses);
 
 }  // namespace
 }  // namespace sixdock::python

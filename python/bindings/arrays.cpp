@@ -64,7 +64,7 @@ Map map_from(const Array<float>& values, double voxel_size, const std::array<dou
   return map;
 }
 
-void bind_inputs(py::module_& module) {
+void bind_array_inputs(py::module_& module) {
   py::class_<RotationSet>(module, "RotationSet")
       .def(py::init([](const std::vector<std::array<double, 9>>& rows) {
              std::vector<Mat3> matrices(rows.size());
@@ -111,11 +111,11 @@ void bind_views(py::module_& module) {
 }
 
 void bind_arrays(py::module_& module) {
-  bind_inputs(module);
+  bind_array_inputs(module);
   bind_views(module);
 }
 
-const Topic topic(bind_arrays);
+const Topic arrays_topic(bind_arrays);
 
 }  // namespace
 }  // namespace sixdock::python

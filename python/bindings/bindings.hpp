@@ -22,7 +22,7 @@ using Path = std::filesystem::path;
 // Functions bound with this take Python objects by reference only, as a copy would need the GIL.
 using WithoutGil = py::call_guard<py::gil_scoped_release>;
 
-/// A source file joins the module with `const Topic topic(bind_something);`. Topics are bound in no
+/// A source file joins the module with `const Topic x_topic(bind_x);`. Topics are bound in no
 /// set order, so one may take and return another's classes, but not add to them.
 struct Topic {
   using Bind = void (*)(py::module_&);

@@ -56,7 +56,7 @@ void bind_density(py::module_& module) {
       "prepared"_a, "resolution"_a, "model"_a, "options"_a, "log"_a, WithoutGil());
 }
 
-const Topic topic(bind_density);
+const Topic density_topic(bind_density);
 
 }  // namespace
 }  // namespace sixdock::python

@@ -23,7 +23,7 @@ void bind_devices(py::module_& module) {
   module.def("self_test", &self_test, "backend"_a, WithoutGil());
 }
 
-const Topic topic(bind_devices);
+const Topic devices_topic(bind_devices);
 
 }  // namespace
 }  // namespace sixdock::python

@@ -190,7 +190,7 @@ void bind_fitting(py::module_& module) {
   bind_map_tools(module);
 }
 
-const Topic topic(bind_fitting);
+const Topic fitting_topic(bind_fitting);
 
 }  // namespace
 }  // namespace sixdock::python

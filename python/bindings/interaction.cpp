@@ -86,7 +86,7 @@ void bind_interaction(py::module_& module) {
       "receptor"_a, "ligand"_a, "restraints"_a, "options"_a, "log"_a, WithoutGil());
 }
 
-const Topic topic(bind_interaction);
+const Topic interaction_topic(bind_interaction);
 
 }  // namespace
 }  // namespace sixdock::python

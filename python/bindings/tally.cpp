@@ -98,7 +98,7 @@ void bind_tallies(py::module_& module) {
   bind_tally<DensityProblem>(module, "DensityTally");
 }
 
-const Topic topic(bind_tallies);
+const Topic tally_topic(bind_tallies);
 
 }  // namespace
 }  // namespace sixdock::python

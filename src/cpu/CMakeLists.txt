@@ -1,4 +1,4 @@
-target_sources(sixdock PRIVATE
+target_sources(sixdock_hot PRIVATE
   backend.cpp
   density/plan.cpp
   fft/correlator.cpp
@@ -31,5 +31,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 if(SIXDOCK_TESTS)
   sixdock_add_kernels(portable16 16)
-  target_compile_definitions(sixdock PRIVATE SIXDOCK_HAS_PORTABLE16)
+  target_compile_definitions(sixdock_hot PRIVATE SIXDOCK_HAS_PORTABLE16)
 endif()

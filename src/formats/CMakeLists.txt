@@ -1,7 +1,19 @@
 include(${PROJECT_SOURCE_DIR}/cmake/gemmi.cmake)
 
-target_sources(sixdock PRIVATE
-  atom_index.cpp files.cpp map.cpp mmcif.cpp mrc.cpp pdb.cpp restraints.cpp structure.cpp xplor.cpp)
-target_sources(sixdock PRIVATE map_writer.cpp partial_bytes.cpp)
-target_sources(sixdock PRIVATE link_table.cpp links.cpp selection.cpp tbl.cpp)
-target_link_libraries(sixdock PRIVATE $<BUILD_INTERFACE:sixdock_gemmi>)
+# Maps and partial results run to gigabytes; structures and restraints do not.
+target_sources(sixdock_hot PRIVATE files.cpp map.cpp map_writer.cpp mrc.cpp xplor.cpp)
+target_sources(sixdock_hot PRIVATE partial_bytes.cpp)
+target_sources(sixdock_cold PRIVATE
+  atom_index.cpp
+  link_table.cpp
+  links.cpp
+  mmcif.cpp
+  pdb.cpp
+  restraints.cpp
+  selection.cpp
+  structure.cpp
+  tbl.cpp)
+
+foreach(target sixdock sixdock_hot sixdock_cold)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:sixdock_gemmi>)
+endforeach()

@@ -9,7 +9,7 @@
 namespace sixdock::detail {
 namespace {
 
-constexpr std::size_t most_restraints = 1000;
+constexpr std::size_t most_in_tbl = 1000;
 constexpr std::size_t most_pairs = 2'000'000;
 
 using Atoms = std::vector<const Atom*>;
@@ -140,7 +140,7 @@ std::vector<Restraint> read_tbl(const InputFile& file, std::span<const NumberedL
   std::vector<Restraint> restraints;
   std::string missing;
   for (std::size_t count = 0; !words.at_end(); ++count) {
-    if (count == most_restraints) file.fail("it has more restraints than the limit, 1000");
+    if (count == most_in_tbl) file.fail("it has more restraints than the limit, 1000");
     const std::string line = std::to_string(words.line());
     const std::string where = file.name() + ", line " + line + ": ";
     Statement statement = reader.read();

@@ -9,6 +9,3 @@ target_sources(sixdock PRIVATE $<TARGET_OBJECTS:sixdock_analyser>)
 set(sources files.cpp inputs.cpp partial.cpp result.cpp verdicts.cpp
   listing/clusters.cpp listing/complexes.cpp sets/drop.cpp)
 target_sources(sixdock PRIVATE ${sources})
-# g++ 12 sees an overlap that is not there in "text" + std::string.
-set_source_files_properties(${sources} TARGET_DIRECTORY sixdock
-  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

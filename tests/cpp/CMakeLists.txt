@@ -1,3 +1,5 @@
+set(CMAKE_UNITY_BUILD OFF)  # Each file has helpers of its own, under the same short names.
+
 find_package(Catch2 REQUIRED)
 if(Catch2_VERSION VERSION_LESS 3)
   file(CONFIGURE OUTPUT main.cpp CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")

@@ -5,6 +5,7 @@
 #include "library/helpers.hpp"
 #include "molecules.hpp"
 #include "plugin.hpp"
+#include "rotations/orientation_sets.hpp"
 #include "sixdock/detail/resample.hpp"
 #include "sixdock/resources.hpp"
 
@@ -22,7 +23,7 @@ TEST_CASE("each rotation set has Karney's size, and weights that average 1") {
     const RotationSet set = rotation_set(angle);
     CHECK(set.angle == angle);
     CHECK(set.size() == size);
-    CHECK(std::all_of(set.bases.begin(), set.bases.end(), detail::is_rotation));
+    CHECK_NOTHROW(rotation_set(set.bases));  // It refuses a matrix that is no rotation.
     const double sum = std::accumulate(set.weights.begin(), set.weights.end(), 0.0);
     CHECK(std::abs(sum / set.weights.size() - RotationSet::weight_unit) <= 0.5);
     CHECK(*std::min_element(set.weights.begin(), set.weights.end()) > 260'000);

@@ -9,7 +9,7 @@
 #include <numbers>
 #include <vector>
 
-#include "sixdock/detail/voronoi.hpp"
+#include "rotations/voronoi.hpp"
 #include "sixdock/grid.hpp"
 
 namespace sixdock::detail {

@@ -1,0 +1,1 @@
+target_sources(sixdock PRIVATE rotations.cpp)
