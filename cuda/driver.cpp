@@ -28,17 +28,17 @@ int device_count() {
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorInsufficientDriver) {
     // The runtime says so too where there is no driver at all.
-    if (driver_version() == 0) throw Error("this machine has no NVIDIA driver; use a GPU node");
-    throw Error("the NVIDIA driver runs CUDA " + version_text(driver_version()) +
-                " at most, and sixdock was built with CUDA " + version_text(CUDART_VERSION) +
-                "; build it with an older toolkit, or use --backend opencl");
+    if (driver_version() == 0) plugin::fail("this machine has no NVIDIA driver; use a GPU node");
+    plugin::fail("the NVIDIA driver runs CUDA " + version_text(driver_version()) +
+                 " at most, and sixdock was built with CUDA " + version_text(CUDART_VERSION) +
+                 "; build it with an older toolkit, or use --backend opencl");
   }
   if (status != cudaErrorNoDevice) check(status, "list the GPUs");
   if (status == cudaSuccess && count > 0) return count;
   const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  if (visible == nullptr) throw Error("this machine has no NVIDIA GPU; use a GPU node");
-  throw Error("CUDA_VISIBLE_DEVICES is '" + std::string(visible) +
-              "', which names no GPU; ask the scheduler for one");
+  if (visible == nullptr) plugin::fail("this machine has no NVIDIA GPU; use a GPU node");
+  plugin::fail("CUDA_VISIBLE_DEVICES is '" + std::string(visible) +
+               "', which names no GPU; ask the scheduler for one");
 }
 
 class Device final : public gpu::Device {
@@ -49,7 +49,7 @@ class Device final : public gpu::Device {
     if (status == cudaSuccess) status = cudaFree(nullptr);
     if (status == cudaErrorDevicesUnavailable) {
       cudaGetLastError();
-      throw Error("it is busy, and in exclusive mode");
+      plugin::fail("it is busy, and in exclusive mode");
     }
     check(status, "open it");
     require_kernels();
@@ -64,10 +64,10 @@ class Device final : public gpu::Device {
     const cudaError_t status = cudaFuncGetAttributes(&ignored, kernel_address(0));
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
       cudaGetLastError();
-      throw Error("this build has no code for sm_" +
-                  std::to_string(attribute(device_, cudaDevAttrComputeCapabilityMajor)) +
-                  std::to_string(attribute(device_, cudaDevAttrComputeCapabilityMinor)) +
-                  "; build sixdock with a CUDA toolkit that has, or use --backend opencl");
+      plugin::fail("this build has no code for sm_" +
+                   std::to_string(attribute(device_, cudaDevAttrComputeCapabilityMajor)) +
+                   std::to_string(attribute(device_, cudaDevAttrComputeCapabilityMinor)) +
+                   "; build sixdock with a CUDA toolkit that has, or use --backend opencl");
     }
     check(status, "load the kernels");
   }

@@ -21,8 +21,8 @@ inline void check(cudaError_t status, const std::string& action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or a later call could report it again.
   const std::string message = "CUDA could not " + action + ": " + cudaGetErrorString(status);
-  if (status == cudaErrorMemoryAllocation) throw gpu::OutOfMemory(message);
-  throw Error(message);
+  if (status == cudaErrorMemoryAllocation) plugin::fail(message, Error::Kind::memory);
+  plugin::fail(message);
 }
 
 inline void check(cufftResult status, const std::string& action) {
@@ -30,9 +30,9 @@ inline void check(cufftResult status, const std::string& action) {
   const std::string message = "cuFFT could not " + action + ": error " + std::to_string(status);
   // Planning without memory is also reported as an internal error.
   if (status == CUFFT_ALLOC_FAILED || status == CUFFT_INTERNAL_ERROR) {
-    throw gpu::OutOfMemory(message);
+    plugin::fail(message, Error::Kind::memory);
   }
-  throw Error(message);
+  plugin::fail(message);
 }
 
 template <auto release>

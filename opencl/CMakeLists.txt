@@ -1,4 +1,6 @@
-option(SIXDOCK_OPENCL "Build the opencl back end if OpenCL is found" ON)
+# Apple has given OpenCL up, and what is left of it has other headers.
+include(CMakeDependentOption)
+cmake_dependent_option(SIXDOCK_OPENCL "Build the opencl back end if OpenCL is found" ON "NOT APPLE" OFF)
 if(NOT SIXDOCK_OPENCL)
   return()
 endif()

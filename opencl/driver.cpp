@@ -34,7 +34,7 @@ std::vector<Found> find_devices() {
     for (std::size_t d = 0; d < devices.size(); ++d) found.push_back({p, d, devices[d]});
   }
   if (!found.empty()) return found;
-  throw Error(
+  plugin::fail(
       "no OpenCL driver on this machine has a device; install the GPU maker's (in a conda "
       "environment, ocl-icd-system makes it visible)");
 }
@@ -69,7 +69,7 @@ class Device final : public gpu::Device {
   static cl_context open_context(cl_device_id device) {
     cl_int status = CL_SUCCESS;
     cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status);
-    if (status == CL_DEVICE_NOT_AVAILABLE) throw Error("it is busy");
+    if (status == CL_DEVICE_NOT_AVAILABLE) plugin::fail("it is busy");
     check(status, "open it");
     return context;
   }
@@ -81,8 +81,8 @@ class Device final : public gpu::Device {
     const cl_int status =
         clBuildProgram(program.get(), 1, &device_, "-cl-std=CL1.2", nullptr, nullptr);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-      throw Error("its driver cannot compile the kernels:\n" +
-                  text_info(clGetProgramBuildInfo, program.get(), device_, CL_PROGRAM_BUILD_LOG));
+      plugin::fail("its driver cannot compile the kernels:\n" +
+                   text_info(clGetProgramBuildInfo, program.get(), device_, CL_PROGRAM_BUILD_LOG));
     }
     check(status, "compile the kernels");
     return program;

@@ -17,9 +17,9 @@ inline void check(cl_int status, const std::string& action) {
   // A buffer above the device's limit for one is of an "invalid" size.
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
       status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE) {
-    throw gpu::OutOfMemory(message);
+    plugin::fail(message, Error::Kind::memory);
   }
-  throw Error(message);
+  plugin::fail(message);
 }
 
 template <class Handle, cl_int (*release)(Handle)>

@@ -13,9 +13,9 @@ void check(VkFFTResult status, const std::string& action) {
   const std::string message = "VkFFT could not " + action + ": " + getVkFFTErrorString(status);
   // Drivers allocate VkFFT's own buffers late, so a launch is where they run out.
   if (status == VKFFT_ERROR_FAILED_TO_ALLOCATE || status == VKFFT_ERROR_FAILED_TO_LAUNCH_KERNEL) {
-    throw gpu::OutOfMemory(message);
+    plugin::fail(message, Error::Kind::memory);
   }
-  throw Error(message);
+  plugin::fail(message);
 }
 
 /// VkFFT prints its kernels' constants with sprintf, so this thread must not use decimal commas.

@@ -11,6 +11,7 @@
 
 #include "cpu/backend.hpp"
 #include "gpu/backend.hpp"
+#include "os/os.hpp"
 #include "plugin.hpp"
 
 namespace sixdock {
@@ -41,14 +42,9 @@ struct Loaded {
   bool is_installed = true;
 };
 
-/// Of the shared library or the program that this code was linked into.
 fs::path own_folder() {
-  Dl_info info{};
-  const bool named = dladdr(&known_plugins, &info) != 0 && info.dli_fname != nullptr;
-  // For a program, dladdr only repeats the name that it was started by.
-  const bool absolute = named && fs::path(info.dli_fname).is_absolute();
   std::error_code ignored;
-  return fs::canonical(absolute ? info.dli_fname : "/proc/self/exe", ignored).parent_path();
+  return fs::canonical(os::own_binary(), ignored).parent_path();
 }
 
 std::vector<fs::path> plugin_folders() {
@@ -60,7 +56,11 @@ std::vector<fs::path> plugin_folders() {
 Loaded load_file(const fs::path& file, const char* entry_name) {
   // Never closed: back ends and their drivers' threads may live until the process ends.
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* entry = library != nullptr ? dlsym(library, entry_name) : nullptr;
+  if (library == nullptr) return {nullptr, dlerror()};
+  void* set_thrower = dlsym(library, "sixdock_set_thrower_v1");
+  if (set_thrower == nullptr) return {nullptr, dlerror()};
+  reinterpret_cast<decltype(&sixdock_set_thrower_v1)>(set_thrower)(plugin::thrower);
+  void* entry = dlsym(library, entry_name);
   if (entry == nullptr) return {nullptr, dlerror()};
   return {entry, ""};
 }
@@ -75,7 +75,7 @@ Loaded load(const std::string& name, const char* entry_name, const std::vector<f
   }
   // A program that links to the installed library has the plug-ins' folder in its run path.
   Loaded loaded = load_file(file, entry_name);
-  if (!loaded.reason.starts_with(file + ":")) return loaded;
+  if (loaded.entry != nullptr || !os::is_not_found(loaded.reason, file)) return loaded;
   return {nullptr, "there is no " + file + " in " + searched, false};
 }
 
@@ -93,9 +93,11 @@ template <class Entry>
 Entry* entry_of(const KnownPlugin& known, const char* entry_name) {
   const Loaded loaded = load_once(std::string(known.name), entry_name);
   if (loaded.entry != nullptr) return reinterpret_cast<Entry*>(loaded.entry);
-  if (loaded.is_installed) throw Error(loaded.reason + "; install " + known.to_load);
-  throw Error(loaded.reason + "; to get it, install " + known.to_build +
-              " and then build sixdock from source");
+  const std::string remedy = loaded.is_installed
+                                 ? std::string("install ") + known.to_load
+                                 : std::string("to get it, install ") + known.to_build +
+                                       " and then build sixdock from source";
+  throw Error(Error::Kind::device, loaded.reason + "; " + remedy);
 }
 
 std::shared_ptr<const Backend> open_plugin(const KnownPlugin& known, const std::string& argument) {
@@ -104,10 +106,12 @@ std::shared_ptr<const Backend> open_plugin(const KnownPlugin& known, const std::
     if (known.is_gpu) return gpu::open(name, gpu::driver(name), gpu::parse_settings(argument));
     auto* entry = entry_of<plugin::Entry>(known, plugin::entry_name);
     std::shared_ptr<const Backend> backend;
-    if (const char* reason = entry(version, argument.c_str(), &backend)) throw Error(reason);
+    if (const char* reason = entry(version, argument.c_str(), &backend)) {
+      throw Error(Error::Kind::device, reason);
+    }
     return backend;
   } catch (const Error& error) {
-    throw Error("the " + name + " back end is not available: " + error.what());
+    throw Error(error.kind, "the " + name + " back end is not available: " + error.what());
   }
 }
 
@@ -118,7 +122,8 @@ const gpu::Driver& gpu::driver(const std::string& name) {
     if (name != known.name || !known.is_gpu) continue;
     auto* entry = entry_of<decltype(sixdock_gpu_driver_v1)>(known, "sixdock_gpu_driver_v1");
     if (const Driver* driver = entry(version)) return *driver;
-    throw Error("its plug-in belongs to another version of sixdock; install sixdock again");
+    throw Error(Error::Kind::device,
+                "its plug-in belongs to another version of sixdock; install sixdock again");
   }
   throw Error("only the cuda and opencl back ends have devices, and not '" + name + "'");
 }

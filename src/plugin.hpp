@@ -1,17 +1,17 @@
 // What the library and a back-end plug-in agree on.
 #pragma once
 
-#include <exception>
 #include <memory>
 #include <string>
 #include <string_view>
 
+#include "plugin_errors.hpp"
 #include "sixdock/backend.hpp"
 #include "sixdock/version.hpp"
 
-/// A plug-in's one exported function. `argument` is what follows the colon in the back end's name.
-/// It sets `backend` and returns null, or returns the reason why not. Define it as a call of
-/// sixdock::plugin::serve.
+/// A plug-in's entry point. `argument` is what follows the colon in the back end's name.
+/// It sets `backend` and returns null, or returns why it does not suit this library. Define it as
+/// a call of sixdock::plugin::serve.
 extern "C" [[gnu::visibility("default")]] const char* sixdock_open_backend_v1(
     const char* library_version, const char* argument,
     std::shared_ptr<const sixdock::Backend>* backend);
@@ -29,14 +29,8 @@ const char* serve(const char* library_version, const char* argument,
   if (std::string_view(library_version) != version) {
     return "its plug-in belongs to another version of sixdock; install sixdock again";
   }
-  try {
-    *backend = open(std::string(argument));
-    return nullptr;
-  } catch (const std::exception& error) {
-    static thread_local std::string reason;
-    reason = error.what();
-    return reason.c_str();
-  }
+  *backend = open(std::string(argument));
+  return nullptr;
 }
 
 }  // namespace sixdock::plugin

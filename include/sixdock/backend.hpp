@@ -19,11 +19,13 @@ class StopFlag {
   void raise() { raised_ = true; }
   /// Workers call this at least once a rotation.
   void throw_if_raised() const {
-    if (raised_) throw Cancelled();
+    if (raised_) cancel_();
   }
 
  private:
   std::atomic<bool> raised_ = false;
+  // A plug-in throws through this, as libc++ would not take its own Cancelled for the caller's.
+  void (*cancel_)() = [] { throw Cancelled(); };
 };
 
 /// One thread's or one device's share of a scan: scratch space, and the tallies so far.

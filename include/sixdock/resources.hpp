@@ -6,10 +6,10 @@
 
 namespace sixdock {
 
-/// As many as both the affinity mask and the cgroup's quota allow.
+/// As many as both the affinity mask and the cgroup's quota allow; outside Linux, the machine's.
 int available_cores();
 
-/// In bytes: the least of the machine's memory, the cgroup's limit and ulimit's.
+/// In bytes: the least of the machine's memory and, on Linux, the cgroup's limit and ulimit's.
 std::size_t available_memory();
 
 namespace detail {

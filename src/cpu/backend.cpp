@@ -66,8 +66,8 @@ std::shared_ptr<const Backend> open(const std::string& instruction_set) {
     }
     choices += (choices.empty() ? "cpu:" : ", cpu:") + set.name;
   }
-  throw Error("this processor has no instruction set '" + instruction_set + "'; it runs " +
-              choices);
+  throw Error(Error::Kind::device, "this processor has no instruction set '" + instruction_set +
+                                       "'; it runs " + choices);
 }
 
 }  // namespace cpu

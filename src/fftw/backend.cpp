@@ -34,7 +34,9 @@ class FftwBackend : public Backend {
 };
 
 std::shared_ptr<const Backend> open(const std::string& argument) {
-  if (!argument.empty()) throw Error("it has no variant '" + argument + "'; use --backend fftw");
+  if (!argument.empty()) {
+    plugin::fail("it has no variant '" + argument + "'; use --backend fftw", Error::Kind::input);
+  }
   return std::make_shared<FftwBackend>();
 }
 

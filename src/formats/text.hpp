@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <concepts>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -51,13 +52,21 @@ inline std::vector<std::string_view> words(std::string_view text,
   return found;
 }
 
+/// std::from_chars, which libc++ has for integers only before its release 20.
+std::from_chars_result read_number(const char* first, const char* last, double& value);
+
+template <std::integral Integer>
+std::from_chars_result read_number(const char* first, const char* last, Integer& value) {
+  return std::from_chars(first, last, value);
+}
+
 /// Nothing unless the whole text, blanks aside, is a number. That may be NaN or infinite.
 template <class Number>
 std::optional<Number> parse(std::string_view text) {
   text = trim(text);
   if (text.starts_with('+')) text.remove_prefix(1);
   Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = read_number(text.data(), text.data() + text.size(), value);
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return value;
 }

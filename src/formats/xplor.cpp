@@ -1,7 +1,6 @@
 // XPLOR/CNS maps in text form: titles, the extent, the cell, "ZYX", then numbered sections.
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <string>
 
 #include "formats/map_file.hpp"
@@ -16,7 +15,7 @@ void parse_numbers(const InputFile& file, std::string_view line, std::vector<dou
   while (!(line = trim(line)).empty()) {
     if (line.starts_with('+')) line.remove_prefix(1);
     double value = 0;
-    const auto [end, error] = std::from_chars(line.data(), line.data() + line.size(), value);
+    const auto [end, error] = read_number(line.data(), line.data() + line.size(), value);
     if (error != std::errc{}) file.fail_in_line("expected a number, not " + in_quotes(line));
     numbers.push_back(value);
     line.remove_prefix(end - line.data());

@@ -81,9 +81,10 @@ std::vector<std::size_t> choose(const std::vector<DeviceInfo>& all, const Settin
   const auto missing = std::ranges::find_if(settings.devices, [&](const std::string& id) {
     return std::ranges::find(all, id, &DeviceInfo::id) == all.end();
   });
-  if (missing != settings.devices.end())
-    throw Error("it has no device '" + *missing + "'" + choices);
-  if (chosen.empty()) throw Error("it has no GPU" + choices);
+  if (missing != settings.devices.end()) {
+    throw Error(Error::Kind::device, "it has no device '" + *missing + "'" + choices);
+  }
+  if (chosen.empty()) throw Error(Error::Kind::device, "it has no GPU" + choices);
   return chosen;
 }
 
@@ -125,16 +126,18 @@ std::shared_ptr<const Backend> open(const std::string& name, const Driver& drive
   std::vector<OpenDevice> devices;
   std::vector<std::string> used;
   std::vector<std::string> failures;
+  bool all_are_full = true;
   for (const std::size_t i : choose(all, settings)) {
     try {
       devices.push_back(open_checked(driver, i, all[i]));
       used.push_back(label(all[i]));
     } catch (const Error& error) {
       failures.push_back(label(all[i]) + ": " + error.what());
+      all_are_full = all_are_full && error.kind == Error::Kind::memory;
     }
   }
   if (devices.empty() || (!failures.empty() && !settings.devices.empty())) {
-    throw Error(joined(failures, "; "));
+    throw Error(all_are_full ? Error::Kind::memory : Error::Kind::device, joined(failures, "; "));
   }
   for (const std::string& failure : failures) used.push_back("skipped " + failure);
   return std::make_shared<GpuBackend>(name + " (" + joined(used, "; ") + ")", std::move(devices),

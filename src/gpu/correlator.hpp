@@ -154,9 +154,10 @@ class Correlator {
     queue_.read(*scratch, start, std::as_writable_bytes(std::span(last.values)));
     detail::for_each_point(box_, [&](const Int3& k) {
       if (std::norm(last[k] - x.spectrum[k.x] * y.spectrum[k.y] * z.spectrum[k.z]) < 1e-8) return;
-      throw Error("the device's Fourier transform of " + std::to_string(box_.x) + " x " +
-                  std::to_string(box_.y) + " x " + std::to_string(box_.z) +
-                  " points is wrong; use another device or --backend cpu");
+      throw Error(Error::Kind::device, "the device's Fourier transform of " +
+                                           std::to_string(box_.x) + " x " + std::to_string(box_.y) +
+                                           " x " + std::to_string(box_.z) +
+                                           " points is wrong; use another device or --backend cpu");
     });
   }
 

@@ -1,5 +1,5 @@
 // What the pipeline needs of CUDA or OpenCL: buffers, launches and transforms. Each plug-in is an
-// adapter to these classes.
+// adapter to these classes. After an Error of the kind `memory`, a smaller batch may succeed.
 #pragma once
 
 #include <cstddef>
@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "gpu/kernels/records.h"
+#include "plugin_errors.hpp"
 #include "sixdock/devices.hpp"
-#include "sixdock/error.hpp"
 #include "sixdock/version.hpp"
 
 namespace sixdock::gpu {
@@ -19,11 +19,6 @@ namespace sixdock::gpu {
 #define SIXDOCK_ENUMERATOR(name) name,
 enum class Kernel { SIXDOCK_KERNELS(SIXDOCK_ENUMERATOR) };
 #undef SIXDOCK_ENUMERATOR
-
-/// A smaller batch may succeed where this was thrown.
-struct OutOfMemory : Error {
-  using Error::Error;
-};
 
 using Bytes = std::span<const std::byte>;
 
@@ -89,6 +84,6 @@ class Driver {
 
 }  // namespace sixdock::gpu
 
-/// A GPU plug-in's one exported function. Null if the plug-in is of another version of sixdock.
+/// A GPU plug-in's entry point. Null if the plug-in is of another version of sixdock.
 extern "C" [[gnu::visibility("default")]] const sixdock::gpu::Driver* sixdock_gpu_driver_v1(
     const char* library_version);

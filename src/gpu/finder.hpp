@@ -125,6 +125,7 @@ class ComplexFinder {
   void require_exact() const {
     if (download<kernels::Uint>(*queue_, *inexact_, 1).front() == 0) return;
     throw Error(
+        Error::Kind::device,
         "the device's arithmetic is too coarse to count these overlaps exactly; use a larger -vs, "
         "another device or --backend cpu");
   }

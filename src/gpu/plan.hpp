@@ -31,10 +31,12 @@ std::unique_ptr<Pipeline> build_to_fit(const Layout& layout, const OpenDevice& o
   for (Allowance allowance{slots};;) {
     try {
       return std::make_unique<Pipeline>(layout, open.device->queue(), allowance);
-    } catch (const OutOfMemory& error) {
+    } catch (const Error& error) {
+      if (error.kind != Error::Kind::memory) throw;
       if (allowance.one_box) {
-        throw Error(open.name + " has too little free memory for even one rotation at a time (" +
-                    error.what() + "); " + Layout::ways_to_save_memory + ", or --backend cpu");
+        throw Error(Error::Kind::memory,
+                    open.name + " has too little free memory for even one rotation at a time (" +
+                        error.what() + "); " + Layout::ways_to_save_memory + ", or --backend cpu");
       }
       allowance = {std::max(allowance.slots / 2, 1), allowance.slots == 1};
     }
@@ -116,8 +118,9 @@ class GpuPlan final : public detail::Plan<Problem> {
 
 inline void require_indexable(const Int3& shape, const std::string& ways_to_save_memory) {
   if (volume(shape) <= most_points) return;
-  throw Error("a box of " + std::to_string(volume(shape)) + " points is too large for a GPU; " +
-              ways_to_save_memory + ", or --backend cpu");
+  throw Error(Error::Kind::memory, "a box of " + std::to_string(volume(shape)) +
+                                       " points is too large for a GPU; " + ways_to_save_memory +
+                                       ", or --backend cpu");
 }
 
 }  // namespace sixdock::gpu

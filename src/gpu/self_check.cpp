@@ -106,11 +106,12 @@ void check_against_cpu(const std::shared_ptr<const Backend>& backend, CheckSize 
   const ScanOptions one_thread{.threads = 1};
   const InteractionProblem complexes = sample_interaction_problem(size);
   if (!agree(scan(complexes, backend, one_thread), scan(complexes, cpu, one_thread))) {
-    throw Error("it counts other complexes than the CPU does in a test search");
+    throw Error(Error::Kind::device,
+                "it counts other complexes than the CPU does in a test search");
   }
   const DensityProblem fit = sample_density_problem(size);
   if (!agree(scan(fit, backend, one_thread), scan(fit, cpu, one_thread))) {
-    throw Error("it gives other scores than the CPU does in a test fit");
+    throw Error(Error::Kind::device, "it gives other scores than the CPU does in a test fit");
   }
 }
 

@@ -1,7 +1,8 @@
 # The library's sources again, instrumented, and without the back ends, which no parser calls.
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${src}/formats/*.cpp ${src}/interaction/*.cpp)
-add_library(fuzzed STATIC ${sources} ${src}/resources.cpp)
+add_library(fuzzed STATIC ${sources}
+  ${src}/os/linux.cpp ${src}/resources.cpp ${src}/rotations/rotations.cpp)
 target_include_directories(fuzzed PUBLIC ${src})
 target_link_libraries(fuzzed PUBLIC sixdock_headers sixdock_gemmi)
 target_compile_definitions(fuzzed PUBLIC _GLIBCXX_ASSERTIONS)

@@ -5,6 +5,8 @@ import resource
 import time
 from typing import Any
 
+from .operating_system import peak_memory_bytes
+
 
 class Usage:
     def __init__(self) -> None:
@@ -25,7 +27,7 @@ class Usage:
             ],
             "wall_seconds": round(time.perf_counter() - self._start, 3),
             "cpu_seconds": round(used.ru_utime + used.ru_stime, 3),
-            "peak_memory_bytes": used.ru_maxrss * 1024,
+            "peak_memory_bytes": peak_memory_bytes(),
         }
 
     def records(self) -> list[dict[str, Any]]:

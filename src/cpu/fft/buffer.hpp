@@ -1,12 +1,12 @@
 // Memory for vectors.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
 #include <new>
+
+#include "os/os.hpp"
 
 namespace sixdock::cpu {
 
@@ -26,9 +26,7 @@ class Buffer {
     const std::size_t bytes = (size * sizeof(T) / alignment + 1) * alignment;
     memory_.reset(static_cast<T*>(std::aligned_alloc(alignment, bytes)));
     if (!memory_) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-    if (alignment == huge_page) madvise(data(), bytes, MADV_HUGEPAGE);
-#endif
+    if (alignment == huge_page) os::prefer_huge_pages(data(), bytes);
     capacity_ = bytes / sizeof(T);
     return data();
   }

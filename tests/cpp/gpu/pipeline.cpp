@@ -76,6 +76,16 @@ TEST_CASE("opening a device runs every kernel, and checks the results", "[kernel
   }
 }
 
+TEST_CASE("an error keeps its kind on the way out of a plug-in") {
+  for (const std::string& name : gpu_backends()) {
+    CHECK(error_kind([&] { open_backend(name + ":no-such-device"); }) == Error::Kind::device);
+    CHECK(error_kind([&] { open_backend(name + ":batch=x"); }) == Error::Kind::input);
+    const auto device = gpu::driver(name).open(0);
+    const auto queue = device->queue();
+    CHECK(error_kind([&] { queue->allocate(std::size_t{1} << 50); }) == Error::Kind::memory);
+  }
+}
+
 TEST_CASE("a rod gets several boxes, and the same counts") {
   InteractionProblem problem = gpu::sample_interaction_problem(CheckSize::tiny);
   problem.ligand = block({-7, 0, -1}, {15, 2, 2});

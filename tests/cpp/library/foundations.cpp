@@ -1,12 +1,13 @@
 // Rotation sets and their rounding; the machine's limits; finding back ends.
 #include <numeric>
 
-#include "cgroups.hpp"
 #include "library/helpers.hpp"
 #include "molecules.hpp"
+#include "os/cgroups.hpp"
 #include "plugin.hpp"
 #include "rotations/orientation_sets.hpp"
 #include "sixdock/detail/resample.hpp"
+#include "sixdock/devices.hpp"
 #include "sixdock/resources.hpp"
 
 using namespace sixdock;
@@ -132,27 +133,36 @@ TEST_CASE("a cgroup's limits include its parents'") {
 TEST_CASE("work that is too large for memory is refused with its remedy") {
   CHECK(available_cores() >= 1);
   CHECK_NOTHROW(detail::require_memory(detail::spare_memory() / 2, ""));
-  CHECK_THROWS_WITH(detail::require_memory(available_memory(), "use less"), mentions("; use less"));
+  CHECK_THROWS_WITH(detail::require_memory(available_memory() + 1, "use less"),
+                    mentions("; use less"));
+  CHECK(error_kind([] { detail::require_memory(available_memory() + 1, ""); }) ==
+        Error::Kind::memory);
 }
 
 TEST_CASE("a back end that can't be had says why") {
   CHECK_THROWS_WITH(open_backend("../fast"), mentions("cpu, fftw, cuda or opencl"));
+  CHECK(error_kind([] { open_backend("../fast"); }) == Error::Kind::input);
+  CHECK(error_kind([] { open_backend("cpu:avx4096"); }) == Error::Kind::device);
 
   const Folder folder;
   folder.write("libsixdock_cuda.so", "not a library");
   setenv("SIXDOCK_PLUGIN_DIR", folder.path().c_str(), 1);
   CHECK_THROWS_WITH(open_backend("cuda"), mentions("install the CUDA Toolkit"));
-  CHECK_THROWS_WITH(open_backend("cuda:1"), mentions(folder.path() / "libsixdock_cuda.so: "));
+  CHECK_THROWS_WITH(open_backend("cuda:1"), mentions(folder.path() / "libsixdock_cuda.so"));
+  CHECK(error_kind([] { open_backend("cuda"); }) == Error::Kind::device);
+  CHECK(error_kind([] { list_devices("cuda"); }) == Error::Kind::device);
   unsetenv("SIXDOCK_PLUGIN_DIR");
 
   std::shared_ptr<const Backend> backend;
   const auto refuse = [](const std::string& argument) -> std::shared_ptr<const Backend> {
     throw Error("no device " + argument);
   };
-  CHECK(plugin::serve(version, "3", &backend, refuse) == std::string("no device 3"));
+  CHECK_THROWS_WITH(plugin::serve(version, "3", &backend, refuse), "no device 3");
   CHECK_THAT(plugin::serve("0.0.0", "", &backend, refuse), mentions("another version"));
 #ifdef SIXDOCK_HAS_FFTW
   CHECK(open_backend("fftw")->description().starts_with("fftw"));
-  CHECK_THROWS_WITH(open_backend("fftw:x"), mentions("no variant 'x'"));
+  CHECK_THROWS_WITH(open_backend("fftw:x"),
+                    mentions("the fftw back end") && mentions("no variant 'x'"));
+  CHECK(error_kind([] { open_backend("fftw:x"); }) == Error::Kind::input);
 #endif
 }

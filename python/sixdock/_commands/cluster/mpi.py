@@ -14,6 +14,7 @@ from ... import _core
 from ..._api import output
 from .. import process
 from ..backend import devices_to_use
+from ..operating_system import allowed_cores
 from ..usage import Usage
 
 Question = TypeVar("Question")
@@ -70,7 +71,7 @@ class World:
 
     def _share_cores(self) -> int:
         """Ranks that the launcher has not bound to cores of their own split those they have."""
-        mine = os.sched_getaffinity(0)
+        mine = allowed_cores()
         rivals = [i for i, cores in enumerate(self._node.allgather(mine)) if cores & mine]
         cores = range(_core.available_cores())
         return len(share(list(cores), rivals.index(self._node.rank), len(rivals)))

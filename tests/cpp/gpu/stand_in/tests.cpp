@@ -33,6 +33,7 @@ TEST_CASE("a machine without a usable GPU says why") {
   CHECK_THROWS_WITH(open_cuda(), mentions("no NVIDIA GPU") || mentions("CUDA_VISIBLE_DEVICES"));
   machine().driver_version = 0;
   CHECK_THROWS_WITH(open_cuda(), mentions("no NVIDIA driver"));
+  CHECK(error_kind([] { open_cuda(); }) == Error::Kind::device);
   machine().driver_version = 10020;
   CHECK_THROWS_WITH(open_cuda(), mentions("runs CUDA 10.2 at most"));
   install({{Kind::too_old}, {Kind::busy}});
@@ -51,6 +52,7 @@ TEST_CASE("listing devices, or using one, touches no other") {
   CHECK(machine().gpus[1].touched);
   CHECK_FALSE(machine().gpus[2].touched);
   CHECK_THROWS_WITH(open_cuda("3"), mentions("no device '3'") && mentions("device 2, Stand-in"));
+  CHECK(error_kind([] { open_cuda("3"); }) == Error::Kind::device);
 }
 
 TEST_CASE("a busy or wrong GPU is skipped, unless it was named") {
@@ -60,12 +62,15 @@ TEST_CASE("a busy or wrong GPU is skipped, unless it was named") {
   CHECK(scan(complexes, open_cuda()) == scan(complexes));
   CHECK_THROWS_WITH(open_cuda("0,1"), mentions("device 0, Stand-in: it is busy"));
   CHECK_THROWS_WITH(open_cuda("2"), mentions("is wrong"));
+  CHECK(error_kind([] { open_cuda("0"); }) == Error::Kind::device);
+  CHECK(error_kind([] { open_cuda("2"); }) == Error::Kind::device);
 }
 
 TEST_CASE("a transform that is wrong only at the search's own size is caught") {
   install({{.transform_gain = 1.01F, .sound_up_to = 16 * 16 * 16}});
   const auto backend = open_cuda();
   CHECK_THROWS_WITH(scan(fit, backend), mentions("transform of 45 x 28 x 30 points is wrong"));
+  CHECK(error_kind([&] { scan(fit, backend); }) == Error::Kind::device);
 }
 
 TEST_CASE("counts that do not round safely are refused") {
@@ -74,6 +79,7 @@ TEST_CASE("counts that do not round safely are refused") {
   scanner.scan({0});
   machine().gpus[0].transform_gain = 1.01F;
   CHECK_THROWS_WITH(scanner.scan({1}), mentions("too coarse"));
+  CHECK(error_kind([&] { scanner.scan({1}); }) == Error::Kind::device);
 }
 
 TEST_CASE("several GPUs give what one gives") {
@@ -122,6 +128,9 @@ TEST_CASE("short of memory, the batch shrinks, and then the search is refused") 
   machine().gpus[0].memory = 1 << 20;
   CHECK_THROWS_WITH(scan(complexes, backend), mentions("too little free") && mentions("-vs"));
   CHECK_THROWS_WITH(scan(fit, backend), mentions("too little free") && mentions("-rr"));
+  CHECK(error_kind([&] { scan(fit, backend); }) == Error::Kind::memory);
+  machine().gpus[0].memory = 1 << 10;
+  CHECK(error_kind([] { open_cuda(); }) == Error::Kind::memory);
   CHECK(machine().live_objects == 0);
 }
 
@@ -147,6 +156,7 @@ TEST_CASE("whichever call fails, the error is reported and nothing leaks") {
       break;
     } catch (const Error& error) {
       REQUIRE_THAT(error.what(), mentions("could not"));
+      REQUIRE(error.kind != Error::Kind::input);
       ++failures;
     }
   }

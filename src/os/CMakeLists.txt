@@ -1,0 +1,7 @@
+string(COMPARE EQUAL ${CMAKE_SYSTEM_NAME} Linux is_linux)
+option(SIXDOCK_LINUX_CALLS "Heed cgroups and the affinity mask, and ask for huge pages" ${is_linux})
+if(SIXDOCK_LINUX_CALLS)
+  target_sources(sixdock_cold PRIVATE linux.cpp)
+else()
+  target_sources(sixdock_cold PRIVATE portable.cpp)
+endif()
