@@ -39,6 +39,21 @@ jobs:
           name: wheel-source
           path: dist/*.tar.gz
 
+  # With the cpu back end only. The settings are in pyproject.toml.
+  wheel-macos-and-aarch64:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-15, macos-15-intel, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.system }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: pipx run --spec 'cibuildwheel==3.*' cibuildwheel --output-dir dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.system }}
+          path: dist/*.whl
+
   image:
     runs-on: ubuntu-24.04
     strategy:
@@ -61,7 +76,7 @@ jobs:
 
   publish-wheels:
     if: github.ref_type == 'tag' && vars.PUBLISH_TO_PYPI == 'true'
-    needs: wheel
+    needs: [wheel, wheel-macos-and-aarch64]
     runs-on: ubuntu-24.04
     environment: pypi
     permissions:
