@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "interaction/listing/tally.hpp"
+#include "plugin_errors.hpp"
 #include "sixdock/detail/bit_grid.hpp"
 
 namespace sixdock::analysis {
@@ -34,7 +35,8 @@ class ComplexSampler {
     hash_limits_ = trim_listing(tally_);
     trim_at_ = 2 * tally_.complexes.size() + 1024;
     if (tally_.complexes.size() <= most_held) return;
-    throw Error("there are over 50 million complexes to list; raise -wc or set --max-complexes");
+    plugin::fail("there are over 50 million complexes to list; raise -wc or set --max-complexes",
+                 Error::Kind::input);
   }
 
  private:
