@@ -3,6 +3,7 @@ target_link_libraries(sixdock PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(cpu)
 add_subdirectory(fftw)
+add_subdirectory(fit)
 add_subdirectory(formats)
 add_subdirectory(gpu)
 add_subdirectory(interaction)

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "sixdock/error.hpp"
+#include "sixdock/file_content.hpp"
 #include "sixdock/grid.hpp"
 
 namespace sixdock {
@@ -19,6 +20,7 @@ struct Map {
 /// Reads an MRC/CCP4 or XPLOR/CNS map, gzipped or not. `voxel_size` (Å) overrides the header.
 Map read_map(const std::filesystem::path& path, std::optional<double> voxel_size = {},
              const Log& log = {});
+Map read_map(const FileContent& file, std::optional<double> voxel_size = {}, const Log& log = {});
 
 /// Writes an MRC2014 file, placed by ORIGIN: mode 2 for floats and mode 1 for integers.
 void write_mrc(const std::filesystem::path& path, const Grid<float>& grid, const Lattice& lattice);

@@ -1,105 +1,29 @@
 // Making maps from models and from other maps.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <numbers>
-#include <numeric>
 #include <optional>
-#include <vector>
 
-#include "sixdock/density/target.hpp"
-#include "sixdock/density/template.hpp"
-#include "sixdock/detail/boxes.hpp"
+#include "sixdock/density/options.hpp"
+#include "sixdock/map.hpp"
+#include "sixdock/structure.hpp"
 
 namespace sixdock {
-namespace detail {
-
-/// With a Gaussian of `sigma` voxels, cut at 4 sigma, and zeros outside the grid.
-inline Grid<float> blurred(Grid<float> grid, double sigma) {
-  if (sigma == 0) return grid;
-  const int longest = std::max({grid.shape.x, grid.shape.y, grid.shape.z});
-  std::vector<double> bell(static_cast<std::size_t>(std::min(4 * sigma, 4.0 * longest)) + 2);
-  for (int i = 0; i < std::ssize(bell); ++i) bell[i] = std::exp(-i * (i / (2 * sigma * sigma)));
-  const double area = 2 * std::accumulate(bell.begin(), bell.end(), 0.0) - 1;
-  const int reach = static_cast<int>(bell.size()) - 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    const Grid<float> before = grid;
-    const std::ptrdiff_t stride = stride_of(grid, axis);
-    for_each_point(grid.shape, [&](const Int3& t) {
-      const float* const here = &before[t];
-      const int last = std::min(reach, grid.shape[axis] - 1 - t[axis]);
-      double sum = 0;
-      for (int i = -std::min(reach, t[axis]); i <= last; ++i) {
-        sum += bell[std::abs(i)] * here[i * stride];
-      }
-      grid[t] = static_cast<float>(sum / area);
-    });
-  }
-  return grid;
-}
-
-inline void require_room_for_map(const Vec3& shape, const std::string& remedy) {
-  const double voxels = shape.x * shape.y * shape.z;
-  if (!(voxels < 4e9 && std::max({shape.x, shape.y, shape.z}) < 65536)) {
-    throw Error("the map would have " + shape_text(shape) + " voxels, which is too many; " +
-                remedy);
-  }
-  require_memory(static_cast<std::size_t>(voxels) * (sizeof(float) + sizeof(double)), remedy);
-}
-
-}  // namespace detail
 
 /// Trilinear, from the same origin.
-inline Map with_voxel_size(const Map& map, double voxel_size) {
-  detail::require_positive(voxel_size, "the new voxel size");
-  const double factor = map.lattice.spacing / voxel_size;
-  detail::require_room_for_map(to_vec3(map.grid.shape) * factor, "use larger voxels");
-  return detail::resampled(map, factor);
-}
+Map with_voxel_size(const Map& map, double voxel_size);
 
 /// The box of the voxels above the cutoff, which is a tenth of the maximum if not given, with a
 /// margin of two.
-inline Map trimmed_map(const Map& map, std::optional<double> cutoff = {}) {
-  detail::require_valid(map);
-  return detail::trimmed(map, cutoff);
-}
+Map trimmed_map(const Map& map, std::optional<double> cutoff = {});
 
 /// Blurred from its own resolution to the target, in Å, on voxels of target / (2 rate).
-inline Map at_resolution(const Map& map, double resolution, double target, double rate = 2) {
-  using namespace detail;
-  require_positive(resolution, "the resolution");
-  require_positive(rate, "the resampling rate (-rr)");
-  if (!(target >= resolution && std::isfinite(target))) {
-    throw Error("a map of " + short_text(resolution) + " Å can't be blurred to the finer " +
-                short_text(target) + " Å");
-  }
-  const double sigma = sigma_of(std::sqrt(target * target - resolution * resolution));
-  return with_voxel_size({blurred(map.grid, sigma / map.lattice.spacing), map.lattice},
-                         target / (2 * rate));
-}
+Map at_resolution(const Map& map, double resolution, double target,
+                  double rate = MapOptions().resampling_rate);
 
 /// The density that a search expects of the model, on voxels of a quarter of the resolution.
-inline Map simulated_map(const Structure& model, double resolution) {
-  using namespace detail;
-  require_atoms(model, "model");
-  require_positive(resolution, "the resolution");
-  const double spacing = resolution / 4;
-  const double margin = 4 * sigma_of(resolution);
-  const auto [low, high] = extent(model);
-  Lattice lattice{{}, spacing};
-  Vec3 shape;
-  for (int a = 0; a < 3; ++a) {
-    const double first = std::floor((low[a] - margin) / spacing);
-    lattice.origin[a] = first * spacing;  // Every format can hold such an origin.
-    shape[a] = std::ceil((high[a] + margin) / spacing) - first + 1;
-  }
-  require_room_for_map(shape, "use a coarser resolution");
-  Map map{Grid<float>(to_int3(shape)), lattice};
-  const Grid<double> density = model_density(model, lattice, resolution, all_of(map.grid.shape));
-  std::ranges::transform(density.values, map.grid.values.begin(),
-                         [](double value) { return static_cast<float>(value); });
-  return map;
-}
+Map simulated_map(const Structure& model, double resolution);
+
+/// The map mirrored in z, within its own box.
+Map flipped(Map map);
 
 }  // namespace sixdock

@@ -75,18 +75,13 @@ void bind_array_inputs(py::module_& module) {
   module.def("structure_from", &structure_from, "source"_a, "atoms"_a, "log"_a);
   module.def("map_from", &map_from, "values"_a, "voxel_size"_a, "origin"_a);
   module.def(
-      "restraint_from",
-      [](const std::array<double, 8>& v) {
-        return Restraint{{{vec3(v.data()), vec3(&v[3])}}, v[6], v[7]};
+      "restraint_between",
+      [](const Xyz& receptor, const Xyz& ligand, double least, double most) {
+        return Restraint{{{RestraintEnd(from_xyz(receptor), 0), RestraintEnd(from_xyz(ligand), 1)}},
+                         least,
+                         most};
       },
-      "numbers"_a);
-  module.def(
-      "posed",
-      [](const Structure& model, const std::array<double, 12>& pose) {
-        const Mat3 rotation = mat3(&pose[3]);
-        return moved(model, {rotation, vec3(pose.data()) - rotation * centre(model)});
-      },
-      "model"_a, "pose"_a);
+      "receptor"_a, "ligand"_a, "min_distance"_a, "max_distance"_a);
 }
 
 void bind_views(py::module_& module) {

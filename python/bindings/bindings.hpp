@@ -6,6 +6,7 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -65,6 +66,16 @@ inline Progress to_progress(py::function callback) {
     (*held)(done, total);
     return true;
   };
+}
+
+using Xyz = std::array<double, 3>;
+
+inline Xyz to_xyz(const Vec3& v) {
+  return {v.x, v.y, v.z};
+}
+
+inline Vec3 from_xyz(const Xyz& v) {
+  return {v[0], v[1], v[2]};
 }
 
 }  // namespace sixdock::python

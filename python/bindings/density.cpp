@@ -7,28 +7,55 @@
 namespace sixdock::python {
 namespace {
 
+void bind_solution(py::module_& module) {
+  py::class_<Motion>(module, "Motion").def(py::init());
+  py::class_<Solution>(module, "Solution")
+      .def(py::init([](double cc, double rel_z, const Xyz& position,
+                       const std::array<Xyz, 3>& rows) {
+             return Solution{.cc = cc,
+                             .rel_z = rel_z,
+                             .position = from_xyz(position),
+                             .rotation = {from_xyz(rows[0]), from_xyz(rows[1]), from_xyz(rows[2])}};
+           }),
+           "cc"_a, "rel_z"_a, "position"_a, "rotation"_a)
+      .def_readonly("cc", &Solution::cc)
+      .def_readonly("rel_z", &Solution::rel_z)
+      .def_property_readonly("position", [](const Solution& self) { return to_xyz(self.position); })
+      .def_property_readonly("rotation",
+                             [](const Solution& self) {
+                               return std::array{to_xyz(self.rotation.x), to_xyz(self.rotation.y),
+                                                 to_xyz(self.rotation.z)};
+                             })
+      .def(
+          "motion_of",
+          [](const Solution& self, const Structure& model) {
+            return motion_to(centre(model), self.position, self.rotation);
+          },
+          "model"_a);
+  module.def("moved", &moved, "structure"_a, "motion"_a);
+  module.def(
+      "solutions_text",
+      [](const std::vector<Solution>& solutions, const std::string& delimiter) {
+        return py::bytes(solutions_text(solutions, delimiter));
+      },
+      "solutions"_a, "delimiter"_a);
+}
+
 void bind_density(py::module_& module) {
+  py::class_<MapOptions>(module, "MapOptions")
+      .def(py::init())
+      .def_readwrite("resample", &MapOptions::resample)
+      .def_readwrite("resampling_rate", &MapOptions::resampling_rate)
+      .def_readwrite("trim", &MapOptions::trim)
+      .def_readwrite("trimming_cutoff", &MapOptions::trimming_cutoff);
   py::class_<DensityOptions>(module, "DensityOptions")
       .def(py::init())
       .def_readwrite("angle", &DensityOptions::angle)
       .def_readwrite("laplace", &DensityOptions::laplace)
       .def_readwrite("core_weighted", &DensityOptions::core_weighted)
       .def_readwrite("legacy_weights", &DensityOptions::legacy_weights)
-      .def_readwrite("resample", &DensityOptions::resample)
-      .def_readwrite("resampling_rate", &DensityOptions::resampling_rate)
-      .def_readwrite("trim", &DensityOptions::trim)
-      .def_readwrite("trimming_cutoff", &DensityOptions::trimming_cutoff)
       .def_readwrite("rotations", &DensityOptions::rotations);
-  py::class_<Solution>(module, "Solution")
-      .def_readonly("cc", &Solution::cc)
-      .def_readonly("rel_z", &Solution::rel_z)
-      .def_property_readonly("pose", [](const Solution& self) {
-        std::vector<double> all;
-        for (const Vec3& v : {self.position, self.rotation.x, self.rotation.y, self.rotation.z}) {
-          all.insert(all.end(), {v.x, v.y, v.z});
-        }
-        return all;
-      });
+  bind_solution(module);
   py::class_<DensityResult>(module, "DensityResult")
       .def_readonly("lcc", &DensityResult::lcc)
       .def_readonly("solutions", &DensityResult::solutions)
@@ -41,19 +68,18 @@ void bind_density(py::module_& module) {
           "directory"_a, "model"_a, "fits"_a, "delimiter"_a, WithoutGil());
   bind_problem<DensityProblem>(module, "Density")
       .def("result", &density_result, "partial"_a, WithoutGil());
+  py::class_<TargetMap>(module, "TargetMap").doc() = "A map made ready for plain scans.";
   module.def(
-      "prepared_map",
-      [](const Map& map, double resolution, const DensityOptions& options, const py::object& log) {
-        return detail::prepared_map(map, resolution, options, to_log(log));
+      "target_map",
+      [](const Map& map, double resolution, const MapOptions& options, const py::object& log) {
+        return target_map(map, resolution, options, to_log(log));
       },
       "map"_a, "resolution"_a, "options"_a, "log"_a, WithoutGil());
   module.def(
       "density_problem",
-      [](const Map& prepared, double resolution, const Structure& model,
-         const DensityOptions& options, const py::object& log) {
-        return detail::problem_on_prepared_map(prepared, resolution, model, options, to_log(log));
-      },
-      "prepared"_a, "resolution"_a, "model"_a, "options"_a, "log"_a, WithoutGil());
+      [](const TargetMap& map, const Structure& model, const DensityOptions& options,
+         const py::object& log) { return density_problem(map, model, options, to_log(log)); },
+      "map"_a, "model"_a, "options"_a, "log"_a, WithoutGil());
 }
 
 const Topic density_topic(bind_density);

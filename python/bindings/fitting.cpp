@@ -1,61 +1,54 @@
-// Refined fits, screens, assemblies, and the tools for maps.
+// Refined fits, screens and assemblies.
 #include <optional>
-#include <tuple>
 
 #include "bindings.hpp"
-#include "sixdock/density/files.hpp"
-#include "sixdock/fitting/files.hpp"
-#include "sixdock/fitting/fit.hpp"
-#include "sixdock/map_tools.hpp"
+#include "sixdock/fit/assemble.hpp"
+#include "sixdock/fit/screen.hpp"
 
 namespace sixdock::python {
 namespace {
 
-void bind_options(py::module_& module) {
-  py::class_<Link>(module, "Link").def_property_readonly("is_between_models", [](const Link& self) {
-    return !self.pairs.empty() && !self.is_internal();
-  });
-  module.def(
-      "read_links",
-      [](const Path& path, const std::vector<Structure>& models, bool skip_missing,
-         const py::object& log) {
-        return read_links(path, models, {.skip_missing = skip_missing}, to_log(log));
-      },
-      "path"_a, "models"_a, "skip_missing"_a, "log"_a, WithoutGil());
-  module.def("with_chain_ids", &with_chain_ids, "structure"_a, "ids"_a);
-  py::class_<FitOptions>(module, "FitOptions")
+void bind_fit_options(py::module_& module) {
+  py::class_<SearchOptions>(module, "SearchOptions")
       .def(py::init())
-      .def_readwrite("density", &FitOptions::density)
-      .def_readwrite("choose_angle", &FitOptions::choose_angle)
-      .def_readwrite("choose_filter", &FitOptions::choose_filter)
-      .def_readwrite("threads", &FitOptions::threads)
-      .def_readwrite("links", &FitOptions::links)
-      .def_readwrite("link_fraction", &FitOptions::link_fraction)
-      .def_readwrite("refine", &FitOptions::refine)
-      .def_readwrite("flip_hand", &FitOptions::flip_hand)
-      .def_readwrite("mask", &FitOptions::mask)
-      .def_readwrite("fixed", &FitOptions::fixed)
-      .def("set_progress",
-           [](FitOptions& self, py::function callback) {
-             self.progress = to_progress(std::move(callback));
-           })
-      .def("set_region", [](FitOptions& self, double x, double y, double z, double radius) {
-        self.region = {{x, y, z}, radius};
+      .def_readwrite("angle", &SearchOptions::angle)
+      .def_readwrite("rotations", &SearchOptions::rotations)
+      .def_readwrite("laplace", &SearchOptions::laplace)
+      .def_readwrite("core_weighted", &SearchOptions::core_weighted)
+      .def_readwrite("legacy_weights", &SearchOptions::legacy_weights)
+      .def_readwrite("refine", &SearchOptions::refine)
+      .def_readwrite("flip_hand", &SearchOptions::flip_hand)
+      .def_readwrite("threads", &SearchOptions::threads)
+      .def("set_progress", [](SearchOptions& self, py::function callback) {
+        self.progress = to_progress(std::move(callback));
       });
+  py::class_<Region>(module, "Region")
+      .def(py::init([](const Xyz& centre, double radius) {
+             return Region{from_xyz(centre), radius};
+           }),
+           "centre"_a, "radius"_a);
+  py::class_<Constraints>(module, "Constraints")
+      .def(py::init())
+      .def_readwrite("mask", &Constraints::mask)
+      .def_readwrite("region", &Constraints::region)
+      .def_readwrite("fixed", &Constraints::fixed)
+      .def_readwrite("links", &Constraints::links)
+      .def_readwrite("link_fraction", &Constraints::link_fraction);
 }
 
 void bind_fit(py::module_& module) {
-  py::class_<detail::Terrain>(module, "Terrain").doc() = "A map made ready for refined fits.";
+  py::class_<PreparedMap>(module, "PreparedMap").doc() = "A map made ready for refined fits.";
   module.def(
-      "make_terrain",
-      [](const Map& map, double resolution, const DensityOptions& options, const py::object& log) {
-        return detail::make_terrain(map, resolution, options, to_log(log));
+      "prepared_map",
+      [](const Map& map, double resolution, const MapOptions& options, const py::object& log) {
+        return PreparedMap(map, resolution, options, to_log(log));
       },
       "map"_a, "resolution"_a, "options"_a, "log"_a, WithoutGil());
   py::class_<Confidence>(module, "Confidence")
-      .def_readonly_static("sure", &Confidence::sure)
+      .def(py::init<int, double>(), "copies"_a, "gap"_a)
       .def_readonly("copies", &Confidence::copies)
       .def_readonly("gap", &Confidence::gap);
+  module.attr("sure_gap") = Confidence::sure;
   py::class_<FitResult>(module, "FitResult")
       .def_property_readonly("found",
                              [](const FitResult& self) -> const DensityResult& { return self; })
@@ -63,76 +56,46 @@ void bind_fit(py::module_& module) {
       .def_readonly("flipped", &FitResult::flipped)
       .def_readonly("hand_gap", &FitResult::hand_gap)
       .def_readonly("links_met", &FitResult::links_met);
-  py::class_<Fit>(module, "Fit")
-      .def(py::init([](const detail::Terrain& terrain, const Structure& model,
-                       const FitOptions& options, const py::object& log) {
+  py::class_<FitSearch>(module, "FitSearch")
+      .def(py::init([](const PreparedMap& map, const Structure& model, const SearchOptions& options,
+                       const Constraints& constraints, const py::object& log) {
              const py::gil_scoped_release released;
-             return std::make_unique<Fit>(terrain, model, options, to_log(log));
+             return FitSearch(map, model, options, constraints, to_log(log));
            }),
-           "terrain"_a, "model"_a, "options"_a, "log"_a)
-      .def_property_readonly("problem", &Fit::problem)
-      .def_property_readonly("links", &Fit::links)
-      .def("result", &Fit::result, "partial"_a, WithoutGil());
+           "map"_a, "model"_a, "options"_a, "constraints"_a, "log"_a)
+      .def_property_readonly("problem", &FitSearch::problem)
+      .def_property_readonly("links", &FitSearch::links)
+      .def("result", &FitSearch::result, "partial"_a, WithoutGil());
   module.def(
-      "score_table",
-      [](const Map& map, double resolution, const Structure& model, const DensityOptions& options,
-         const std::string& delimiter, const py::object& log) {
-        const Solution score = score_in_place(map, resolution, model, options, to_log(log));
-        return py::bytes(detail::table_text(detail::solutions_table({score}), delimiter));
-      },
-      "map"_a, "resolution"_a, "model"_a, "options"_a, "delimiter"_a, "log"_a);
-}
-
-/// A screened model as plain numbers, for the journal of a screen.
-using Numbers = std::vector<double>;
-
-Numbers to_numbers(const Screened& fit) {
-  const Solution& best = fit.best;
-  Numbers all{best.rel_z, best.cc, fit.confidence.gap, static_cast<double>(fit.confidence.copies),
-              static_cast<double>(fit.atoms)};
-  for (const Vec3& v : {best.position, best.rotation.x, best.rotation.y, best.rotation.z}) {
-    all.insert(all.end(), {v.x, v.y, v.z});
-  }
-  return all;
-}
-
-Screened from_numbers(const Numbers& all) {
-  const auto three = [&](std::size_t i) { return Vec3{all.at(i), all.at(i + 1), all.at(i + 2)}; };
-  return {{.cc = all.at(1),
-           .rel_z = all.at(0),
-           .position = three(5),
-           .rotation = {three(8), three(11), three(14)}},
-          {static_cast<int>(all.at(3)), all.at(2)},
-          static_cast<std::size_t>(all.at(4))};
+      "score_in_place",
+      [](const PreparedMap& map, const Structure& model, const SearchOptions& options,
+         const py::object& log) { return score_in_place(map, model, options, to_log(log)); },
+      "map"_a, "model"_a, "options"_a, "log"_a, WithoutGil());
 }
 
 void bind_screen(py::module_& module) {
-  py::class_<Screen>(module, "Screen")
-      .def(py::init<detail::Terrain, FitOptions>(), "terrain"_a, "options"_a)
+  py::class_<Screened>(module, "Screened")
+      .def(py::init<Solution, Confidence, std::size_t>(), "best"_a, "confidence"_a, "atoms"_a)
+      .def_readonly("best", &Screened::best)
+      .def_readonly("confidence", &Screened::confidence)
+      .def_readonly("atoms", &Screened::atoms);
+  py::class_<Screener>(module, "Screener")
+      .def(py::init([](const PreparedMap& map, const SearchOptions& options) {
+             return Screener(map, options);
+           }),
+           "map"_a, "options"_a)
       .def(
           "fit",
-          [](const Screen& self, const Structure& model, const OpenBackend& on) {
-            return to_numbers(self.fit(model, on.backend));
+          [](const Screener& self, const Structure& model, const OpenBackend& on) {
+            return self.fit(model, on.backend);
           },
           "model"_a, "backend"_a, WithoutGil());
-  module.def(
-      "write_screen",
-      [](const Path& directory,
-         const std::vector<std::tuple<std::string, Numbers, std::string>>& rows,
-         const std::string& delimiter) {
-        std::vector<ScreenRow> all;
-        for (const auto& [model, numbers, error] : rows) {
-          all.push_back({model, {}, error});
-          if (!numbers.empty()) all.back().fit = from_numbers(numbers);
-        }
-        write_screen(directory, std::move(all), delimiter);
-      },
-      "directory"_a, "rows"_a, "delimiter"_a, WithoutGil());
-  module.def(
-      "write_fit",
-      [](const Path& directory, const std::string& stem, const Structure& model,
-         const Numbers& fit) { write_fit(directory, stem, model, from_numbers(fit).best); },
-      "directory"_a, "stem"_a, "model"_a, "fit"_a, WithoutGil());
+  py::class_<ScreenRow>(module, "ScreenRow")
+      .def(py::init<std::string, std::optional<Screened>, std::string>(), "model"_a, "fit"_a,
+           "error"_a);
+  module.def("write_screen", &write_screen, "directory"_a, "rows"_a, "delimiter"_a, WithoutGil());
+  module.def("write_fit", &write_fit, "directory"_a, "stem"_a, "model"_a, "solution"_a,
+             WithoutGil());
 }
 
 void bind_assembly(py::module_& module) {
@@ -145,13 +108,15 @@ void bind_assembly(py::module_& module) {
       .def_readonly("links", &Placement::links)
       .def_readonly("links_met", &Placement::links_met)
       .def_readonly("doubt", &Placement::doubt);
+  module.def("with_chain_ids", &with_chain_ids, "structure"_a, "ids"_a);
   module.def(
       "assemble",
-      [](const detail::Terrain& terrain, const std::vector<AssemblyModel>& models,
-         const FitOptions& options, const OpenBackend& on, const py::object& log) {
-        return detail::assemble(terrain, models, options, on.backend, to_log(log));
+      [](const PreparedMap& map, const std::vector<AssemblyModel>& models,
+         const SearchOptions& options, const Constraints& constraints, const OpenBackend& on,
+         const py::object& log) {
+        return assemble(map, models, options, constraints, on.backend, to_log(log));
       },
-      "terrain"_a, "models"_a, "options"_a, "backend"_a, "log"_a, WithoutGil());
+      "map"_a, "models"_a, "options"_a, "constraints"_a, "backend"_a, "log"_a, WithoutGil());
   module.def(
       "write_assembly",
       [](const Path& directory, const std::vector<AssemblyModel>& models,
@@ -163,31 +128,11 @@ void bind_assembly(py::module_& module) {
       "directory"_a, "models"_a, "names"_a, "placements"_a, "delimiter"_a, WithoutGil());
 }
 
-void bind_map_tools(py::module_& module) {
-  module.def("flipped", &flipped, "map"_a, WithoutGil());
-  module.def("with_voxel_size", &with_voxel_size, "map"_a, "voxel_size"_a, WithoutGil());
-  module.def("trimmed_map", &trimmed_map, "map"_a, "cutoff"_a, WithoutGil());
-  module.def("at_resolution", &at_resolution, "map"_a, "resolution"_a, "target"_a, "rate"_a,
-             WithoutGil());
-  module.def("simulated_map", &simulated_map, "model"_a, "resolution"_a, WithoutGil());
-  py::enum_<MapFormat>(module, "MapFormat")
-      .value("mrc", MapFormat::mrc)
-      .value("ccp4", MapFormat::ccp4)
-      .value("xplor", MapFormat::xplor);
-  module.def(
-      "write_map",
-      [](const Path& path, const Map& map, MapFormat format, const py::object& log) {
-        write_map(path, map, format, to_log(log));
-      },
-      "path"_a, "map"_a, "format"_a, "log"_a, WithoutGil());
-}
-
 void bind_fitting(py::module_& module) {
-  bind_options(module);
+  bind_fit_options(module);
   bind_fit(module);
   bind_screen(module);
   bind_assembly(module);
-  bind_map_tools(module);
 }
 
 const Topic fitting_topic(bind_fitting);

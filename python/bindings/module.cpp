@@ -3,9 +3,11 @@
 #include <optional>
 #include <system_error>
 #include <tuple>
+#include <variant>
 
 #include "bindings.hpp"
 #include "sixdock/delimiter.hpp"
+#include "sixdock/fit/links.hpp"
 #include "sixdock/map.hpp"
 #include "sixdock/plddt.hpp"
 #include "sixdock/restraints.hpp"
@@ -13,6 +15,8 @@
 
 namespace sixdock::python {
 namespace {
+
+using File = std::variant<Path, FileContent>;
 
 const char* kind_name(Error::Kind kind) {
   if (kind == Error::Kind::memory) return "memory";
@@ -59,10 +63,13 @@ void bind_inputs(py::module_& module) {
         return std::tuple(self.origin.x, self.origin.y, self.origin.z);
       });
   py::class_<Map>(module, "Map").def_readonly("lattice", &Map::lattice);
-  py::class_<Restraint>(module, "Restraint")
-      .def_readonly("min_distance", &Restraint::min_distance)
-      .def_readonly("max_distance", &Restraint::max_distance)
-      .def_property_readonly("label", [](const Restraint& self) { return to_text(self.label); });
+  py::class_<FileContent>(module, "FileContent")
+      .def(py::init([](std::string name, const py::bytes& content, std::string line_word) {
+             FileContent made(std::move(name), std::string_view(content));
+             made.line_word = std::move(line_word);
+             return made;
+           }),
+           "name"_a, "content"_a, "line_word"_a = "line", py::keep_alive<1, 3>());
   module.def("write_structure", &write_structure, "path"_a, "structure"_a, WithoutGil());
   module.def(
       "read_structure",
@@ -77,20 +84,44 @@ void bind_inputs(py::module_& module) {
       "model"_a, "least"_a, "log"_a, WithoutGil());
   module.def(
       "read_map",
-      [](const Path& path, std::optional<double> voxel_size, const py::object& log) {
-        return read_map(path, voxel_size, to_log(log));
+      [](const File& file, std::optional<double> voxel_size, const py::object& log) {
+        return std::visit([&](auto& from) { return read_map(from, voxel_size, to_log(log)); },
+                          file);
       },
-      "path"_a, "voxel_size"_a, "log"_a, WithoutGil());
+      "file"_a, "voxel_size"_a, "log"_a, WithoutGil());
+}
+
+void bind_restraints(py::module_& module) {
+  py::class_<Restraint>(module, "Restraint")
+      .def_readonly("min_distance", &Restraint::min_distance)
+      .def_readonly("max_distance", &Restraint::max_distance)
+      .def_property_readonly("label", [](const Restraint& self) { return to_text(self.label); })
+      .def_property_readonly("is_between_models", [](const Restraint& self) {
+        return !self.pairs.empty() && !holds_within_a_model(self);
+      });
+  py::class_<RestraintFileOptions>(module, "RestraintFileOptions")
+      .def(py::init())
+      .def_readwrite("skip_missing", &RestraintFileOptions::skip_missing)
+      .def_readwrite("least_max_distance", &RestraintFileOptions::least_max_distance);
   module.def(
       "read_restraints",
-      [](const Path& path, const Structure& receptor, const Structure& ligand, bool skip_missing,
-         const py::object& log, double least_max_distance) {
-        return read_restraints(
-            path, receptor, ligand,
-            {.skip_missing = skip_missing, .least_max_distance = least_max_distance}, to_log(log));
+      [](const File& file, const Structure& receptor, const Structure& ligand,
+         const RestraintFileOptions& options, const py::object& log) {
+        return std::visit(
+            [&](auto& from) {
+              return read_restraints(from, receptor, ligand, options, to_log(log));
+            },
+            file);
       },
-      "path"_a, "receptor"_a, "ligand"_a, "skip_missing"_a, "log"_a,
-      "least_max_distance"_a = RestraintFileOptions{}.least_max_distance, WithoutGil());
+      "file"_a, "receptor"_a, "ligand"_a, "options"_a, "log"_a, WithoutGil());
+  module.def(
+      "read_restraints_among",
+      [](const File& file, const std::vector<Structure>& models,
+         const RestraintFileOptions& options, const py::object& log) {
+        return std::visit(
+            [&](auto& from) { return read_restraints(from, models, options, to_log(log)); }, file);
+      },
+      "file"_a, "models"_a, "options"_a, "log"_a, WithoutGil());
 }
 
 }  // namespace
@@ -101,6 +132,7 @@ PYBIND11_MODULE(_core, module) {
   sixdock::python::bind_errors(module);
   sixdock::python::bind_backends(module);
   sixdock::python::bind_inputs(module);
+  sixdock::python::bind_restraints(module);
   for (const auto bind : sixdock::python::Topic::all()) bind(module);
   sixdock::python::bind_pickling();
 }

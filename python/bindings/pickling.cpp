@@ -7,8 +7,8 @@
 #include <type_traits>
 
 #include "bindings.hpp"
-#include "sixdock/fitting/assembly.hpp"
-#include "sixdock/fitting/fit.hpp"
+#include "sixdock/fit/assemble.hpp"
+#include "sixdock/fit/screen.hpp"
 #include "sixdock/interaction/result.hpp"
 #include "sixdock/version.hpp"
 
@@ -22,19 +22,24 @@ namespace {
     return std::tie(__VA_ARGS__);                                     \
   }
 
+// clang-format off
 template <class T>
 SIXDOCK_MEMBERS(Grid<T>, a, b)
-SIXDOCK_MEMBERS(Map, a, b) SIXDOCK_MEMBERS(Atom, a, b, c, d, e, f, g, h, i, j, k, l, m)
-    SIXDOCK_MEMBERS(Structure, a, b) SIXDOCK_MEMBERS(Restraint, a, b, c, d)
-        SIXDOCK_MEMBERS(CompatibleSet, a, b, c, d, e, f) SIXDOCK_MEMBERS(ResidueContacts, a, b, c)
-            SIXDOCK_MEMBERS(ComplexList, a, b, c) SIXDOCK_MEMBERS(ExactSet, a, b)
-                SIXDOCK_MEMBERS(Findings, a, b, c, d, e, f, g, h, i, j, k, l)
-                    SIXDOCK_MEMBERS(InteractionResult, a, b, c, d, e, f, g, h, i, j)
-                        SIXDOCK_MEMBERS(DensityResult, a, b)
-                            SIXDOCK_MEMBERS(detail::Terrain, a, b, c, d, e, f)
-                                SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f)
+SIXDOCK_MEMBERS(Map, a, b)
+SIXDOCK_MEMBERS(Atom, a, b, c, d, e, f, g, h, i, j, k, l, m)
+SIXDOCK_MEMBERS(Structure, a, b)
+SIXDOCK_MEMBERS(Restraint, a, b, c, d, e)
+SIXDOCK_MEMBERS(CompatibleSet, a, b, c, d, e, f)
+SIXDOCK_MEMBERS(ResidueContacts, a, b, c)
+SIXDOCK_MEMBERS(ComplexList, a, b, c)
+SIXDOCK_MEMBERS(ExactSet, a, b)
+SIXDOCK_MEMBERS(Findings, a, b, c, d, e, f, g, h, i, j, k, l)
+SIXDOCK_MEMBERS(InteractionResult, a, b, c, d, e, f, g, h, i, j)
+SIXDOCK_MEMBERS(DensityResult, a, b)
+SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f)
 
-                                    auto members(FitResult& self) {
+auto members(FitResult& self) {
+  // clang-format on
   return std::tie(static_cast<DensityResult&>(self), self.confidence, self.flipped, self.hand_gap,
                   self.links_met);
 }
@@ -83,7 +88,8 @@ struct Reader {
 /// Bytes are taken as they lie in memory, so only the like of their writer can read them.
 std::string maker() {
   const char* order = std::endian::native == std::endian::little ? "little" : "big";
-  return std::string("sixdock ") + version + " on a " + order + "-endian machine";
+  // Raise the layout's number when a type that is pickled changes.
+  return std::string("sixdock ") + version + " (layout 2) on a " + order + "-endian machine";
 }
 
 template <class T>
@@ -113,8 +119,8 @@ void make_all_picklable() {
 }  // namespace
 
 void bind_pickling() {
-  make_all_picklable<Structure, Map, Restraint, detail::Terrain, InteractionResult, DensityResult,
-                     FitResult, Placement>();
+  make_all_picklable<Structure, Map, Restraint, MapOptions, Solution, Screened, InteractionResult,
+                     DensityResult, FitResult, Placement>();
 }
 
 }  // namespace sixdock::python

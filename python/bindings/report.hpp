@@ -11,15 +11,15 @@
 namespace sixdock::python {
 
 using Point = std::array<double, 3>;
-using Pose = std::array<double, 12>;  // A rotation by rows, then a shift.
 
 /// To a hundredth of an Å, which keeps the record short.
 inline Point point(const Vec3& v) {
   return {std::round(v.x * 100) / 100, std::round(v.y * 100) / 100, std::round(v.z * 100) / 100};
 }
 
-inline Pose to_pose(const Motion& motion) {
-  Pose pose{};
+/// The rotation by rows, then the shift.
+inline std::array<double, 12> recorded_pose(const Motion& motion) {
+  std::array<double, 12> pose{};
   for (int i = 0; i < 12; ++i)
     pose[i] = i < 9 ? motion.rotation[i / 3][i % 3] : motion.shift[i - 9];
   return pose;

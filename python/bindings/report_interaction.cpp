@@ -17,7 +17,7 @@ py::list sets_of(const Findings& findings) {
       ends.push_back({point(pair.receptor), point(set.pose(pair.ligand))});
     }
     all.append(py::dict("members"_a = set.members, "complexes"_a = set.count,
-                        "spread"_a = set.spread, "pose"_a = to_pose(set.pose),
+                        "spread"_a = set.spread, "pose"_a = recorded_pose(set.pose),
                         "least_miss"_a = set.least_miss, "ends"_a = ends));
   }
   return all;

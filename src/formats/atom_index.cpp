@@ -46,6 +46,10 @@ std::string atom_label(const Atom& atom) {
          to_text({atom.residue_number, atom.insertion_code}) + " " + atom.name;
 }
 
+RestraintEnd end_at(const Atom& atom, const Structure& structure, std::size_t model) {
+  return {atom.position, model, static_cast<std::size_t>(&atom - structure.atoms.data())};
+}
+
 std::optional<ResidueNumber> parse_residue_number(std::string_view text) {
   ResidueNumber residue;
   const std::size_t point = text.find_first_of(".,");

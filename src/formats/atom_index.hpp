@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sixdock/structure.hpp"
+#include "sixdock/restraints.hpp"
 
 namespace sixdock::detail {
 
@@ -17,6 +17,9 @@ std::string chain_name(const Atom& atom);
 std::vector<std::string> chain_names(const Structure& structure);
 /// Such as "A LYS 27 CA".
 std::string atom_label(const Atom& atom);
+
+/// The atom must be one of the structure's own, and `model` is that structure's index.
+RestraintEnd end_at(const Atom& atom, const Structure& structure, std::size_t model);
 
 struct ResidueNumber {
   int number = 0;

@@ -71,6 +71,19 @@ InputFile::InputFile(const std::filesystem::path& path)
   if (std::filesystem::is_directory(path, error)) fail("this is a folder, not a file");
   if (const auto size = std::filesystem::file_size(path, error); !error) size_on_disk_ = size;
   gzbuffer(file_.get(), buffer_size(size_on_disk_.value_or(chunk_size)) / 4);
+  start();
+}
+
+InputFile::InputFile(const FileContent& file)
+    : name_(file.name),
+      line_word_(file.line_word),
+      file_(nullptr, gzclose_r),
+      in_memory_(file.bytes),
+      size_on_disk_(file.bytes.size()) {
+  start();
+}
+
+void InputFile::start() {
   if (!fill()) fail("the file is empty");
   content_ = recognise(buffer_);
 }
@@ -85,7 +98,7 @@ void InputFile::expect(std::initializer_list<Content> contents, const std::strin
 double InputFile::most_bytes() const {
   constexpr double best_deflate_ratio = 1032;
   if (!size_on_disk_) return std::numeric_limits<double>::infinity();
-  return *size_on_disk_ * (gzdirect(file_.get()) != 0 ? 1 : best_deflate_ratio);
+  return *size_on_disk_ * (!file_ || gzdirect(file_.get()) != 0 ? 1 : best_deflate_ratio);
 }
 
 bool InputFile::fill() {
@@ -93,6 +106,11 @@ bool InputFile::fill() {
   position_ = 0;
   const std::size_t kept = buffer_.size();
   const unsigned wanted = buffer_size(most_bytes());
+  if (!file_) {
+    buffer_ += in_memory_.substr(0, wanted);
+    in_memory_.remove_prefix(buffer_.size() - kept);
+    return buffer_.size() > kept;
+  }
   buffer_.resize(kept + wanted);
   const int count = gzread(file_.get(), &buffer_[kept], wanted);
   int status = Z_OK;
@@ -144,7 +162,7 @@ void InputFile::fail(const std::string& cause) const {
 }
 
 void InputFile::fail_in_line(const std::string& cause) const {
-  throw Error(name_ + ", line " + std::to_string(line_number_) + ": " + cause);
+  throw Error(at(line_number_) + cause);
 }
 
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "sixdock/error.hpp"
+#include "sixdock/file_content.hpp"
 
 struct gzFile_s;
 
@@ -22,8 +23,13 @@ enum class Content { mrc, xplor, pdb, mmcif, text, binary };
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
+  explicit InputFile(const FileContent& file);
 
   const std::string& name() const { return name_; }
+  /// Such as "line 3".
+  std::string line_name(std::size_t line) const { return line_word_ + " " + std::to_string(line); }
+  /// Such as "links.txt, line 3: ", to begin a message.
+  std::string at(std::size_t line) const { return name_ + ", " + line_name(line) + ": "; }
   Content content() const { return content_; }
   /// Refuses any other content, saying what the file is and that it should be `wanted`.
   void expect(std::initializer_list<Content> contents, const std::string& wanted) const;
@@ -49,10 +55,13 @@ class InputFile {
 
  private:
   std::string_view unread() const { return std::string_view(buffer_).substr(position_); }
+  void start();
   bool fill();
 
   std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::string line_word_ = "line";
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;  ///< Null for a file in memory.
+  std::string_view in_memory_;  ///< What is still to be taken into the buffer.
   std::optional<double> size_on_disk_;
   Content content_ = Content::binary;
   std::string buffer_;

@@ -146,14 +146,12 @@ MapFile read_map_file(InputFile& file, const Log& log) {
   return map;
 }
 
-}  // namespace detail
+namespace {
 
-Map read_map(const std::filesystem::path& path, std::optional<double> voxel_size, const Log& log) {
-  using namespace detail;
+Map read_cubic_map(InputFile file, std::optional<double> voxel_size, const Log& log) {
   if (voxel_size && !is_voxel_size(*voxel_size)) {
     throw Error("--voxel-size must be from 0.001 to 10000 A, not " + brief(*voxel_size));
   }
-  InputFile file(path);
   MapFile map = read_map_file(file, log);
   if (voxel_size) map.voxel = {*voxel_size, *voxel_size, *voxel_size};
   const Mat3 steps = voxel_steps(file, map);
@@ -167,6 +165,17 @@ Map read_map(const std::filesystem::path& path, std::optional<double> voxel_size
   inform(log, file.name() + ": voxels of " + before + " were resampled to cubes of " +
                   brief(cubic.lattice.spacing) + " A");
   return cubic;
+}
+
+}  // namespace
+}  // namespace detail
+
+Map read_map(const std::filesystem::path& path, std::optional<double> voxel_size, const Log& log) {
+  return detail::read_cubic_map(detail::InputFile(path), voxel_size, log);
+}
+
+Map read_map(const FileContent& file, std::optional<double> voxel_size, const Log& log) {
+  return detail::read_cubic_map(detail::InputFile(file), voxel_size, log);
 }
 
 }  // namespace sixdock

@@ -2,7 +2,10 @@
 #include "sixdock/restraints.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
+#include <utility>
 
 #include "formats/atom_index.hpp"
 #include "formats/table.hpp"
@@ -46,7 +49,7 @@ class LineParser {
 
  private:
   [[noreturn]] void fail(const std::string& cause) const {
-    throw Error(file_.name() + ", line " + std::to_string(line_.number) + ": " + cause);
+    throw Error(file_.at(line_.number) + cause);
   }
 
   AtomAddress address(const Fields& fields, std::size_t first) const {
@@ -99,8 +102,7 @@ std::vector<Request> read_requests(const InputFile& file, const std::vector<Numb
     if (headings.contains(line.text)) continue;
     if (requests.empty() && headings.size() < 20 && is_heading(line)) {
       headings.insert(line.text);
-      inform(log, file.name() + ", line " + std::to_string(line.number) +
-                      ": taken as a heading: " + in_quotes(trim(line.text)));
+      inform(log, file.at(line.number) + "taken as a heading: " + in_quotes(trim(line.text)));
       continue;
     }
     if (requests.size() == most_restraints)
@@ -147,21 +149,9 @@ struct Partners {
   }
 };
 
-Restraint make_restraint(const Request& request, const Atom& receptor, const Atom& ligand) {
-  return {{{receptor.position, ligand.position}},
-          request.min_distance,
-          request.max_distance,
-          atom_label(receptor) + " - " + atom_label(ligand)};
-}
-
-}  // namespace
-}  // namespace detail
-
-std::vector<Restraint> read_restraints(const std::filesystem::path& path, const Structure& receptor,
-                                       const Structure& ligand, const RestraintFileOptions& options,
-                                       const Log& log) {
-  using namespace detail;
-  InputFile file(path);
+std::vector<Restraint> read_between(InputFile file, const Structure& receptor,
+                                    const Structure& ligand, const RestraintFileOptions& options,
+                                    const Log& log) {
   file.expect({Content::text}, "a restraints file");
   const std::vector<NumberedLine> lines = read_table_lines(file, '#');
   if (std::any_of(lines.begin(), lines.end(), starts_tbl_statement)) {
@@ -172,23 +162,29 @@ std::vector<Restraint> read_restraints(const std::filesystem::path& path, const 
   std::vector<Restraint> restraints;
   std::string missing;
   for (const Request& request : requests) {
-    const std::string line = std::to_string(request.line);
-    const std::string where = file.name() + ", line " + line + ": ";
+    const std::string where = file.at(request.line);
     if (options.allow_other_chains && !partners.have_chains_of(request)) {
-      restraints.emplace_back();
+      restraints.push_back({.line = request.line});
       continue;
     }
     const Ends ends = partners.find(request);
     if (ends.receptor == nullptr || ends.ligand == nullptr) {
       const std::string reason = partners.explain(ends);
-      missing.append(" Line ").append(line).append(": ").append(reason) += '.';
+      const std::string line = file.line_name(request.line);
+      missing.append(" ").append(upper(line.substr(0, 1))).append(line, 1);
+      missing.append(": ").append(reason) += '.';
       if (options.skip_missing) warn(log, std::string(where).append("left out: ").append(reason));
       continue;
     }
     if (&ends.in_receptor != &request.first) {
       warn(log, where + "read the other way round: its first atom is the ligand's");
     }
-    restraints.push_back(make_restraint(request, *ends.receptor, *ends.ligand));
+    const AtomPair pair{end_at(*ends.receptor, receptor, 0), end_at(*ends.ligand, ligand, 1)};
+    restraints.push_back({{pair},
+                          request.min_distance,
+                          request.max_distance,
+                          atom_label(*ends.receptor) + " - " + atom_label(*ends.ligand),
+                          request.line});
     inform(log, "Restraint " + std::to_string(restraints.size()) + ": " + restraints.back().label +
                     ", " + brief(request.min_distance) + " to " + brief(request.max_distance) +
                     " A");
@@ -201,6 +197,74 @@ std::vector<Restraint> read_restraints(const std::filesystem::path& path, const 
         missing);
   }
   return restraints;
+}
+
+/// The atoms of several models, with one for all that have the same chain, residue and name.
+struct DistinctAtoms {
+  Structure atoms{"the models", {}};
+  std::vector<std::vector<RestraintEnd>> namesakes;  ///< For each of those, all that it stands for.
+
+  explicit DistinctAtoms(const std::vector<Structure>& models) {
+    std::map<std::tuple<std::string, std::string, int, char, std::string>, std::size_t> indices;
+    for (std::size_t model = 0; model < models.size(); ++model) {
+      for (const Atom& atom : models[model].atoms) {
+        const auto [found, is_new] =
+            indices.try_emplace({atom.chain, atom.chain.empty() ? atom.segment : "",
+                                 atom.residue_number, atom.insertion_code, atom.name},
+                                namesakes.size());
+        if (is_new) {
+          atoms.atoms.push_back(atom);
+          namesakes.emplace_back();
+        }
+        namesakes[found->second].push_back(end_at(atom, models[model], model));
+      }
+    }
+  }
+};
+
+std::vector<Restraint> read_among(InputFile file, const std::vector<Structure>& models,
+                                  RestraintFileOptions options, const Log& log) {
+  const DistinctAtoms distinct(models);
+  options.allow_other_chains = true;
+  std::vector<Restraint> restraints =
+      read_between(std::move(file), distinct.atoms, distinct.atoms, options, log);
+  for (Restraint& restraint : restraints) {
+    for (const auto& [first, second] : std::exchange(restraint.pairs, {})) {
+      for (const RestraintEnd& a : distinct.namesakes[first.atom]) {
+        for (const RestraintEnd& b : distinct.namesakes[second.atom]) {
+          restraint.pairs.push_back({a, b});
+        }
+      }
+    }
+  }
+  return restraints;
+}
+
+}  // namespace
+}  // namespace detail
+
+std::vector<Restraint> read_restraints(const std::filesystem::path& path, const Structure& receptor,
+                                       const Structure& ligand, const RestraintFileOptions& options,
+                                       const Log& log) {
+  return detail::read_between(detail::InputFile(path), receptor, ligand, options, log);
+}
+
+std::vector<Restraint> read_restraints(const FileContent& file, const Structure& receptor,
+                                       const Structure& ligand, const RestraintFileOptions& options,
+                                       const Log& log) {
+  return detail::read_between(detail::InputFile(file), receptor, ligand, options, log);
+}
+
+std::vector<Restraint> read_restraints(const std::filesystem::path& path,
+                                       const std::vector<Structure>& models,
+                                       const RestraintFileOptions& options, const Log& log) {
+  return detail::read_among(detail::InputFile(path), models, options, log);
+}
+
+std::vector<Restraint> read_restraints(const FileContent& file,
+                                       const std::vector<Structure>& models,
+                                       const RestraintFileOptions& options, const Log& log) {
+  return detail::read_among(detail::InputFile(file), models, options, log);
 }
 
 }  // namespace sixdock

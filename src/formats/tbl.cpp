@@ -50,11 +50,16 @@ class StatementReader {
  public:
   StatementReader(CnsWords& words, const Structure& receptor, const Structure& ligand,
                   double least_max_distance)
-      : words_(words), selections_(words, receptor, ligand), floor_(least_max_distance) {}
+      : words_(words),
+        selections_(words, receptor, ligand),
+        receptor_(receptor),
+        ligand_(ligand),
+        floor_(least_max_distance) {}
 
   Statement read() {
+    const std::size_t line = words_.line();
     if (!words_.accept("ASSIGN")) words_.fail_expecting("assign");
-    Statement statement;
+    Statement statement{{.line = line}};
     do {
       read_pair(statement);
     } while (words_.accept("OR"));
@@ -93,7 +98,9 @@ class StatementReader {
     }
     Restraint& restraint = statement.restraint;
     for (const Atom* a : receptor) {
-      for (const Atom* b : ligand) restraint.pairs.push_back({a->position, b->position});
+      for (const Atom* b : ligand) {
+        restraint.pairs.push_back({end_at(*a, receptor_, 0), end_at(*b, ligand_, 1)});
+      }
     }
     if (++statement.alternatives == 1) {
       restraint.label = label_of(receptor) + " - " + label_of(ligand);
@@ -118,6 +125,8 @@ class StatementReader {
 
   CnsWords& words_;
   SelectionReader selections_;
+  const Structure& receptor_;
+  const Structure& ligand_;
   double floor_;
   std::size_t pairs_ = 0;
 };
@@ -146,7 +155,7 @@ std::vector<Restraint> read_tbl(const InputFile& file, std::span<const NumberedL
     Statement statement = reader.read();
     if (statement.restraint.pairs.empty()) {
       if (options.allow_other_chains && statement.names_absent_chain) {
-        restraints.emplace_back();
+        restraints.push_back({.line = statement.restraint.line});
         continue;
       }
       missing.append(" Line ").append(line).append(": ").append(statement.fault) += '.';

@@ -73,7 +73,7 @@ def site_of(structure, chains, within=2):
 
 
 def links_between(first, second, count, *, names=None):
-    """Rows that hold to within 1.5 A for the chains as the map has them, and for few other poses."""
+    """Rows that hold to 1.5 A for the chains as the map has them, and for few other poses."""
 
     def alphas(chain):
         atoms = [atom for atom in prepare.read_atoms(chain) if atom[12:16] == " CA "]

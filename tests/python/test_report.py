@@ -230,9 +230,11 @@ def test_a_screen_names_the_best_model_and_those_left_out():
 
 def test_a_screen_of_thousands_makes_a_small_page():
     density = _report.coarse_map(_core.read_map(Path("map.mrc"), None, print), "map.mrc")
-    model = _report.outline(_core.read_structure(Path("model.pdb"), print))
-    pose = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]
-    rows = [(f"m{n}.pdb", [n / 100, 0.5, 9, 1, 99, *pose]) for n in range(5000)]
+    turn = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
+    poses = [_core.Solution(0.5, n / 100, (0, 0, 0), turn) for n in range(5000)]
+    model = _report.posed_outline(_core.read_structure(Path("model.pdb"), print), poses[0])
+    fits = [_core.Screened(pose, _core.Confidence(1, 9), 99) for pose in poses]
+    rows = [(f"m{n}.pdb", fit) for n, fit in enumerate(fits)]
     rows += [("bad.pdb", "unreadable")] * 5000
     _report.write(
         Path(), _report.screen_facts(rows, density, 8, [model] * 30), "", [], with_page=True

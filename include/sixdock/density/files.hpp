@@ -50,6 +50,12 @@ inline void set_aside_other_fits(StagedFiles& files, const std::set<std::string>
 
 }  // namespace detail
 
+/// The text of solutions.out. With no delimiter, columns have a fixed width.
+inline std::string solutions_text(const std::vector<Solution>& solutions,
+                                  const std::string& delimiter = "") {
+  return detail::table_text(detail::solutions_table(solutions), delimiter);
+}
+
 /// Writes solutions.out, lcc.mrc and the model at its best `fits` placements, as fit_N.pdb or,
 /// where that format can't hold it, fit_N.cif. Other files so named get the prefix old_. With no
 /// delimiter, columns have a fixed width. If a file can't be written, earlier results stay as they
@@ -59,8 +65,7 @@ inline void write_results(const std::filesystem::path& directory, const DensityR
                           const std::string& delimiter = "") {
   if (fits < 0) throw Error("the number of fits (-n) must not be negative");
   detail::StagedFiles files(directory);
-  files.add_text("solutions.out",
-                 detail::table_text(detail::solutions_table(result.solutions), delimiter));
+  files.add_text("solutions.out", solutions_text(result.solutions, delimiter));
   write_mrc(files.add("lcc.mrc"), result.lcc.grid, result.lcc.lattice);
   std::set<std::string> written;
   for (int i = 0; i < fits && i < std::ssize(result.solutions); ++i) {

@@ -22,6 +22,11 @@ struct Solution {
   Motion motion;      ///< Takes the model, as it was given, to this placement.
 };
 
+/// The motion that puts the model's centre at `position`, turned about it by `rotation`.
+inline Motion motion_to(const Vec3& model_centre, const Vec3& position, const Mat3& rotation) {
+  return {rotation, position - rotation * model_centre};
+}
+
 struct DensityResult {
   Map lcc;                          ///< The best score with the model's centre at each voxel.
   std::vector<Solution> solutions;  ///< The best first.
@@ -79,8 +84,7 @@ inline Solution make_solution(const Vec3& model_centre, double samples, double c
                               const Vec3& position, const Mat3& rotation) {
   const double fish_z = std::atanh(std::clamp(cc, -0.9999, 0.9999));
   const double rel_z = fish_z * std::sqrt(std::max(samples - 3, 1.0));
-  const Motion motion{rotation, position - rotation * model_centre};
-  return {cc, fish_z, rel_z, position, rotation, motion};
+  return {cc, fish_z, rel_z, position, rotation, motion_to(model_centre, position, rotation)};
 }
 
 inline Solution make_solution(const DensityProblem& problem, double cc, const Vec3& position,

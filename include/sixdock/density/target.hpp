@@ -105,8 +105,8 @@ inline Map trimmed(const Map& map, std::optional<double> cutoff, double rim = 0)
 }
 
 /// The map resampled and trimmed, as far as the options ask for that.
-inline Map prepared_map(const Map& map, double resolution, const DensityOptions& options,
-                        const Log& log = {}, double rim = 0) {
+inline Map resampled_and_trimmed(const Map& map, double resolution, const MapOptions& options,
+                                 const Log& log = {}, double rim = 0) {
   require_positive(resolution, "the resolution");
   require_positive(options.resampling_rate, "the resampling rate (-rr)");
   require_valid(map);

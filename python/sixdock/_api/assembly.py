@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
-from . import chimerax, output
+from . import chimerax, defaults, output
 from .host import Progress, host, keeping_warnings, reporting
 from .maps import Map, MapLike, as_map
-from .restraints import RestraintsLike
-from .results import Poses, delimiter_bytes, row_of
-from .scoring import fit_options, read_links
+from .restraints import RestraintsLike, read_among
+from .results import Poses, delimiter_bytes
+from .scoring import search_options
 from .structures import Structure, StructureLike, files_of, is_one_structure
-from .values import Floats, PathLike, counted, frozen, real, whole
+from .values import Floats, PathLike, counted, filled, frozen, real, whole
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -29,13 +29,13 @@ def assemble(
     *,
     copies: int | Sequence[int] = 1,
     restraints: RestraintsLike | None = None,
-    restraint_fraction: float = 0.6,
+    restraint_fraction: float = defaults.CONSTRAINTS.link_fraction,
     skip_missing: bool = False,
     angle: float | None = None,
     rotations: "ArrayLike | None" = None,
     laplace: bool | None = None,
-    core_weighted: bool = True,
-    legacy_weights: bool = False,
+    core_weighted: bool = defaults.SEARCH.core_weighted,
+    legacy_weights: bool = defaults.SEARCH.legacy_weights,
     backend: str = "cpu",
     threads: int | None = None,
     progress: Progress = False,
@@ -59,30 +59,35 @@ def assemble(
         raise _core.Error(f"copies has {len(wanted)} numbers for {counted(len(subunits), 'model')}")
     wanted = [whole(number, "the number of copies", 1, 1000) for number in wanted]
     density = as_map(map)
-    options = fit_options(
-        density, angle, rotations, laplace, core_weighted, legacy_weights, threads
+    options = search_options(
+        rotations,
+        threads,
+        angle=angle,
+        laplace=laplace,
+        core_weighted=core_weighted,
+        legacy_weights=legacy_weights,
     )
-    options.link_fraction = restraint_fraction
+    constraints = filled(_core.Constraints(), link_fraction=restraint_fraction)
     if restraints is not None:
-        options.links = read_links(restraints, subunits, skip_missing)
-        _count_links(options.links)
+        constraints.links = read_among(restraints, subunits, skip_missing=skip_missing)
+        _count_links(constraints.links)
     opened = host().open_backend(backend)
     with reporting(progress) as show:
         options.set_progress(show)
-        terrain = density._prepare(_core.make_terrain, resolution)
+        prepared = density._prepare(_core.prepared_map, resolution)
         placements = _core.assemble(
-            terrain, _library_models(subunits, wanted), options, opened, host().tell
+            prepared, _library_models(subunits, wanted), options, constraints, opened, host().tell
         )
     files = [path for one in (*subunits, density, restraints) for path in files_of(one)]
     names = file_names([one.name for one in subunits], wanted)
     atoms = [one._atoms for one in subunits]
     facts = _report.assembly_facts(
-        placements, density._coarse, resolution, atoms, names, options.links
+        placements, density._coarse, resolution, atoms, names, constraints.links
     )
     return Assembly(placements, subunits, wanted, density, files, facts, repeat)
 
 
-def _count_links(links: list[_core.Link]) -> None:
+def _count_links(links: list[_core.Restraint]) -> None:
     used = sum(link.is_between_models for link in links)
     host().tell(False, f"{counted(used, 'link')} among the models; {len(links) - used} passed over")
     if not used:
@@ -150,7 +155,7 @@ class Assembly(Poses):
         unused = [iter(names) for names in self._file_names]
         self._all = [(next(unused[one.model]), one) for one in placements]
         self._placed = [(name, one) for name, one in self._all if one.solution]
-        self._rows = [row_of(one.solution) for one in placements if one.solution]
+        self._solutions = [one.solution for one in placements if one.solution]
         self._tell_what_was_placed()
 
     @property
@@ -196,8 +201,9 @@ class Assembly(Poses):
         tell = host().tell
         tell(False, f"Placed {len(self)} of {counted(len(self._all), 'subunit')}:")
         tell(False, "      cc     gap    links  file")
-        for (name, one), (cc, *_) in zip(self._placed, self._rows, strict=True):
-            tell(False, f"{cc:8.3f}{one.gap:8.1f}{f'{one.links_met}/{one.links}':>9}  {name}")
+        for (name, one), solution in zip(self._placed, self._solutions, strict=True):
+            links = f"{one.links_met}/{one.links}"
+            tell(False, f"{solution.cc:8.3f}{one.gap:8.1f}{links:>9}  {name}")
         for name, why in self.failures:
             tell(True, f"{name} could not be placed: {why}")
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
-from . import chimerax
+from . import chimerax, defaults
 from .host import Progress, host, keeping_warnings, reporting
 from .maps import Map, MapLike, as_map
-from .restraints import RestraintsLike
-from .results import Poses, delimiter_bytes, row_of
-from .scoring import fit_options, read_links
+from .restraints import RestraintsLike, read_among
+from .results import Poses, delimiter_bytes
+from .scoring import confined, search_options
 from .structures import Structure, StructureLike, files_of, is_one_structure
-from .values import PathLike, counted, numbers, real, whole
+from .values import PathLike, counted, filled, real, whole
 
 if TYPE_CHECKING:
     import numpy as np
@@ -25,11 +25,11 @@ def fit(
     resolution: float,
     model: StructureLike,
     *,
-    angle: float = 10,
+    angle: float = defaults.SCAN.angle,
     rotations: "ArrayLike | None" = None,
-    laplace: bool = True,
-    core_weighted: bool = True,
-    legacy_weights: bool = False,
+    laplace: bool = defaults.SCAN.laplace,
+    core_weighted: bool = defaults.SEARCH.core_weighted,
+    legacy_weights: bool = defaults.SEARCH.legacy_weights,
     mask: "MapLike | None" = None,
     region: Sequence[float] | None = None,
     backend: str = "cpu",
@@ -51,22 +51,26 @@ def fit(
     repeat = host().repeat(fit, locals())
     resolution = real(resolution, "the resolution")
     moving, density = Structure(model), as_map(map)
-    options = fit_options(
-        density, angle, rotations, laplace, core_weighted, legacy_weights, threads
-    )
+    scoring = {
+        "angle": angle,
+        "laplace": laplace,
+        "core_weighted": core_weighted,
+        "legacy_weights": legacy_weights,
+    }
+    options = search_options(rotations, threads, refine=False, **scoring)
     files = [path for one in (moving, density, mask) for path in files_of(one)]
     if mask is None and region is None:
-        prepared = density._prepare(_core.prepared_map, resolution)
-        log = host().log
-        problem = _core.density_problem(prepared, resolution, moving._atoms, options.density, log)
-        del prepared
+        plain = filled(_core.DensityOptions(), rotations=options.rotations, **scoring)
+        target = density._prepare(_core.target_map, resolution)
+        problem = _core.density_problem(target, moving._atoms, plain, host().log)
+        del target
         with reporting(progress) as show:
             partial = host().scan(problem, host().open_backend(backend), options.threads, show)
         found = problem.result(partial)
     else:
-        options.refine = False
-        _confine(options, mask, region)
-        found = _search(density, resolution, moving, options, backend, progress)[0].found
+        constraints = confined(mask, region)
+        result, _ = _search(density, resolution, moving, options, constraints, backend, progress)
+        found = result.found
     facts = _report.fit_facts(found, density._coarse, resolution, moving._atoms)
     return Fits(found, moving, density, files, facts, repeat)
 
@@ -80,14 +84,14 @@ def refine(
     angle: float | None = None,
     rotations: "ArrayLike | None" = None,
     laplace: bool | None = None,
-    core_weighted: bool = True,
-    legacy_weights: bool = False,
+    core_weighted: bool = defaults.SEARCH.core_weighted,
+    legacy_weights: bool = defaults.SEARCH.legacy_weights,
     mask: "MapLike | None" = None,
     region: Sequence[float] | None = None,
     flip_hand: bool = False,
     fixed: "StructureLike | Iterable[StructureLike] | None" = None,
     restraints: RestraintsLike | None = None,
-    restraint_fraction: float = 0.6,
+    restraint_fraction: float = defaults.CONSTRAINTS.link_fraction,
     skip_missing: bool = False,
     backend: str = "cpu",
     threads: int | None = None,
@@ -110,74 +114,73 @@ def refine(
     repeat = host().repeat(refine, locals())
     resolution = real(resolution, "the resolution")
     moving, density = Structure(model), as_map(map)
-    options = fit_options(
-        density, angle, rotations, laplace, core_weighted, legacy_weights, threads
+    options = search_options(
+        rotations,
+        threads,
+        angle=angle,
+        laplace=laplace,
+        core_weighted=core_weighted,
+        legacy_weights=legacy_weights,
+        flip_hand=flip_hand,
     )
-    _confine(options, mask, region)
     sources: Any = () if fixed is None else [fixed] if is_one_structure(fixed) else fixed
     placed = [Structure(one) for one in sources]
-    options.fixed = [one._atoms for one in placed]
-    options.flip_hand, options.link_fraction = flip_hand, restraint_fraction
+    constraints = filled(
+        confined(mask, region),
+        fixed=[one._atoms for one in placed],
+        link_fraction=restraint_fraction,
+    )
     if restraints is not None:
         if not placed:
             raise _core.Error("--restraints needs --fixed: links tie the model to placed subunits")
-        options.links = read_links(restraints, [moving, *placed], skip_missing)
+        constraints.links = read_among(restraints, [moving, *placed], skip_missing=skip_missing)
     original = density._density if flip_hand else None
-    found, links = _search(density, resolution, moving, options, backend, progress)
+    found, links = _search(density, resolution, moving, options, constraints, backend, progress)
     files = [path for one in (moving, density, mask, restraints, *placed) for path in files_of(one)]
     mirror_image = _core.flipped(original) if original and found.flipped else None
     coarse = _report.coarse_map(mirror_image, density._name) if mirror_image else density._coarse
-    guides = [one._atoms for one in placed], options.links
+    guides = [one._atoms for one in placed], constraints.links
     facts = _report.fit_facts(found, coarse, resolution, moving._atoms, *guides, flip_hand)
     fits = Fits(found, moving, density, files, facts, repeat, mirror_image)
     _judge(found, links, flip_hand)
     return fits
 
 
-def _confine(
-    options: _core.FitOptions, mask: "MapLike | None", region: Sequence[float] | None
-) -> None:
-    if mask is not None:
-        options.mask = as_map(mask)._density
-    if region is not None:
-        options.set_region(*numbers(region, "the region (x, y, z, radius)", 4).tolist())
-
-
 def _search(
     density: Map,
     resolution: float,
     model: Structure,
-    options: _core.FitOptions,
+    options: _core.SearchOptions,
+    constraints: _core.Constraints,
     backend: str,
     progress: Progress,
 ) -> tuple[_core.FitResult, int]:
     """Also returns how many links join the model to the fixed subunits."""
     with reporting(progress) as show:
         options.set_progress(show)
-        terrain = density._prepare(_core.make_terrain, resolution)
-        search = _core.Fit(terrain, model._atoms, options, host().log)
-        del terrain
-        if options.links:
-            used, others = counted(search.links, "link"), len(options.links) - search.links
+        prepared = density._prepare(_core.prepared_map, resolution)
+        search = _core.FitSearch(prepared, model._atoms, options, constraints, host().log)
+        if constraints.links:
+            used, others = counted(search.links, "link"), len(constraints.links) - search.links
             host().tell(False, f"{used} to the fixed chains; {others} passed over")
         partial = host().scan(search.problem, host().open_backend(backend), options.threads, show)
         return search.result(partial), search.links
 
 
-def _list_the_best(rows: list[list[float]]) -> None:
+def _list_the_best(solutions: list[_core.Solution]) -> None:
     tell = host().tell
-    if not rows:
+    if not solutions:
         tell(True, "no solution: the model correlates with no part of the map")
         return
-    tell(False, f"{counted(len(rows), 'solution')}; the best:")
+    tell(False, f"{counted(len(solutions), 'solution')}; the best:")
     tell(False, "  rank      cc   rel-z")
-    for rank, (cc, rel_z, *_) in enumerate(rows[:5], start=1):
-        tell(False, f"{rank:6}{cc:8.3f}{rel_z:8.1f}")
+    for rank, one in enumerate(solutions[:5], start=1):
+        tell(False, f"{rank:6}{one.cc:8.3f}{one.rel_z:8.1f}")
 
 
 def _judge(found: _core.FitResult, links: int, tried_both_hands: bool) -> None:
     """Says how sure the best solution is."""
-    tell, sure = host().tell, _core.Confidence.sure
+    tell, sure = host().tell, _core.sure_gap
     copies, gap = found.confidence.copies, found.confidence.gap
     if copies == 0:
         return
@@ -221,8 +224,8 @@ class Fits(Poses):
         self._facts = facts
         self._repeat = repeat
         self._mirror_image = mirror_image
-        self._rows = [row_of(one) for one in self._scan.solutions]
-        _list_the_best(self._rows)
+        self._solutions = self._scan.solutions
+        _list_the_best(self._solutions)
 
     @property
     def lcc(self) -> "NDArray[np.float32]":
@@ -277,9 +280,10 @@ class Fits(Poses):
         return self._model
 
     def _summary(self) -> str:
-        if not self._rows:
+        if not self._solutions:
             return f"no pose of {self._model.name}"
-        text = f"{counted(len(self), 'pose')} of {self._model.name}; best cc {self._rows[0][0]:.3f}"
+        best = self._solutions[0]
+        text = f"{counted(len(self), 'pose')} of {self._model.name}; best cc {best.cc:.3f}"
         copies = f", {self.copies} copies" if (self.copies or 0) > 1 else ""
         return text if self.gap is None else f"{text}{copies}, leading by {self.gap:.1f} sigma"
 

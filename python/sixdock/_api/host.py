@@ -16,8 +16,8 @@ Progress: TypeAlias = bool | Callable[[int, int], object]
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 Partial = TypeVar("Partial")
-# What a screen has of one model: the numbers of its fit, or why there is none.
-Screened: TypeAlias = list[float] | str
+# What a screen has of one model: its fit, or why there is none.
+Outcome: TypeAlias = _core.Screened | str
 
 
 class Host:
@@ -45,7 +45,7 @@ class Host:
     ) -> Partial:
         return problem.scan(backend, threads, progress)
 
-    def screen(self, models: Sequence[Item], fit: Callable[[Item], Screened]) -> list[Screened]:
+    def screen(self, models: Sequence[Item], fit: Callable[[Item], Outcome]) -> list[Outcome]:
         found = [fit(model) for model in models]
         for why in (one for one in found if isinstance(one, str)):
             self.log(True, f"left out: {why}")

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
+from . import defaults
 from .host import Progress, host, keeping_warnings, reporting
-from .restraints import RestraintsLike, as_file, from_coordinates
+from .restraints import RestraintsLike, read_between
 from .results import Result, delimiter_bytes
 from .structures import Structure, StructureLike, files_of
 from .values import Floats, PathLike, counted, frozen, plain, rotation_set, thread_count, whole
@@ -29,21 +30,21 @@ def interaction_space(
     ligand: StructureLike,
     restraints: RestraintsLike,
     *,
-    angle: float = 15,
+    angle: float = defaults.INTERACTION.angle,
     rotations: "ArrayLike | None" = None,
-    voxel_size: float = 1,
-    interaction_radius: float = 3,
-    max_clash: float = 200,
-    min_interaction: float = 300,
+    voxel_size: float = defaults.INTERACTION.voxel_spacing,
+    interaction_radius: float = defaults.INTERACTION.interaction_radius,
+    max_clash: float = defaults.INTERACTION.max_clash,
+    min_interaction: float = defaults.INTERACTION.min_interaction,
     homomer: bool = False,
     skip_missing: bool = False,
-    least_max_distance: float = 3.9,
+    least_max_distance: float = defaults.RESTRAINT_FILE.least_max_distance,
     sets: bool = False,
     occupancy: bool = False,
     contacts: bool | PathLike = False,
     min_restraints: int | None = None,
     list_complexes: float | None = None,
-    max_complexes: int = 50_000,
+    max_complexes: int = defaults.LISTING.most,
     backend: str = "cpu",
     threads: int | None = None,
     progress: Progress = False,
@@ -75,10 +76,13 @@ def interaction_space(
     repeat = host().repeat(interaction_space, locals())
     fixed, scanning = Structure(receptor), Structure(ligand)
     partners, log = (fixed._atoms, scanning._atoms), host().log
-    links = from_coordinates(restraints)
-    if links is None:
-        with as_file(restraints) as path:
-            links = _core.read_restraints(path, *partners, skip_missing, log, least_max_distance)
+    links = read_between(
+        restraints,
+        fixed,
+        scanning,
+        skip_missing=skip_missing,
+        least_max_distance=least_max_distance,
+    )
     if homomer:
         links = _core.either_way_round(links, *partners, log)
 

@@ -1,16 +1,15 @@
 """Density maps, from files, gemmi or arrays, and their preparation for a search."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from .. import _core, _report
-from . import chimerax
+from . import chimerax, defaults
 from .host import host
 from .structures import files_of
-from .values import PathLike, is_gemmi, is_path, naming, numbers, plain, real
+from .values import PathLike, filled, is_gemmi, is_path, numbers, plain, real
 
 if TYPE_CHECKING:
     import gemmi
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 MapLike: TypeAlias = "Map | PathLike | gemmi.Ccp4Map | gemmi.FloatGrid"
-Prepared = TypeVar("Prepared", _core.Map, _core.Terrain)
+Prepared = TypeVar("Prepared", _core.TargetMap, _core.PreparedMap)
 
 
 class Map:
@@ -39,9 +38,9 @@ class Map:
         *,
         voxel_size: float | None = None,
         origin: Sequence[float] | None = None,
-        resample: bool = True,
-        resampling_rate: float = 2,
-        trim: bool = True,
+        resample: bool = defaults.MAP.resample,
+        resampling_rate: float = defaults.MAP.resampling_rate,
+        trim: bool = defaults.MAP.trim,
         trimming_cutoff: float | None = None,
     ) -> None:
         voxel_size = None if voxel_size is None else _one_voxel_size(voxel_size)
@@ -49,7 +48,13 @@ class Map:
         self._files = files_of(source)
         self._name = os.fsdecode(cast(str, source)) if self._files else "map"
         self._view_lines = chimerax.open_map(self._files, self._density, voxel_size)
-        self._settings = (resample, resampling_rate, trim, trimming_cutoff)
+        self._options = filled(
+            _core.MapOptions(),
+            resample=resample,
+            resampling_rate=resampling_rate,
+            trim=trim,
+            trimming_cutoff=trimming_cutoff,
+        )
         self._prepared: dict[tuple[str, float], Any] = {}
         self._is_for_one_search = False
         self._coarse: _report.Facts = {}  # What a report shows, once there has been a search.
@@ -73,10 +78,9 @@ class Map:
         shape = " x ".join(map(str, reversed(self.values.shape)))
         return f"<sixdock.Map {self._name!r}: {shape} voxels of {self.voxel_size:.4g} A>"
 
-    def _options(self) -> _core.DensityOptions:
-        made = _core.DensityOptions()
-        made.resample, made.resampling_rate, made.trim, made.trimming_cutoff = self._settings
-        return made
+    def __getstate__(self) -> dict[str, Any]:
+        """What was prepared is quicker to make again than to pass between processes."""
+        return vars(self) | {"_prepared": {}}
 
     def _for_one_search(self) -> "Map":
         """Lets go of the values once they are prepared: they may be far larger than the search."""
@@ -87,7 +91,7 @@ class Map:
         key = (how.__name__, resolution)
         made: Prepared | None = self._prepared.get(key)
         if made is None:
-            made = how(self._density, resolution, self._options(), host().log)
+            made = how(self._density, resolution, self._options, host().log)
             self._coarse = self._coarse or _report.coarse_map(self._density, self._name)
             if self._is_for_one_search:
                 del self._density
@@ -111,12 +115,9 @@ def _density_of(source: Any, voxel_size: float | None, origin: Sequence[float] |
         raise _core.Error("only an array takes an origin; this map has its own")
     if is_path(source):
         return _core.read_map(Path(source), voxel_size, host().log)
-    # By way of a file, so that axis order, origin and skewed cells are dealt with in one place.
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "gemmi.ccp4")
-        _write_as_floats(path, _as_ccp4(source, voxel_size))
-        with naming(path, "the gemmi map"):
-            return _core.read_map(path, voxel_size, host().log)
+    # As a file's bytes, so that axis order, origin and skewed cells are dealt with in one place.
+    content = _core.FileContent("the gemmi map", _file_of_floats(_as_ccp4(source, voxel_size)))
+    return _core.read_map(content, voxel_size, host().log)
 
 
 def _one_voxel_size(given: Any) -> float:
@@ -146,7 +147,7 @@ def _as_ccp4(source: Any, voxel_size: float | None) -> Any:
     return made
 
 
-def _write_as_floats(path: Path, ccp4: Any) -> None:
+def _file_of_floats(ccp4: Any) -> bytes:
     """gemmi would write in the mode and byte order of the file that it read, and spoil values."""
     import numpy as np
 
@@ -156,6 +157,4 @@ def _write_as_floats(path: Path, ccp4: Any) -> None:
     words[52:54] = np.frombuffer(b"MAP DD\0\0", "<i4")
     if tuple(words[:3]) != ccp4.grid.array.shape:
         raise _core.Error("this gemmi map's header is not its grid's; call update_ccp4_header()")
-    with path.open("wb") as file:
-        words.tofile(file)
-        np.ascontiguousarray(ccp4.grid.array.T, "<f4").tofile(file)
+    return b"".join([words.data, np.ascontiguousarray(ccp4.grid.array.T, "<f4").data])

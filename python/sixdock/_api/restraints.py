@@ -1,47 +1,48 @@
 """Distance restraints, from a file or from rows."""
 
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from .. import _core
-from .values import PathLike, is_path, numbers
+from .host import host
+from .structures import Structure
+from .values import PathLike, filled, is_path, numbers
 
 RestraintsLike: TypeAlias = PathLike | Iterable[Sequence[object]]
 
 _COLUMNS = "chain1, residue1, atom1, chain2, residue2, atom2, min, max"
 
 
-def from_coordinates(source: Any) -> list[_core.Restraint] | None:
-    """None unless it is an array of numbers."""
-    if getattr(getattr(source, "dtype", None), "kind", "O") not in "iuf":
-        return None
-    rows = numbers(source, "restraints", None, 8).astype(float).tolist()
-    return [_core.restraint_from(row) for row in rows]
+def read_between(
+    source: Any, receptor: Structure, ligand: Structure, **options: object
+) -> list[_core.Restraint]:
+    """`source` may also be an array of coordinates and bounds."""
+    if getattr(getattr(source, "dtype", None), "kind", "O") in "iuf":
+        rows = numbers(source, "restraints", None, 8).astype(float).tolist()
+        return [_core.restraint_between(row[:3], row[3:6], *row[6:]) for row in rows]
+    how = filled(_core.RestraintFileOptions(), **options)
+    return _core.read_restraints(_as_file(source), receptor._atoms, ligand._atoms, how, host().log)
 
 
-@contextmanager
-def as_file(source: Any) -> Iterator[Path]:
-    """Rows become the lines of a file, so that one reader finds all atoms and names all faults."""
+def read_among(
+    source: RestraintsLike, models: Sequence[Structure], **options: object
+) -> list[_core.Restraint]:
+    how = filled(_core.RestraintFileOptions(), **options)
+    atoms = [one._atoms for one in models]
+    return _core.read_restraints_among(_as_file(source), atoms, how, host().log)
+
+
+def _as_file(source: Any) -> Path | _core.FileContent:
+    """Rows become the lines of a file in memory, so that one reader finds all atoms and faults."""
     if is_path(source):
-        yield Path(source)
-        return
+        return Path(source)
     rows = source.itertuples(index=False) if hasattr(source, "itertuples") else source
     text = "".join(_line(number, row) for number, row in enumerate(rows, start=1))
     if not text:
         raise _core.Error("there are no restraints; give at least one")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "restraints")
-        path.write_text(text, encoding="utf-8", errors="surrogateescape")
-        try:
-            yield path
-        except _core.Error as error:
-            message = str(error).replace(str(path), "restraints")
-            raise _core.Error(
-                message.replace(", line ", ", row ").replace(" Line ", " Row ")
-            ) from None
+    return _core.FileContent("restraints", os.fsencode(text), line_word="row")
 
 
 def _line(number: int, row: Any) -> str:

@@ -73,48 +73,42 @@ class Poses(Result):
     """Pose i puts an atom a at `rotations[i] @ (a - c) + positions[i]`, where c is the mean of the
     model's coordinates."""
 
-    _rows: list[list[float]]  # cc, rel-z, the position, and the rotation by rows.
+    _solutions: list[_core.Solution]
 
     @property
     def cc(self) -> Floats:
         """The local cross-correlation of each pose, from -1 to 1."""
-        return self._table()[:, 0]
+        return frozen([one.cc for one in self._solutions])
 
     @property
     def rel_z(self) -> Floats:
         """Its Fisher transform in standard errors, which allows for the model's size."""
-        return self._table()[:, 1]
+        return frozen([one.rel_z for one in self._solutions])
 
     @property
     def positions(self) -> Floats:
         """(n, 3): x, y and z of the model's centre, in angstroms."""
-        return self._table()[:, 2:5]
+        return frozen([one.position for one in self._solutions]).reshape(-1, 3)
 
     @property
     def rotations(self) -> Floats:
         """(n, 3, 3): matrices that turn the model about its centre."""
-        return self._table()[:, 5:].reshape(-1, 3, 3)
+        return frozen([one.rotation for one in self._solutions]).reshape(-1, 3, 3)
 
     def structure(self, index: int = 0) -> Structure:
         """The model in one of the poses."""
-        return self._model_of(index)._posed(self._rows[index][2:])
+        return self._model_of(index)._at(self._solutions[index])
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._solutions)
 
     @abstractmethod
     def _model_of(self, index: int) -> Structure: ...
 
-    def _table(self) -> Floats:
-        return frozen(self._rows).reshape(-1, 14)
-
     def _pose_columns(self) -> dict[str, Sequence[Any]]:
+        columns = [self.cc, self.rel_z, *self.positions.T, *self.rotations.reshape(-1, 9).T]
         names = ["cc", "rel_z", "x", "y", "z", *_MATRIX]
-        return {name: [row[i] for row in self._rows] for i, name in enumerate(names)}
-
-
-def row_of(solution: _core.Solution) -> list[float]:
-    return [solution.cc, solution.rel_z, *solution.pose]
+        return {name: column.tolist() for name, column in zip(names, columns, strict=True)}
 
 
 def delimiter_bytes(delimiter: str) -> bytes:

@@ -3,37 +3,20 @@
 from collections.abc import Sequence
 
 from .. import _core
-from .host import host
-from .maps import Map
-from .restraints import RestraintsLike, as_file
-from .structures import Structure
-from .values import rotation_set, thread_count
+from .maps import MapLike, as_map
+from .values import filled, numbers, rotation_set, thread_count
 
 
-def fit_options(
-    density: Map,
-    angle: float | None,
-    rotations: object,
-    laplace: bool | None,
-    core_weighted: bool,
-    legacy_weights: bool,
-    threads: int | None,
-) -> _core.FitOptions:
-    scoring = density._options()
-    if angle is not None:
-        scoring.angle = angle
-    scoring.rotations = rotation_set(rotations)
-    scoring.laplace = laplace is None or laplace
-    scoring.core_weighted, scoring.legacy_weights = core_weighted, legacy_weights
-    options = _core.FitOptions()
-    options.density = scoring
-    options.choose_angle, options.choose_filter = angle is None, laplace is None
-    options.threads = thread_count(threads)
-    return options
+def search_options(rotations: object, threads: int | None, **others: object) -> _core.SearchOptions:
+    own = {"rotations": rotation_set(rotations), "threads": thread_count(threads)}
+    return filled(_core.SearchOptions(), **own, **others)
 
 
-def read_links(
-    restraints: RestraintsLike, models: Sequence[Structure], skip_missing: bool
-) -> list[_core.Link]:
-    with as_file(restraints) as path:
-        return _core.read_links(path, [one._atoms for one in models], skip_missing, host().log)
+def confined(mask: "MapLike | None", region: Sequence[float] | None) -> _core.Constraints:
+    constraints = _core.Constraints()
+    if mask is not None:
+        constraints.mask = as_map(mask)._density
+    if region is not None:
+        *centre, radius = numbers(region, "the region (x, y, z, radius)", 4).tolist()
+        constraints.region = _core.Region(centre, radius)
+    return constraints

@@ -4,14 +4,14 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core, _report
-from . import chimerax
-from .host import Host, Progress, Screened, host, hosted_by, keeping_warnings, reporting
+from . import chimerax, defaults
+from .host import Host, Outcome, Progress, host, hosted_by, keeping_warnings, reporting
 from .maps import Map, MapLike, as_map
 from .results import Poses, delimiter_bytes
-from .scoring import fit_options
+from .scoring import search_options
 from .structures import Structure, StructureLike, files_of, is_one_structure, name_of
 from .values import Floats, PathLike, counted, frozen, is_path, real, whole
 
@@ -32,9 +32,9 @@ def screen(
     min_plddt: float = 0,
     angle: float | None = None,
     rotations: "ArrayLike | None" = None,
-    laplace: bool = True,
-    core_weighted: bool = True,
-    legacy_weights: bool = False,
+    laplace: bool = defaults.SCAN.laplace,
+    core_weighted: bool = defaults.SEARCH.core_weighted,
+    legacy_weights: bool = defaults.SEARCH.legacy_weights,
     backend: str = "cpu",
     threads: int | None = None,
     progress: Progress = False,
@@ -52,19 +52,26 @@ def screen(
     given: Any = [models] if is_one_structure(models) else models
     sources = [one for source in given for one in _expanded(source)]
     density = as_map(map)
-    options = fit_options(
-        density, angle, rotations, laplace, core_weighted, legacy_weights, threads
+    options = search_options(
+        rotations,
+        threads,
+        angle=angle,
+        laplace=laplace,
+        core_weighted=core_weighted,
+        legacy_weights=legacy_weights,
     )
     opened = host().open_backend(backend)
     with reporting(progress) as show:
         options.set_progress(show)
-        screener = _core.Screen(density._prepare(_core.make_terrain, resolution), options)
+        screener = _core.Screener(density._prepare(_core.prepared_map, resolution), options)
 
-        def fit(source: StructureLike) -> Screened:
+        def fit(source: StructureLike) -> Outcome:
             try:
                 model = Structure(source, chains=chains, min_plddt=min_plddt)
                 return screener.fit(model._atoms, opened)
             except (_core.Error, MemoryError) as error:
+                if isinstance(error, _core.Error) and error.kind == "device":
+                    raise  # It would befall every model.
                 return str(error)
 
         found = host().screen(sources, fit)
@@ -104,6 +111,13 @@ class _Silent(Host):
         """A file's remarks were made when it was first read."""
 
 
+class _Fitted(NamedTuple):
+    name: str
+    # A whole path or our own structure: those hold in another folder, and in a pickle.
+    source: Path | Structure
+    fit: _core.Screened
+
+
 class Screening(Poses):
     """The best pose of each model that `screen` fitted, by falling rel-z. Arrays are read-only.
 
@@ -113,7 +127,7 @@ class Screening(Poses):
     def __init__(
         self,
         sources: Sequence[StructureLike],
-        found: Sequence[Screened],
+        found: Sequence[Outcome],
         part: tuple[str | Sequence[str] | None, float],
         density: Map,
         resolution: float,
@@ -125,25 +139,27 @@ class Screening(Poses):
         self._view_lines = density._view_lines
         self._files = [path for one in (*sources, density) for path in files_of(one)]
         self._outcomes = [(name_of(s), one) for s, one in zip(sources, found, strict=True)]
-        # Whole paths and our own structures: they hold in another folder, and in a pickle.
-        self._ranked: list[tuple[str, Path | Structure, list[float]]] = [
-            (name_of(s), files_of(s)[0] if is_path(s) else self._read(s, whole_of_it=True), fit)
+        self._ranked = [
+            _Fitted(
+                name_of(s), files_of(s)[0] if is_path(s) else self._read(s, whole_of_it=True), fit
+            )
             for s, fit in zip(sources, found, strict=True)
             if not isinstance(fit, str)
         ]
-        self._ranked.sort(key=lambda one: -one[2][0])
-        self._stamps = {one: _stamp(one) for _, one, _ in self._ranked if isinstance(one, Path)}
-        self._rows = [[fit[1], fit[0], *fit[5:]] for _, _, fit in self._ranked]
+        self._ranked.sort(key=lambda one: -one.fit.best.rel_z)
+        paths = (one.source for one in self._ranked if isinstance(one.source, Path))
+        self._stamps = {path: _stamp(path) for path in paths}
+        self._solutions = [one.fit.best for one in self._ranked]
 
     @property
     def names(self) -> list[str]:
         """The models' paths or names."""
-        return [name for name, _, _ in self._ranked]
+        return [one.name for one in self._ranked]
 
     @property
     def gaps(self) -> Floats:
         """Each pose's lead in sigma over the best different pose of the same model."""
-        return frozen([fit[2] for _, _, fit in self._ranked])
+        return frozen([one.fit.confidence.gap for one in self._ranked])
 
     @property
     def failures(self) -> list[tuple[str, str]]:
@@ -154,19 +170,23 @@ class Screening(Poses):
         self, directory: PathLike, *, num: int = 10, delimiter: str = ",", report: bool = True
     ) -> None:
         """Writes the files of `sixdock screen`, with the best `num` models in their poses."""
-        cells = [
-            (os.fsencode(name), *(([], os.fsencode(one)) if isinstance(one, str) else (one, b"")))
+        rows = [
+            _core.ScreenRow(os.fsencode(name), None, os.fsencode(one))
+            if isinstance(one, str)
+            else _core.ScreenRow(os.fsencode(name), one, b"")
             for name, one in self._outcomes
         ]
         with self._writing(directory, FIT_FILES) as stage:
-            _core.write_screen(stage, cells, delimiter_bytes(delimiter))
-            best = []
-            for i, (_, _, fit) in enumerate(self._ranked[: whole(num, "num", 0)]):
+            _core.write_screen(stage, rows, delimiter_bytes(delimiter))
+            views = []
+            for i, solution in enumerate(self._solutions[: whole(num, "num", 0)]):
                 model = self._model_of(i)._atoms
-                _core.write_fit(stage, f"fit_{i + 1}", model, fit)
-                best += [_report.outline(model)] if i < _report.MOST_SCREENED else []
+                _core.write_fit(stage, f"fit_{i + 1}", model, solution)
+                views += (
+                    [_report.posed_outline(model, solution)] if i < _report.MOST_SCREENED else []
+                )
             chimerax.write(stage, self._view_lines, chimerax.fits_in(stage), shown=1)
-            self._add_report(stage, _report.screen_facts(self._outcomes, *self._map, best), report)
+            self._add_report(stage, _report.screen_facts(self._outcomes, *self._map, views), report)
 
     def _read(self, source: StructureLike, whole_of_it: bool = False) -> Structure:
         chains, min_plddt = (None, 0) if whole_of_it else self._part
@@ -174,19 +194,19 @@ class Screening(Poses):
             return Structure(source, chains=chains, min_plddt=min_plddt)
 
     def _model_of(self, index: int) -> Structure:
-        source = self._ranked[index][1]
+        source = self._ranked[index].source
         if isinstance(source, Path) and _stamp(source) != self._stamps[source]:
             raise _core.Error(f"{source} has changed or gone since the screen; screen it again")
         return self._read(source)
 
     def _summary(self) -> str:
         text = f"{counted(len(self), 'model')} fitted and {len(self.failures):,} left out"
-        return f"{text}; best {self.names[0]}, with rel-z {self._rows[0][1]:.1f}"
+        return f"{text}; best {self.names[0]}, with rel-z {self._solutions[0].rel_z:.1f}"
 
     def _columns(self) -> dict[str, Sequence[Any]]:
         return {
             "rank": range(1, len(self) + 1),
             "model": self.names,
-            "gap": [fit[2] for _, _, fit in self._ranked],
+            "gap": [one.fit.confidence.gap for one in self._ranked],
             **self._pose_columns(),
         }

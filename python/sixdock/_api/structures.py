@@ -75,10 +75,10 @@ class Structure:
     def __repr__(self) -> str:
         return f"<sixdock.Structure {self.name!r}: {counted(len(self), 'atom')}>"
 
-    def _posed(self, pose: Sequence[float]) -> "Structure":
-        moved = copy(self)
-        moved._atoms = _core.posed(self._atoms, pose)
-        return moved
+    def _at(self, solution: _core.Solution) -> "Structure":
+        placed = copy(self)
+        placed._atoms = _core.moved(self._atoms, solution.motion_of(self._atoms))
+        return placed
 
 
 def is_one_structure(source: object) -> bool:

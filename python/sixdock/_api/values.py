@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from .. import _core
 
@@ -14,6 +14,14 @@ if TYPE_CHECKING:
 
 Floats: TypeAlias = "NDArray[np.float64]"
 PathLike: TypeAlias = str | os.PathLike[str]
+Options = TypeVar("Options")
+
+
+def filled(options: Options, **fields: object) -> Options:
+    """One of the library's structs of options, with these fields in place of their defaults."""
+    for name, value in fields.items():
+        setattr(options, name, value)
+    return options
 
 
 def counted(number: int, noun: str) -> str:

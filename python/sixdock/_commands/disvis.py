@@ -75,7 +75,7 @@ def make_parser() -> Parser:
     parser.add_argument(
         "--min-maxdis",
         type=number,
-        default=3.9,
+        default=_core.RestraintFileOptions().least_max_distance,
         metavar="LENGTH",
         help="raise lower upper bounds in a HADDOCK file to this (default: %(default)g)",
     )

@@ -31,7 +31,7 @@ def _parser() -> Parser:
         "-rr",
         "--resampling-rate",
         type=number,
-        default=2.0,
+        default=_core.MapOptions().resampling_rate,
         metavar="RATE",
         help="the new voxels are target / (2 x RATE) (default: %(default)g)",
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from .. import _core
 from .._api import output
 from .._api.host import hosted_by
-from .._api.scoring import fit_options
+from .._api.scoring import search_options
 from .arguments import Parser, add_delimiter
 from .console import Console
 from .fitting import flags
@@ -18,13 +18,16 @@ def main(argv: list[str]) -> None:
     console = Console(["powerfit-score", *argv], "WARNING")
     with hosted_by(console):
         model, density = flags.read_model(args.model, args), flags.read_map(args)
-    options = fit_options(
-        density, None, None, args.laplace, args.core_weighted, args.legacy_weights, 1
-    ).density
-    delimiter = os.fsencode(args.delimiter)
-    table = _core.score_table(
-        density._density, args.resolution, model._atoms, options, delimiter, console.log
+        prepared = density._prepare(_core.prepared_map, args.resolution)
+    options = search_options(
+        None,
+        1,
+        laplace=args.laplace,
+        core_weighted=args.core_weighted,
+        legacy_weights=args.legacy_weights,
     )
+    score = _core.score_in_place(prepared, model._atoms, options, console.log)
+    table = _core.solutions_text([score], os.fsencode(args.delimiter))
     if args.out is None:
         sys.stdout.buffer.write(table)
         return

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import Screening, _core, screen
 from .._api import output
-from .._api.host import Screened, hosted_by
+from .._api.host import Outcome, hosted_by
 from .._api.screening import FIT_FILES, in_folder
 from .._api.values import counted
 from .arguments import Parser, UsageError, add_run_flags, count
@@ -76,13 +76,13 @@ class Screener(CommandHost):
         self._defaults = parser.defaults()
         self._world = world
 
-    def screen(self, models: Sequence[Any], fit: Callable[[Any], Screened]) -> list[Screened]:
+    def screen(self, models: Sequence[Any], fit: Callable[[Any], Outcome]) -> list[Outcome]:
         shared = Namespace(**vars(self.args) | {"models": [], "list": []})
         self._fingerprint = Recipe.of("screen", shared, self._defaults).fingerprint
         self._journal = Journal(self.args.directory / "screen.journal")
-        found: dict[Path, Screened] = {}
+        found: dict[Path, Outcome] = {}
 
-        def collect(path: Path, keyed: tuple[str, Screened]) -> None:
+        def collect(path: Path, keyed: tuple[str, Outcome]) -> None:
             key, found[path] = _, outcome = keyed
             place = f"{len(found)}/{len(models)}"
             if isinstance(outcome, str):
@@ -90,7 +90,7 @@ class Screener(CommandHost):
                 return
             if not self._journal.get(key):
                 self._journal.add(key, outcome)
-            self.console.say(f"{place} {path}: rel-z {outcome[0]:.1f}")
+            self.console.say(f"{place} {path}: rel-z {outcome.best.rel_z:.1f}")
 
         if world := self._world:
             world.require_same(self._fingerprint)
@@ -104,7 +104,7 @@ class Screener(CommandHost):
                 collect(path, self._recall_or_fit(path, fit))
         return [found[path] for path in models]
 
-    def _recall_or_fit(self, path: Path, fit: Callable[[Path], Screened]) -> tuple[str, Screened]:
+    def _recall_or_fit(self, path: Path, fit: Callable[[Path], Outcome]) -> tuple[str, Outcome]:
         """Also returns its key in the journal."""
         if os.path.exists(path) and not path.is_file():  # noqa: PTH110
             return "", f"a screen needs its models in regular files: {path}"
@@ -158,8 +158,8 @@ def _in_folder(path: Path, results: Path) -> list[Path]:
 def _summarise(result: Screening, console: Console) -> None:
     console.say(f"{counted(len(result), 'model')} fitted and {len(result.failures)} left out")
     console.say("  rank   rel-z      cc  model")
-    for rank, (name, (cc, rel_z, *_)) in enumerate(zip(result.names, result._rows[:5]), start=1):  # noqa: B905
-        console.say(f"{rank:6}{rel_z:8.1f}{cc:8.3f}  {name}")
+    for rank, (name, _, fit) in enumerate(result._ranked[:5], start=1):
+        console.say(f"{rank:6}{fit.best.rel_z:8.1f}{fit.best.cc:8.3f}  {name}")
 
 
 def make_parser() -> Parser:

@@ -11,7 +11,7 @@ from .jobs import (
     coarse_map,
     fit_facts,
     interaction_facts,
-    outline,
+    posed_outline,
     screen_facts,
 )
 from .record import Facts
@@ -25,8 +25,8 @@ __all__ = [
     "coarse_map",
     "fit_facts",
     "interaction_facts",
-    "outline",
     "page",
+    "posed_outline",
     "screen_facts",
     "write",
 ]

@@ -20,7 +20,7 @@ from .markup import (
 )
 from .record import Facts
 
-_SURE = _core.Confidence.sure
+_SURE = _core.sure_gap
 _SCORES = (
     "cc is the correlation with the map, and rel-z is that in standard errors, or sigma. "
     "The sigma is a ruler, and gives no probability."

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from . import scene
-from .jobs import pose_about
 from .record import Facts
 
 Vector = Sequence[float]
@@ -94,7 +93,7 @@ def _set_aside(facts: Facts) -> list[float]:
     across = [out[1] - out[2], out[2] - out[0], out[0] - out[1]]
     axis = _unit([a - b for a, b in zip(facing, out, strict=True)], otherwise=_unit(across))
     rotation = [2 * axis[i] * axis[j] - (i == j) for i in range(3) for j in range(3)]
-    return pose_about(ligand["centre"], rotation, place)
+    return _pose_about(ligand["centre"], rotation, place)
 
 
 def _direction(start: Vector, points: list[Vector]) -> Vector:
@@ -119,3 +118,11 @@ def _unit(vector: Vector, otherwise: Vector = (1, 0, 0)) -> Vector:
 
 def _dot(a: Vector, b: Vector) -> float:
     return sum(p * q for p, q in zip(a, b, strict=True))
+
+
+def _pose_about(
+    centre: Sequence[float], rotation: Sequence[float], place: Sequence[float]
+) -> list[float]:
+    """Turns about `centre`, and takes that to `place`."""
+    turned = [sum(rotation[3 * i + j] * centre[j] for j in range(3)) for i in range(3)]
+    return [*rotation, *(to - now for to, now in zip(place, turned, strict=True))]

@@ -7,7 +7,6 @@ from .. import _core
 from . import record
 from .record import Facts
 
-IN_PLACE = [1.0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0]  # A pose: a rotation by rows, then a shift.
 MOST_SCREENED = 20  # Of a screen's models, those that can be in the view.
 _MOST_ROWS = 100
 _MOST_COORDINATES = 450_000  # Of the screened models in the view, together.
@@ -21,6 +20,10 @@ def coarse_map(density: _core.Map, name: str) -> Facts:
 def outline(model: _core.Structure) -> Facts:
     """All that a report needs of a model."""
     return _core.backbone(model)
+
+
+def posed_outline(model: _core.Structure, solution: _core.Solution) -> Facts:
+    return {"model": outline(model), "pose": _core.recorded_pose(solution.motion_of(model))}
 
 
 def interaction_facts(
@@ -43,18 +46,20 @@ def fit_facts(
     resolution: float,
     model: _core.Structure,
     fixed: Sequence[_core.Structure] = (),
-    links: Sequence[_core.Link] = (),
+    links: Sequence[_core.Restraint] = (),
     both_hands: bool = False,
 ) -> Facts:
     """`density` is the `coarse_map` of the hand that the fits lie in."""
     judged = result if isinstance(result, _core.FitResult) else None
     solutions = (result.found if isinstance(result, _core.FitResult) else result).solutions
     copies = judged.confidence.copies if judged else 0
-    placed = [(index, IN_PLACE) for index in range(1, len(fixed) + 1)]
+    placed = [_core.PlacedCopy(index, _core.Motion()) for index in range(1, len(fixed) + 1)]
 
     def row(solution: _core.Solution) -> Facts:
-        pose = _core.pose_of(solution)
-        spans = _core.placed_links(links, [model, *fixed], [(0, pose), *placed], touching=0)
+        motion = solution.motion_of(model)
+        together = [_core.PlacedCopy(0, motion), *placed]
+        spans = _core.placed_links(links, [model, *fixed], together, touching=0)
+        pose = _core.recorded_pose(motion)
         return {"cc": solution.cc, "rel_z": solution.rel_z, "pose": pose, "links": spans}
 
     facts = {
@@ -73,26 +78,33 @@ def fit_facts(
 
 
 def screen_facts(
-    rows: Sequence[tuple[str, Sequence[float] | str]],
+    rows: Sequence[tuple[str, _core.Screened | str]],
     density: Facts,
     resolution: float,
     best: Sequence[Facts],
 ) -> Facts:
-    """A row is a model's name, and its numbers from `_core.Screen.fit` or why there are none.
+    """A row is a model's name, and its fit or why there is none.
 
-    `best` holds the `outline` of each of the first models by rank, up to `MOST_SCREENED`.
+    `best` holds the `posed_outline` of each of the first models by rank, up to `MOST_SCREENED`.
     """
     ranked = [(name, fit) for name, fit in rows if not isinstance(fit, str)]
-    ranked.sort(key=lambda row: -row[1][0])
-    columns = ("rel_z", "cc", "gap", "copies", "atoms")
+    ranked.sort(key=lambda row: -row[1].best.rel_z)
     models: list[Facts] = [
-        {"name": name, **dict(zip(columns, fit, strict=False))} for name, fit in ranked[:_MOST_ROWS]
+        {
+            "name": name,
+            "rel_z": fit.best.rel_z,
+            "cc": fit.best.cc,
+            "gap": fit.confidence.gap,
+            "copies": fit.confidence.copies,
+            "atoms": fit.atoms,
+        }
+        for name, fit in ranked[:_MOST_ROWS]
     ]
     room = _MOST_COORDINATES
-    for row, (_, fit), model in zip(models, ranked, best[:MOST_SCREENED], strict=False):
-        room -= sum(map(len, model["backbone"]))
+    for row, view in zip(models, best[:MOST_SCREENED], strict=False):
+        room -= sum(map(len, view["model"]["backbone"]))
         if room >= 0:
-            row |= {"model": model, "pose": pose_about(model["centre"], fit[8:17], fit[5:8])}
+            row |= view
     errors = [why for _, why in rows if isinstance(why, str)]
     facts = {"map": density, "resolution": resolution, "models": models, "fitted": len(ranked)}
     facts |= {"left_out": len(errors), "errors": errors[:_MOST_ROWS]}
@@ -105,19 +117,20 @@ def assembly_facts(
     resolution: float,
     models: Sequence[_core.Structure],
     names: Sequence[Sequence[str]],
-    links: Sequence[_core.Link] = (),
+    links: Sequence[_core.Restraint] = (),
 ) -> Facts:
     """`names` has a file's name for each copy of each model."""
     stems = [(Path(name).stem for name in copies) for copies in names]
-    subunits = []
+    subunits, placed = [], []
     for one in placements:
         row = {"name": next(stems[one.model]), "model": one.model, "gap": one.gap}
         if fit := one.solution:
-            row |= {"cc": fit.cc, "rel_z": fit.rel_z, "pose": _core.pose_of(fit)}
+            motion = fit.motion_of(models[one.model])
+            placed.append(_core.PlacedCopy(one.model, motion))
+            row |= {"cc": fit.cc, "rel_z": fit.rel_z, "pose": _core.recorded_pose(motion)}
             subunits.append(row | {"links": one.links, "links_met": one.links_met})
         else:
             subunits.append(row | {"doubt": one.doubt})
-    placed = [(one.model, _core.pose_of(one.solution)) for one in placements if one.solution]
     facts = {
         "map": density,
         "resolution": resolution,
@@ -126,11 +139,3 @@ def assembly_facts(
         "links": _core.placed_links(links, models, placed, touching=None),
     }
     return {"job": "assemble", **facts}
-
-
-def pose_about(
-    centre: Sequence[float], rotation: Sequence[float], place: Sequence[float]
-) -> list[float]:
-    """Turns about `centre`, and takes that to `place`."""
-    turned = [sum(rotation[3 * i + j] * centre[j] for j in range(3)) for i in range(3)]
-    return [*rotation, *(to - now for to, now in zip(place, turned, strict=True))]

@@ -7,9 +7,9 @@ some of the bodies and has links of its own. A body that is not picked is hidden
 from collections.abc import Sequence
 from typing import Literal
 
-from .jobs import IN_PLACE
 from .record import Facts
 
+IN_PLACE = [1.0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0]  # A pose: a rotation by rows, then a shift.
 GREY, TEAL, PALE_TEAL, YELLOW, PURPLE = "#b4bcc8", "#17a398", "#a5d8d2", "#f7cb3c", "#a545c9"
 MAP = "#7f93b2"
 VERDICTS = {

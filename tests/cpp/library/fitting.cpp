@@ -1,11 +1,13 @@
 // Refined and guided fits, screens and assemblies, on maps simulated from known poses.
 #include <numbers>
 
+#include "fit/bfgs.hpp"
+#include "fit/constraints.hpp"
+#include "fit/score.hpp"
 #include "library/helpers.hpp"
 #include "molecules.hpp"
-#include "sixdock/fitting/files.hpp"
-#include "sixdock/fitting/fit.hpp"
-#include "sixdock/map_tools.hpp"
+#include "sixdock/density/target.hpp"
+#include "sixdock/fitting/released.hpp"
 
 using namespace sixdock;
 using namespace sixdock::testing;
@@ -63,12 +65,12 @@ Link link(std::size_t first, const Vec3& a, std::size_t second, const Vec3& b, d
 }
 
 template <class Objective>
-void check_gradient(const Objective& objective, const detail::Pose& pose) {
-  const detail::Slope slope = objective(pose);
+void check_gradient(const Objective& objective, const fitting::Pose& pose) {
+  const fitting::ValueAndGradient slope = objective(pose);
   REQUIRE(length(slope.force) > 0);
   const auto change = [&](const Vec3& shift, const Vec3& turn) {
-    return (objective(nudged(pose, shift, turn)).value -
-            objective(nudged(pose, -shift, -turn)).value) /
+    return (objective(fitting::stepped(pose, shift, turn)).value -
+            objective(fitting::stepped(pose, -shift, -turn)).value) /
            2;
   };
   for (int a = 0; a < 3; ++a) {
@@ -91,20 +93,21 @@ struct Trio {
 }  // namespace
 
 TEST_CASE("gradients are those of the score and of the penalties") {
-  const detail::Subunit subunit(coil(1));
+  const fitting::RigidBody subunit(coil(1));
   const Map map = map_of({subunit.model});
-  const detail::Pose pose = detail::nudged({}, {0.9, -0.6, 0.4}, {0.1, 0.2, -0.15});
+  const fitting::Pose pose = fitting::stepped({}, {0.9, -0.6, 0.4}, {0.1, 0.2, -0.15});
   const double spacing = map.lattice.spacing;
-  const detail::Probe probe(detail::make_template(subunit.model, {{}, spacing}, resolution, {}),
-                            spacing);
-  const detail::Field field(map, true);
-  check_gradient([&](const detail::Pose& at) { return probe.correlation(field, at); }, pose);
+  const fitting::TemplatePoints probe(
+      detail::make_template(subunit.model, {{}, spacing}, resolution, {}), spacing);
+  const fitting::InterpolatedMap field(map, true);
+  check_gradient([&](const fitting::Pose& at) { return probe.correlation(field, at); }, pose);
 
-  detail::Rules clash{std::make_shared<detail::Body>(turned_to(coil(2), {3, 0, 0}, 1))};
-  check_gradient([&](const detail::Pose& at) { return clash.penalty(subunit.shape, at); }, pose);
-  const detail::Rules links{
+  fitting::PoseConstraints clash{
+      std::make_shared<fitting::ExcludedVolume>(turned_to(coil(2), {3, 0, 0}, 1))};
+  check_gradient([&](const fitting::Pose& at) { return clash.penalty(subunit.shape, at); }, pose);
+  const fitting::PoseConstraints links{
       {}, {{{{{30, 0, 0}, {4, 5, 6}}}, 0, 10}, {{{{0, 9, 0}, {1, 6, 2}}}, 8, 20}}, 2};
-  check_gradient([&](const detail::Pose& at) { return links.penalty(subunit.shape, at); }, pose);
+  check_gradient([&](const fitting::Pose& at) { return links.penalty(subunit.shape, at); }, pose);
 }
 
 TEST_CASE("on the grid, a model scores where it stands as it does in a scan") {
@@ -164,7 +167,7 @@ TEST_CASE("a ring is found, and is no rival to itself") {
   const Structure ring = joined(chains);
   const Vec3 place{0.3, 0.8, -0.5};
   const Map map = map_of({turned_to(ring, place, 4)});
-  REQUIRE(detail::nearest_value(map.grid, map.lattice, place) < 0.01 * detail::maximum(map.grid));
+  REQUIRE(fitting::nearest_value(map.grid, map.lattice, place) < 0.01 * detail::maximum(map.grid));
   const FitResult result = fit(map, ring);
   CHECK(length(result.solutions.at(0).position - place) < 0.1);
   CHECK(result.solutions[0].cc > 0.95);
@@ -234,11 +237,12 @@ TEST_CASE("links choose between equal sites, although one is false") {
   int least_met = 3;
   for (std::size_t i = 0; i < partial.best.size(); ++i) {
     if (partial.best[i].squared_score == 0) continue;
-    const detail::Pose pose{problem.rotations.matrix(partial.best[i].rotation),
-                            problem.lattice.position(problem.target.point(problem.candidates[i]))};
-    const std::vector<detail::PlacedCopy> copies{{0, pose.motion(problem.model_centre)}, {1, {}}};
-    const auto met =
-        std::ranges::count_if(options.links, [&](const Link& one) { return is_met(one, copies); });
+    const fitting::Pose pose{problem.rotations.matrix(partial.best[i].rotation),
+                             problem.lattice.position(problem.target.point(problem.candidates[i]))};
+    const std::vector<PlacedCopy> copies{
+        {0, motion_to(problem.model_centre, pose.shift, pose.rotation)}, {1, {}}};
+    const auto met = std::ranges::count_if(
+        options.links, [&](const Link& one) { return is_met(one.restraint(), copies); });
     least_met = std::min(least_met, static_cast<int>(met));
   }
   CHECK(least_met == 2);
@@ -299,6 +303,63 @@ TEST_CASE("an assembly has every copy that the map shows, and no other") {
   const Structure whole = read_structure(folder.path() / "assembly.pdb");
   for (const char* chain : {"A", "B", "C"})
     CHECK(select_chains(whole, {chain}).atoms.size() == 120);
+}
+
+TEST_CASE("a restraint's ends name their model and atom, and it keeps its label and line") {
+  const std::vector<Structure> models{coil(1), with_chain_ids(coil(2), {"B"}), coil(3)};
+  const FileContent text("rows", "# a comment\nA 5 CA B 2 CA 0 20\n");
+  const Restraint among = read_restraints(text, models).at(0);
+  CHECK(among.line == 2);
+  CHECK(among.label == "A ALA 5 CA - B ALA 2 CA");
+  const auto& [first, second] = among.pairs.at(1);
+  CHECK(std::tuple(first.model, first.atom, second.model, second.atom) == std::tuple(2, 4, 1, 1));
+  CHECK(Vec3(first) == models[2].atoms[4].position);
+  const RestraintEnd ligand = read_restraints(text, models[0], models[1]).at(0).pairs.at(0).ligand;
+  CHECK(std::pair(ligand.model, ligand.atom) == std::pair(1U, 1U));
+}
+
+TEST_CASE("one set of constraints serves a fit, a screen and an assembly") {
+  const Trio trio;
+  const PreparedMap map(trio.map, resolution);
+  Constraints constraints;
+  SECTION("fixed subunits") {
+    constraints.fixed = {trio.left, trio.middle};
+  }
+  SECTION("a region") {
+    constraints.region = {{28, 0, 0}, 6};
+  }
+  const FitResult fitted = search_and_refine(map, trio.model, {}, constraints);
+  CHECK(miss(fitted.solutions.at(0), trio.model, trio.right) < 0.3);
+  const Screened screened = Screener(map, {}, constraints).fit(trio.model);
+  CHECK(screened.best.position == fitted.solutions[0].position);
+  const Placement placed = assemble(map, {{trio.model}}, {}, constraints).at(0);
+  CHECK(miss(placed.solution.value(), trio.model, trio.right) < 0.3);
+}
+
+TEST_CASE("given poses are refined without a search") {
+  const Trio trio;
+  const Mat3 turn = fitting::stepped({}, {}, {0.1, -0.1, 0.05}).rotation;
+  const Motion nearby = motion_to(centre(trio.left), centre(trio.left) + Vec3{1, -1, 1}, turn);
+  const FitResult result = refine_poses(PreparedMap(trio.map, resolution), trio.left, {nearby});
+  CHECK(miss(result.solutions.at(0), trio.left, trio.left) < 0.2);
+}
+
+TEST_CASE("BFGS finds the maximum of a function of many variables") {
+  using fitting::bfgs::Vector;
+  const auto evaluate = [](const Vector& x) {
+    fitting::bfgs::Evaluation at{0, Vector(x.size())};
+    for (int i = 0; i < std::ssize(x); ++i) {
+      at.value -= (i + 1) * std::pow(x[i] - 0.1 * i, 2);
+      at.gradient[i] = -2 * (i + 1) * (x[i] - 0.1 * i);
+    }
+    return at;
+  };
+  const auto move = [](Vector x, const Vector& step) {
+    std::ranges::transform(x, step, x.begin(), std::plus{});
+    return x;
+  };
+  const Vector best = fitting::bfgs::maximise(Vector(18), evaluate, move, {1, 1e-6}).first;
+  for (int i = 0; i < 18; ++i) CHECK(best[i] == Approx(0.1 * i).margin(1e-4));
 }
 
 TEST_CASE("an assembly that began with a guess is not kept if it stays incomplete") {

@@ -2,6 +2,7 @@
 #include "sixdock/density/setup.hpp"
 #include "library/helpers.hpp"
 #include "molecules.hpp"
+#include "sixdock/density/template.hpp"
 #include "sixdock/interaction/setup.hpp"
 
 using namespace sixdock;
@@ -169,9 +170,9 @@ TEST_CASE("resampling keeps positions, and rounds half lengths to even") {
                  [&](const Int3& t) { map.grid[t] = ramp(map.lattice.position(t)); });
   DensityOptions options;
   options.trim = false;
-  CHECK((detail::prepared_map(map, 8, options).grid.shape == Int3{10, 12, 5}));
-  CHECK(detail::prepared_map(map, 4.4, options).grid.shape == map.grid.shape);
-  const Map coarse = detail::prepared_map(map, 5.2, options);
+  CHECK((target_map(map, 8, options.for_map()).map.grid.shape == Int3{10, 12, 5}));
+  CHECK(target_map(map, 4.4, options.for_map()).map.grid.shape == map.grid.shape);
+  const Map coarse = target_map(map, 5.2, options.for_map()).map;
   CHECK(coarse.lattice.spacing == Approx(1.3));
   const Vec3 far_corner{21, 24, 12};
   for_each_point(coarse.grid.shape, [&](const Int3& t) {

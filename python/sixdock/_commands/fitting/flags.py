@@ -39,7 +39,7 @@ def add_score_flags(parser: Parser) -> None:
     group = parser.add_argument_group("the score")
     for short, long, meaning, default, when in (
         ("l", "laplace", "the Laplace filter", None, " unless placed subunits are subtracted"),
-        ("cw", "core-weighted", "core weighting", True, ""),
+        ("cw", "core-weighted", "core weighting", _core.SearchOptions().core_weighted, ""),
     ):
         group.add_argument(
             f"-{short}",
@@ -67,7 +67,7 @@ def add_map_flags(parser: Parser) -> None:
         "-rr",
         "--resampling-rate",
         type=number,
-        default=_core.DensityOptions().resampling_rate,
+        default=_core.MapOptions().resampling_rate,
         metavar="RATE",
         help="resample a finer map to voxels of resolution / (2 x RATE) (default: %(default)g)",
     )
@@ -91,7 +91,7 @@ def add_link_flags(parser: Parser, between: str) -> None:
     group.add_argument(
         "--restraint-fraction",
         type=number,
-        default=_core.FitOptions().link_fraction,
+        default=_core.Constraints().link_fraction,
         metavar="F",
         help="of a model's links to placed subunits, how many must hold (default: %(default)g)",
     )

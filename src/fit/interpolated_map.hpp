@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <cstring>
 
+#include "fit/pose.hpp"
 #include "sixdock/detail/laplace.hpp"
 #include "sixdock/map.hpp"
 
-namespace sixdock::detail {
+namespace sixdock::fitting {
 
 /// With `margin` voxels of zeros on every side.
 inline Map padded(const Map& map, int margin) {
@@ -18,27 +19,27 @@ inline Map padded(const Map& map, int margin) {
   return wider;
 }
 
-using Four = float __attribute__((vector_size(16)));
+using Float4 = float __attribute__((vector_size(16)));
 
-struct FieldSample {
+struct MapSample {
   float value = 0;
-  Triple<float> slope;  ///< Per voxel.
+  Triple<float> gradient;  ///< Per voxel.
 };
 
 /// Catmull-Rom interpolation, with zeros outside the map. Unlike the trilinear kind it has no kinks
 /// for an optimiser to catch on, and hardly favours poses that line up with the grid.
-class Field {
+class InterpolatedMap {
  public:
-  Field() = default;
-  /// The margin holds the filter's fringe of one voxel, and the three more that a stencil spans.
-  explicit Field(const Map& map, bool laplace = false) : map_(padded(map, 4)) {
+  InterpolatedMap() = default;
+  /// The filter spreads the map by one voxel, and interpolation reads three more: hence the margin.
+  explicit InterpolatedMap(const Map& map, bool laplace = false) : map_(padded(map, 4)) {
     if (laplace) map_.grid = laplacian(map_.grid);
   }
 
   const Lattice& lattice() const { return map_.lattice; }
 
   /// `place` is in voxels of lattice().
-  FieldSample at(const Triple<float>& place) const {
+  MapSample at(const Triple<float>& place) const {
     const Int3& shape = map_.grid.shape;
     const auto inside = [](float x, int length) { return x >= 1 && x < length - 2; };
     if (!inside(place.x, shape.x) || !inside(place.y, shape.y) || !inside(place.z, shape.z)) {
@@ -49,16 +50,16 @@ class Field {
     const Stencil y(place.y - t.y);
     const Stencil z(place.z - t.z);
     const float* const corner = &map_.grid[t - Int3{1, 1, 1}];
-    Four row{};  // Along x, once y and z are summed out.
-    Four row_dy{};
-    Four row_dz{};
+    Float4 row{};  // Along x, once y and z are summed out.
+    Float4 row_dy{};
+    Float4 row_dz{};
 #pragma GCC unroll 4
     for (std::ptrdiff_t k = 0; k < 4; ++k) {
-      Four slab{};
-      Four slab_dy{};
+      Float4 slab{};
+      Float4 slab_dy{};
 #pragma GCC unroll 4
       for (int j = 0; j < 4; ++j) {
-        Four voxels;
+        Float4 voxels;
         std::memcpy(&voxels, corner + (k * shape.y + j) * shape.x, sizeof voxels);
         slab += y.value[j] * voxels;
         slab_dy += y.slope[j] * voxels;
@@ -73,23 +74,23 @@ class Field {
  private:
   /// The weights of voxels -1 to 2, for a point a part `f` of the way from voxel 0 to voxel 1.
   struct Stencil {
-    Four value;
-    Four slope;
+    Float4 value;
+    Float4 slope;
 
     explicit Stencil(float f) {
-      constexpr Four cubic{-0.5, 1.5, -1.5, 0.5};
-      constexpr Four square{1, -2.5, 2, -0.5};
-      constexpr Four linear{-0.5, 0, 0.5, 0};
-      value = ((cubic * f + square) * f + linear) * f + Four{0, 1, 0, 0};
+      constexpr Float4 cubic{-0.5, 1.5, -1.5, 0.5};
+      constexpr Float4 square{1, -2.5, 2, -0.5};
+      constexpr Float4 linear{-0.5, 0, 0.5, 0};
+      value = ((cubic * f + square) * f + linear) * f + Float4{0, 1, 0, 0};
       slope = (3 * cubic * f + 2 * square) * f + linear;
     }
   };
 
-  static float sum(const Four& v) {
+  static float sum(const Float4& v) {
     return (v[0] + v[1]) + (v[2] + v[3]);
   }
 
   Map map_;
 };
 
-}  // namespace sixdock::detail
+}  // namespace sixdock::fitting

@@ -1,0 +1,48 @@
+// Placing many models in one map.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sixdock/fit/fit.hpp"
+
+namespace sixdock {
+
+struct AssemblyModel {
+  Structure structure;
+  int copies = 1;
+};
+
+/// What became of one copy of a model.
+struct Placement {
+  std::size_t model = 0;             ///< Its index.
+  std::optional<Solution> solution;  ///< Scored against the map less the other subunits.
+  double gap = 0;  ///< In sigma, over the best other place that it might have had.
+  int links = 0;   ///< Between its model and the placed ones.
+  int links_met = 0;
+  std::string doubt;  ///< Why it was not placed.
+};
+
+/// One row for each copy of each model: those placed, in the order of their placing, then the rest.
+std::vector<Placement> assemble(const PreparedMap& map, const std::vector<AssemblyModel>& models,
+                                const SearchOptions& options = {},
+                                const Constraints& constraints = {},
+                                std::shared_ptr<const Backend> backend = open_backend(),
+                                const Log& log = {});
+
+/// Gives the structure's chains these ids, in the order in which they first come.
+Structure with_chain_ids(Structure structure, const std::vector<std::string>& ids);
+
+/// Writes the table assembly.csv, all the placed subunits as assembly.pdb, and each of them under
+/// one of its model's `names`, which has one for each copy. Returns the names of those files.
+std::vector<std::string> write_assembly(const std::filesystem::path& directory,
+                                        const std::vector<AssemblyModel>& models,
+                                        const std::vector<std::vector<std::string>>& names,
+                                        const std::vector<Placement>& placements,
+                                        const std::string& delimiter = ",");
+
+}  // namespace sixdock

@@ -1,0 +1,53 @@
+// What shapes a refined fit, a screen and an assembly.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sixdock/density/options.hpp"
+#include "sixdock/map.hpp"
+#include "sixdock/restraints.hpp"
+#include "sixdock/scan.hpp"
+
+namespace sixdock {
+
+/// How to search. An empty `std::optional` means "automatic".
+struct SearchOptions {
+  std::optional<double> angle;  ///< Degrees. Automatic: by the model's size and the resolution.
+  std::optional<RotationSet> rotations;  ///< Your own, in place of `angle`.
+  std::optional<bool> laplace;           ///< Automatic: on, unless placed subunits are subtracted.
+  bool core_weighted = DensityOptions().core_weighted;
+  bool legacy_weights = DensityOptions().legacy_weights;
+
+  // These two are for the fit of one model. A screen or an assembly refuses any other value.
+  bool refine = true;      ///< If not, stop at the scan, unless `flip_hand` or `fixed` is set.
+  bool flip_hand = false;  ///< Try the map's mirror image too, and keep the better hand.
+
+  int threads = 0;  ///< 0 for all the cores that this process may use.
+  /// Hears of each scan. While poses are refined it is called too, with all rotations done, so that
+  /// it can stop that.
+  Progress progress;
+};
+
+/// A ball, in Å.
+struct Region {
+  Vec3 centre;
+  double radius = 0;
+};
+
+/// What else is known of where the models go.
+struct Constraints {
+  std::optional<Map> mask;       ///< On any grid. A model goes where it is above half its maximum.
+  std::optional<Region> region;  ///< Holds a model's centre.
+  /// Subunits that are already placed. Their density is subtracted, and no model may clash with
+  /// them.
+  std::vector<Structure> fixed;
+  /// Their ends number the models to be fitted first, and then the fixed subunits. A link holds if
+  /// any of its pairs does, in any copies of its models. A screen takes none.
+  std::vector<Restraint> links;
+  /// Of a model's links to placed subunits, how many must hold. In measured sets a fifth or more
+  /// can be false, and a subunit's own few may be unluckier than that.
+  double link_fraction = 0.6;
+};
+
+}  // namespace sixdock

@@ -1,0 +1,51 @@
+// Ranking many models against one map.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sixdock/fit/fit.hpp"
+
+namespace sixdock {
+
+/// A model's best refined fit.
+struct Screened {
+  Solution best;
+  Confidence confidence;
+  std::size_t atoms = 0;
+};
+
+/// Does once what does not depend on the model, and keeps nothing of a model.
+class Screener {
+ public:
+  explicit Screener(const PreparedMap& map, const SearchOptions& options = {},
+                    const Constraints& constraints = {}, const Log& log = {});
+
+  /// An error of the kind `device` is not the model's fault, and should end the screen.
+  Screened fit(const Structure& model,
+               std::shared_ptr<const Backend> backend = open_backend()) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+struct ScreenRow {
+  std::string model;  ///< Its name.
+  std::optional<Screened> fit;
+  std::string error;  ///< Why there is no fit.
+};
+
+/// Writes screen.csv, by falling rel-z and with the failures last.
+void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow> rows,
+                  const std::string& delimiter = ",");
+
+/// Writes the model at a solution as STEM.pdb, or as STEM.cif if that format can't hold it.
+void write_fit(const std::filesystem::path& directory, const std::string& stem,
+               const Structure& model, const Solution& solution);
+
+}  // namespace sixdock

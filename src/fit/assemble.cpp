@@ -1,0 +1,124 @@
+#include "sixdock/fit/assemble.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "fit/beam_search.hpp"
+#include "fit/search.hpp"
+
+namespace sixdock {
+namespace fitting {
+namespace {
+
+/// A subunit is no surer than its assembly's lead over the best one that does without it. If the
+/// assembly began with a guess, that lead is the only evidence, so such a rival must exist.
+double final_gap(const PlacedSubunit& subunit, const std::vector<PartialAssembly>& assemblies) {
+  const PartialAssembly& best = assemblies.front();
+  const auto rival = std::ranges::find_if(
+      assemblies, [&](const PartialAssembly& one) { return !one.has(subunit); });
+  if (rival == assemblies.end()) return best.began_with_guess ? 0 : subunit.gap;
+  return std::min(subunit.gap, best.score - rival->score);
+}
+
+Placement unplaced(std::size_t model, const LastSearch& search) {
+  Placement row{.model = model, .gap = search.gap};
+  if (!search.has_pose) {
+    row.doubt = "no pose in free density meets its links without a clash";
+  } else if (search.is_faint) {
+    row.doubt = "its best pose lies in faint density";
+  } else {
+    row.doubt = "other poses fit about as well";
+  }
+  return row;
+}
+
+void count_links(Placement& row, const std::vector<Restraint>& links,
+                 const std::vector<PlacedCopy>& placed) {
+  for (const Restraint& link : links) {
+    if (holds_within_a_model(link) || seen_by(link, row.model, {}, placed).pairs.empty()) continue;
+    ++row.links;
+    row.links_met += static_cast<int>(is_met(link, placed));
+  }
+}
+
+void warn_of_shared_chains(const AssemblyTask& task, const Log& log) {
+  const auto name = [&](std::size_t model) {
+    const std::size_t fitted = task.models.size();
+    return (model < fitted ? task.models[model].model : task.constraints.fixed[model - fitted])
+        .source;
+  };
+  for (const Restraint& link : task.constraints.links) {
+    for (const auto& [first, second] : link.pairs) {
+      const auto& [usual_first, usual_second] = link.pairs.front();
+      const auto [a, b] = first.model != usual_first.model
+                              ? std::pair(usual_first.model, first.model)
+                              : std::pair(usual_second.model, second.model);
+      if (a == b) continue;
+      warn(log, "a link's end is in both " + name(a) + " and " + name(b) +
+                    ", and either may meet it; FILE:CHAIN gives a model a chain id of its own");
+      return;
+    }
+  }
+}
+
+std::vector<Placement> placements(const AssemblyTask& task,
+                                  const std::vector<PartialAssembly>& assemblies) {
+  const PartialAssembly& best = assemblies.front();
+  PartialAssembly kept(task);
+  std::vector<Placement> doubtful;
+  for (PlacedSubunit subunit : best.subunits) {
+    subunit.gap = final_gap(subunit, assemblies);
+    if (subunit.gap >= Confidence::sure) {
+      kept.subunits.push_back(subunit);
+    } else {
+      doubtful.push_back({.model = subunit.model,
+                          .gap = subunit.gap,
+                          .doubt = "an assembly without this pose fits about as well"});
+    }
+  }
+  kept.refine_together();
+  std::vector<Placement> rows;
+  for (const PlacedSubunit& subunit : kept.subunits) {
+    count_links(rows.emplace_back(Placement{subunit.model, subunit.solution, subunit.gap}),
+                task.constraints.links, kept.copies());
+  }
+  rows.insert(rows.end(), doubtful.begin(), doubtful.end());
+  for (std::size_t model = 0; model < task.models.size(); ++model) {
+    rows.insert(rows.end(), best.missing(model), unplaced(model, best.last_searches[model]));
+  }
+  return rows;
+}
+
+}  // namespace
+}  // namespace fitting
+
+std::vector<Placement> assemble(const PreparedMap& map, const std::vector<AssemblyModel>& models,
+                                const SearchOptions& options, const Constraints& constraints,
+                                std::shared_ptr<const Backend> backend, const Log& log) {
+  using namespace fitting;
+  require_refined_in_one_hand(options, "an assembly");
+  require_valid(constraints, models.size());
+  AssemblyTask task{map.data(), options, constraints, fixed_atoms(constraints, map.data(), log)};
+  for (const auto& [structure, copies] : models) {
+    if (copies < 1) throw Error("the number of copies of " + structure.source + " must be above 0");
+    task.models.emplace_back(structure);
+    task.copies.push_back(copies);
+  }
+  warn_of_shared_chains(task, log);
+  return placements(task, beam_search(task, std::move(backend), log));
+}
+
+Structure with_chain_ids(Structure structure, const std::vector<std::string>& ids) {
+  std::map<std::pair<std::string, std::string>, std::size_t> order;
+  for (Atom& atom : structure.atoms) {
+    const std::string segment = atom.chain.empty() ? atom.segment : "";
+    const std::size_t i = order.try_emplace({atom.chain, segment}, order.size()).first->second;
+    if (i < ids.size()) atom.chain = ids[i];
+  }
+  if (order.size() == ids.size()) return structure;
+  throw Error(structure.source + " needs a new id for each of its chains, as in FILE:C,D; it has " +
+              std::to_string(order.size()) + ", not " + std::to_string(ids.size()));
+}
+
+}  // namespace sixdock

@@ -1,0 +1,211 @@
+#include "fit/constraints.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "sixdock/density/target.hpp"
+#include "sixdock/detail/parallel.hpp"
+
+namespace sixdock::fitting {
+namespace {
+
+/// The square of how far the link's best pair is out of a range narrowed by the margin.
+ValueAndGradient strain(const Restraint& link, const Pose& pose, double margin) {
+  margin = std::min(margin, (link.max_distance - link.min_distance) / 2);
+  const double low = link.min_distance > 0 ? link.min_distance + margin : 0;
+  ValueAndGradient least{INFINITY};
+  for (const AtomPair& pair : link.pairs) {
+    const Vec3 lever = pose.rotation * pair.ligand;
+    const Vec3 span = lever + pose.shift - pair.receptor;
+    const double distance = length(span);
+    const double excess = distance - std::max(low, std::min(distance, link.max_distance - margin));
+    if (excess * excess >= least.value) continue;
+    least = {excess * excess};
+    if (distance > 0) least.add_force(lever, span * (2 * excess / distance));
+  }
+  return least;
+}
+
+/// For each place of the model's centre, the links that one rotation meets there.
+std::vector<int> links_met_at(const std::vector<Restraint>& links, const Mat3& rotation,
+                              const std::vector<Vec3>& places) {
+  std::vector<int> counts(places.size());
+  std::vector<int> met(places.size());
+  for (const Restraint& link : links) {
+    const double low = link.min_distance * link.min_distance;
+    const double high = link.max_distance * link.max_distance;
+    std::ranges::fill(met, 0);
+    for (const AtomPair& pair : link.pairs) {
+      // With the model's centre here, the two atoms would coincide.
+      const Vec3 meeting = pair.receptor - rotation * pair.ligand;
+      for (std::size_t i = 0; i < places.size(); ++i) {
+        const double square = dot(places[i] - meeting, places[i] - meeting);
+        met[i] |= static_cast<int>(square >= low) & static_cast<int>(square <= high);
+      }
+    }
+    for (std::size_t i = 0; i < places.size(); ++i) counts[i] += met[i];
+  }
+  return counts;
+}
+
+}  // namespace
+
+void PoseConstraints::add_links(const std::vector<Restraint>& all, double fraction,
+                                std::size_t model, const Shape& shape,
+                                const std::vector<PlacedCopy>& copies) {
+  for (const Restraint& link : all) {
+    Restraint seen = seen_by(link, model, shape.centre(), copies);
+    if (seen.pairs.empty() || holds_within_a_model(link)) continue;
+    if (is_met(link, copies)) {
+      ++already_met;
+    } else {
+      links.push_back(std::move(seen));
+    }
+  }
+  needed = static_cast<int>(std::ceil(fraction * link_count() - 1e-9)) - already_met;
+}
+
+int PoseConstraints::links_met(const Pose& pose) const {
+  return static_cast<int>(std::ranges::count_if(
+      links, [&](const Restraint& link) { return strain(link, pose, 0).value == 0; }));
+}
+
+bool PoseConstraints::allow(const Shape& model, const Pose& pose) const {
+  if (placed && placed->share_of(model, pose).value > most_clash) return false;
+  return links_met(pose) >= needed;
+}
+
+ValueAndGradient PoseConstraints::penalty(const Shape& model, const Pose& pose) const {
+  constexpr double link_margin = 1;  // Å
+  constexpr double clash_margin = most_clash / 2;
+  ValueAndGradient total;
+  if (placed) {
+    const ValueAndGradient share = placed->share_of(model, pose);
+    const double excess = std::max(share.value - (most_clash - clash_margin), 0.0) / clash_margin;
+    total.add(share, 2 * excess / clash_margin);
+    total.value = excess * excess;
+  }
+  std::vector<ValueAndGradient> strains;
+  strains.reserve(links.size());
+  for (const Restraint& link : links) strains.push_back(strain(link, pose, link_margin));
+  std::ranges::sort(strains, {}, &ValueAndGradient::value);
+  for (int i = 0; i < needed; ++i) total.add(strains[i], 1 / (link_margin * link_margin));
+  return total;
+}
+
+bool PoseConstraints::within_reach(const Vec3& centre) const {
+  const auto reachable = [&](const Restraint& link) {
+    return std::ranges::any_of(link.pairs, [&](const AtomPair& pair) {
+      return std::abs(length(pair.receptor - centre) - length(pair.ligand)) <= link.max_distance;
+    });
+  };
+  return std::ranges::count_if(links, reachable) >= needed;
+}
+
+BitGrid PoseConstraints::vetoes(const DensityProblem& problem, int threads) const {
+  if (needed <= 0) return {};
+  const std::size_t rotations = problem.rotations.size();
+  require_memory(rotations * problem.candidates.size() / 8,
+                 "use a larger -a, a lower -rr, or --region");
+  std::vector<Vec3> places;
+  places.reserve(problem.candidates.size());
+  for (const std::uint32_t voxel : problem.candidates) {
+    places.push_back(problem.lattice.position(problem.target.point(voxel)));
+  }
+  BitGrid vetoed({static_cast<int>(places.size()), static_cast<int>(rotations), 1});
+  for_each_in_parallel(rotations, threads, [&](std::size_t rotation) {
+    const auto counts = links_met_at(links, problem.rotations.matrix(rotation), places);
+    std::uint64_t* const row = vetoed.row(static_cast<int>(rotation), 0);
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      row[i / 64] |= std::uint64_t{counts[i] < needed} << (i % 64);
+    }
+  });
+  return vetoed;
+}
+
+Restraint seen_by(const Restraint& link, std::size_t model, const Vec3& centre,
+                  const std::vector<PlacedCopy>& placed) {
+  Restraint seen{{}, link.min_distance, link.max_distance};
+  const auto add = [&](const RestraintEnd& own, const RestraintEnd& other) {
+    if (own.model != model) return;
+    for (const PlacedCopy& copy : placed) {
+      if (copy.model == other.model) seen.pairs.push_back({copy.motion(other), own - centre});
+    }
+  };
+  for (const auto& [first, second] : link.pairs) {
+    add(first, second);
+    add(second, first);
+  }
+  return seen;
+}
+
+void require_valid(const Constraints& constraints, std::size_t models) {
+  if (const double fraction = constraints.link_fraction; !(fraction >= 0 && fraction <= 1)) {
+    throw Error("--restraint-fraction must be from 0 to 1, not " + short_text(fraction));
+  }
+  if (constraints.region) require_positive(constraints.region->radius, "the radius of --region");
+  if (const auto& mask = constraints.mask;
+      mask && (mask->grid.values.empty() || !(maximum(mask->grid) > 0))) {
+    throw Error("the mask (--mask) has nothing above zero");
+  }
+  for (const Restraint& link : constraints.links) {
+    for (const auto& [first, second] : link.pairs) {
+      if (std::max(first.model, second.model) < models + constraints.fixed.size()) continue;
+      throw Error("a link ends in a model that was not given");
+    }
+  }
+}
+
+Structure fixed_atoms(const Constraints& constraints, const WorkingMap& map, const Log& log) {
+  Structure all;
+  for (const Structure& one : constraints.fixed) {
+    require_atoms(one, "fixed subunit");
+    const Shape shape(one);
+    const double share = map.share_in_density(shape, {identity_matrix, shape.centre()});
+    const std::string advice = "; --fixed takes a subunit that is already placed in this map";
+    if (share == 0) throw Error(one.source + " lies outside the map's density" + advice);
+    if (share < 0.5) {
+      warn(log, "only " + fixed_text(100 * share, 0) + "% of " + one.source +
+                    " lies in the map's density" + advice);
+    }
+    all.atoms.insert(all.atoms.end(), one.atoms.begin(), one.atoms.end());
+  }
+  return all;
+}
+
+std::vector<PlacedCopy> fixed_copies(const Constraints& constraints, std::size_t models) {
+  std::vector<PlacedCopy> copies;
+  while (copies.size() < constraints.fixed.size()) copies.push_back({models + copies.size()});
+  return copies;
+}
+
+// A model's density begins half the resolution before its innermost atoms.
+Mask centres_near(Mask set, const Shape& model, const WorkingMap& map) {
+  const double gap = std::max(model.hollow_radius() - map.resolution / 2, 0.0);
+  return dilated(std::move(set), gap / map.map.lattice.spacing);
+}
+
+Mask allowed_centres(const Constraints& constraints, const Shape& model, const WorkingMap& map) {
+  if (!constraints.mask && !constraints.region) return {};
+  const Lattice& lattice = map.map.lattice;
+  Mask allowed(map.map.grid.shape);
+  std::ranges::fill(allowed.values, 1);
+  if (const auto& mask = constraints.mask) {
+    const float level = maximum(mask->grid) / 2;
+    for_each_point(allowed.shape, [&](const Int3& t) {
+      allowed[t] = nearest_value(mask->grid, mask->lattice, lattice.position(t)) > level;
+    });
+    allowed = centres_near(std::move(allowed), model, map);
+  }
+  if (const auto& region = constraints.region) {
+    // At least half a voxel's diagonal, so that even the least region holds a voxel.
+    const double radius = std::max(region->radius, lattice.spacing * std::numbers::sqrt3 / 2);
+    for_each_point(allowed.shape, [&](const Int3& t) {
+      if (!(length(lattice.position(t) - region->centre) <= radius)) allowed[t] = 0;
+    });
+  }
+  return allowed;
+}
+
+}  // namespace sixdock::fitting

@@ -1,0 +1,58 @@
+// What a user's Constraints, and the subunits already placed, ask of a pose.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "fit/prepared_map.hpp"
+#include "sixdock/fit/links.hpp"
+#include "sixdock/fit/options.hpp"
+
+namespace sixdock::fitting {
+
+/// For one more copy of a model: no clash, and enough links.
+struct PoseConstraints {
+  std::shared_ptr<const ExcludedVolume> placed;  ///< Null if nothing is placed.
+  /// The links that are not met yet, in the form of seen_by().
+  std::vector<Restraint> links;
+  int needed = 0;       ///< How many of those must hold.
+  int already_met = 0;  ///< How many more an earlier copy of the model meets.
+
+  /// Takes on those of the links that join the model to the placed copies.
+  void add_links(const std::vector<Restraint>& all, double fraction, std::size_t model,
+                 const Shape& shape, const std::vector<PlacedCopy>& copies);
+  int link_count() const { return already_met + static_cast<int>(links.size()); }
+
+  /// Of `links`.
+  int links_met(const Pose& pose) const;
+  bool allow(const Shape& model, const Pose& pose) const;
+  /// Grows smoothly from 0, starting a little inside what is allowed. It is about 1 for a pose at
+  /// the limit of the clash, or of one link.
+  ValueAndGradient penalty(const Shape& model, const Pose& pose) const;
+  /// False if no rotation about this place meets enough links.
+  bool within_reach(const Vec3& centre) const;
+  /// The problem's poses that meet too few links.
+  BitGrid vetoes(const DensityProblem& problem, int threads) const;
+};
+
+/// The link as one more copy of a model sees it. A pair's receptor is then a place in the map, and
+/// its ligand an offset from the model's centre.
+Restraint seen_by(const Restraint& link, std::size_t model, const Vec3& centre,
+                  const std::vector<PlacedCopy>& placed);
+
+/// Refuses what makes no sense whatever the map. `models` is how many are to be fitted.
+void require_valid(const Constraints& constraints, std::size_t models);
+
+/// All the fixed subunits' atoms. One that lies outside the density is an error.
+Structure fixed_atoms(const Constraints& constraints, const WorkingMap& map, const Log& log);
+
+/// The fixed subunits, which the links number after the `models` that are to be fitted.
+std::vector<PlacedCopy> fixed_copies(const Constraints& constraints, std::size_t models);
+
+/// The voxels where the model's centre may be if its density is to reach one of the set.
+Mask centres_near(Mask set, const Shape& model, const WorkingMap& map);
+
+/// The voxels where the mask and the region let the model's centre go. Empty for all.
+Mask allowed_centres(const Constraints& constraints, const Shape& model, const WorkingMap& map);
+
+}  // namespace sixdock::fitting

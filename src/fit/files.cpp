@@ -1,0 +1,168 @@
+// The result files of a screen and of an assembly.
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string_view>
+
+#include "fit/pose.hpp"
+#include "sixdock/detail/staging.hpp"
+#include "sixdock/detail/table.hpp"
+#include "sixdock/detail/text.hpp"
+#include "sixdock/fit/assemble.hpp"
+#include "sixdock/fit/screen.hpp"
+
+namespace sixdock {
+namespace fitting {
+namespace {
+
+/// A user's text as a cell that a spreadsheet neither splits nor takes for a formula. One that is
+/// set to another delimiter pays no heed to the quotes, so no piece may start a formula either.
+std::string text_cell(const std::string& text, const std::string& delimiter) {
+  const auto is_in = [](std::string_view set, char c) { return set.find(c) != set.npos; };
+  std::string cell;
+  bool may_start_cell = true;
+  for (const char c : text) {
+    if (may_start_cell && is_in("=+-@\t\r", c)) cell += '\'';
+    cell.append(c == '"' ? 2 : 1, c);
+    may_start_cell = is_in(",;\t\r\n", c) || (may_start_cell && c == '"');
+  }
+  const bool plain = cell.find_first_of(delimiter + ",;\t\"\r\n") == std::string::npos;
+  return plain ? cell : '"' + cell + '"';
+}
+
+void add_scores(Row& row, const Solution& solution, double gap) {
+  row.insert(row.end(),
+             {fixed_text(solution.rel_z, 2), fixed_text(solution.cc, 3), fixed_text(gap, 1)});
+}
+
+std::string csv_text(const Row& names, std::vector<Row> rows, const std::string& delimiter) {
+  return table_text({.names = names, .rows = std::move(rows)}, delimiter.empty() ? "," : delimiter);
+}
+
+/// Gives each chain of a subunit an id that no earlier subunit has, keeping its own if it can.
+class ChainIds {
+ public:
+  explicit ChainIds(const std::vector<AssemblyModel>& models) {
+    for (const AssemblyModel& model : models) {
+      for (const Atom& atom : model.structure.atoms) spoken_for_.insert(atom.chain);
+    }
+  }
+
+  /// Returns the ids.
+  std::string assign(Structure& subunit) {
+    std::map<std::string, std::string> ids;
+    std::string listed;
+    for (Atom& atom : subunit.atoms) {
+      const auto [id, is_new] = ids.try_emplace(atom.chain);
+      if (is_new) {
+        id->second = used_.insert(atom.chain).second ? atom.chain : fresh();
+        listed += (listed.empty() ? "" : " ") + id->second;
+      }
+      atom.chain = id->second;
+    }
+    return listed;
+  }
+
+ private:
+  std::string fresh() {
+    constexpr std::string_view letters =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+    for (;;) {
+      std::string id;
+      for (std::size_t n = ++tried_; n > 0; n = (n - 1) / letters.size()) {
+        id.insert(id.begin(), letters[(n - 1) % letters.size()]);
+      }
+      if (!spoken_for_.contains(id)) return id;
+    }
+  }
+
+  std::set<std::string> spoken_for_;
+  std::set<std::string> used_;
+  std::size_t tried_ = 0;
+};
+
+/// As mmCIF if the name says so or the PDB format can't hold it. Returns the name used.
+std::string add_structure(StagedFiles& files, std::filesystem::path name,
+                          const Structure& structure) {
+  if (!fits_pdb_format(structure)) name.replace_extension(".cif");
+  write_structure(files.add(name.string()), structure);
+  return name.string();
+}
+
+}  // namespace
+}  // namespace fitting
+
+void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow> rows,
+                  const std::string& delimiter) {
+  using namespace fitting;
+  std::ranges::stable_sort(rows, std::greater{}, [](const ScreenRow& row) {
+    return row.fit ? row.fit->best.rel_z : -INFINITY;
+  });
+  const Row names{"rank", "model", "rel-z", "cc",  "gap", "copies", "atoms", "x",   "y",   "z",
+                  "a11",  "a12",   "a13",   "a21", "a22", "a23",    "a31",   "a32", "a33", "error"};
+  std::vector<Row> lines;
+  for (const auto& [model, fit, error] : rows) {
+    Row line{fit ? std::to_string(lines.size() + 1) : "", text_cell(model, delimiter)};
+    if (fit) {
+      const Solution& best = fit->best;
+      add_scores(line, best, fit->confidence.gap);
+      line.insert(line.end(), {std::to_string(fit->confidence.copies), std::to_string(fit->atoms)});
+      for (const Vec3& three : {best.position, best.rotation.x, best.rotation.y, best.rotation.z}) {
+        for (int i = 0; i < 3; ++i) line.push_back(fixed_text(three[i], 3));
+      }
+    }
+    line.resize(names.size());
+    line.back() = text_cell(error, delimiter);
+    lines.push_back(line);
+  }
+  StagedFiles files(directory);
+  files.add_text("screen.csv", csv_text(names, std::move(lines), delimiter));
+  files.commit();
+}
+
+void write_fit(const std::filesystem::path& directory, const std::string& stem,
+               const Structure& model, const Solution& solution) {
+  detail::StagedFiles files(directory);
+  const Motion motion = motion_to(centre(model), solution.position, solution.rotation);
+  fitting::add_structure(files, stem + ".pdb", moved(model, motion));
+  files.commit();
+}
+
+std::vector<std::string> write_assembly(const std::filesystem::path& directory,
+                                        const std::vector<AssemblyModel>& models,
+                                        const std::vector<std::vector<std::string>>& names,
+                                        const std::vector<Placement>& placements,
+                                        const std::string& delimiter) {
+  using namespace fitting;
+  StagedFiles files(directory);
+  ChainIds ids(models);
+  Structure whole;
+  std::vector<std::size_t> copies(models.size());
+  std::vector<std::string> written;
+  std::vector<Row> lines;
+  for (const auto& [model, solution, gap, links, links_met, doubt] : placements) {
+    const std::string& name = names.at(model).at(copies[model]++);
+    if (!solution) {
+      lines.push_back({text_cell(name, delimiter), "no", "", "", "", fixed_text(gap, 1), "", "",
+                       text_cell(doubt, delimiter)});
+      continue;
+    }
+    Structure placed = moved(models[model].structure, solution->motion);
+    written.push_back(add_structure(files, name, placed));
+    Row line{text_cell(written.back(), delimiter), "yes", text_cell(ids.assign(placed), delimiter)};
+    add_scores(line, *solution, gap);
+    line.insert(line.end(), {std::to_string(links_met), std::to_string(links), ""});
+    lines.push_back(line);
+    whole.atoms.insert(whole.atoms.end(), placed.atoms.begin(), placed.atoms.end());
+  }
+  for (std::size_t i = 0; i < whole.atoms.size(); ++i)
+    whole.atoms[i].serial = static_cast<int>(i + 1);
+  if (!whole.atoms.empty()) add_structure(files, "assembly.pdb", whole);
+  const Row columns{"file", "placed",    "chains", "rel-z", "cc",
+                    "gap",  "links_met", "links",  "doubt"};
+  files.add_text("assembly.csv", csv_text(columns, std::move(lines), delimiter));
+  files.commit();
+  return written;
+}
+
+}  // namespace sixdock

@@ -1,0 +1,42 @@
+#include "sixdock/fit/links.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace sixdock {
+
+bool holds_within_a_model(const Restraint& link) {
+  return std::ranges::any_of(link.pairs, [&](const AtomPair& pair) {
+    return pair.receptor.model == pair.ligand.model && link.miss(pair.receptor, pair.ligand) == 0;
+  });
+}
+
+bool is_met(const Restraint& link, const std::vector<PlacedCopy>& copies) {
+  const std::optional<LinkSpan> span = best_span(link, copies);
+  if (span && span->miss == 0) return true;
+  return std::ranges::any_of(link.pairs, [&](const AtomPair& pair) {
+    return pair.receptor.model == pair.ligand.model && link.miss(pair.receptor, pair.ligand) == 0 &&
+           std::ranges::count(copies, pair.ligand.model, &PlacedCopy::model) > 0;
+  });
+}
+
+std::optional<LinkSpan> best_span(const Restraint& link, const std::vector<PlacedCopy>& copies) {
+  std::optional<LinkSpan> best;
+  for (const auto& [first, second] : link.pairs) {
+    for (std::size_t i = 0; i < copies.size(); ++i) {
+      if (copies[i].model != first.model) continue;
+      const RestraintEnd a(copies[i].motion(first), first.model, first.atom);
+      for (std::size_t j = 0; j < copies.size(); ++j) {
+        if (j == i || copies[j].model != second.model) continue;
+        const RestraintEnd b(copies[j].motion(second), second.model, second.atom);
+        const LinkSpan span{{a, b}, {i, j}, length(a - b), link.miss(a, b)};
+        if (!best || std::tie(span.miss, span.length) < std::tie(best->miss, best->length)) {
+          best = span;
+        }
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace sixdock

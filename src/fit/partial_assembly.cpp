@@ -1,0 +1,124 @@
+#include "fit/partial_assembly.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "fit/refine.hpp"
+#include "fit/search.hpp"
+
+namespace sixdock::fitting {
+
+std::size_t PartialAssembly::missing(std::size_t model) const {
+  if (model >= task_->copies.size()) return 0;  // A fixed subunit.
+  return task_->copies[model] - std::ranges::count(subunits, model, &PlacedSubunit::model);
+}
+
+std::vector<PlacedCopy> PartialAssembly::copies() const {
+  std::vector<PlacedCopy> all = fixed_copies(task_->constraints, task_->models.size());
+  for (const PlacedSubunit& one : subunits) {
+    all.push_back({one.model, body_of(one).shape.motion(one.pose)});
+  }
+  return all;
+}
+
+WorkingMap PartialAssembly::unexplained() const {
+  return is_empty() ? task_->map : task_->map.without(atoms());
+}
+
+// A link binds this copy only if no copy that is still to come could meet it instead.
+PoseConstraints PartialAssembly::constraints_on(std::size_t model) const {
+  const auto is_to_come = [&](std::size_t m) { return missing(m) > (m == model ? 1U : 0U); };
+  const auto could_be_met_later = [&](const AtomPair& pair) {
+    return is_to_come(pair.receptor.model) || is_to_come(pair.ligand.model);
+  };
+  std::vector<Restraint> binding;
+  for (const Restraint& link : task_->constraints.links) {
+    if (std::ranges::none_of(link.pairs, could_be_met_later)) binding.push_back(link);
+  }
+  PoseConstraints made;
+  if (!is_empty()) made.placed = std::make_shared<ExcludedVolume>(atoms());
+  const double fraction = task_->constraints.link_fraction;
+  made.add_links(binding, fraction, model, task_->models[model].shape, copies());
+  // A single link may be false, with no other to outvote it. Enforcing it would then rule out the
+  // right pose, and leave some wrong one looking sure.
+  if (made.link_count() == 1 && fraction < 1) made.needed = 0;
+  return made;
+}
+
+int PartialAssembly::links_met() const {
+  const std::vector<PlacedCopy> placed = copies();
+  return static_cast<int>(std::ranges::count_if(
+      task_->constraints.links, [&](const Restraint& link) { return is_met(link, placed); }));
+}
+
+bool PartialAssembly::awaits_partner_of(std::size_t model) const {
+  return std::ranges::any_of(task_->constraints.links, [&](const Restraint& link) {
+    return std::ranges::any_of(link.pairs, [&](const AtomPair& pair) {
+      const std::size_t a = pair.receptor.model;
+      const std::size_t b = pair.ligand.model;
+      return a != b && ((a == model && missing(b) > 0) || (b == model && missing(a) > 0));
+    });
+  });
+}
+
+bool PartialAssembly::has(const PlacedSubunit& subunit) const {
+  return std::ranges::any_of(subunits, [&](const PlacedSubunit& own) {
+    return own.model == subunit.model &&
+           body_of(own).shape.coincide(own.pose, subunit.pose, task_->map.resolution / 2);
+  });
+}
+
+bool PartialAssembly::is_same_as(const PartialAssembly& other) const {
+  return subunits.size() == other.subunits.size() &&
+         std::ranges::all_of(subunits, [&](const PlacedSubunit& one) { return other.has(one); });
+}
+
+void PartialAssembly::rescore() {
+  const WorkingMap& map = task_->map;
+  cc_ = map.global_correlation(atoms());
+  score = make_solution({}, map.envelope_volume() / map.resolution, cc_, {}, {}).rel_z +
+          link_bonus * links_met();
+}
+
+bool PartialAssembly::is_credible() const {
+  const std::size_t wanted = std::reduce(task_->copies.begin(), task_->copies.end());
+  return !began_with_guess || (subunits.size() == wanted && cc_ * cc_ > 0.5);
+}
+
+void PartialAssembly::refine_together() {
+  constexpr std::size_t rounds = 2;
+  for (std::size_t step = 0; step < rounds * subunits.size(); ++step) {
+    const std::size_t i = step % subunits.size();
+    PartialAssembly others = *this;
+    others.subunits.erase(others.subunits.begin() + static_cast<std::ptrdiff_t>(i));
+    subunits[i] = others.refined_among_these(subunits[i]);
+  }
+}
+
+Structure PartialAssembly::atoms() const {
+  Structure all = task_->fixed;
+  for (const PlacedSubunit& one : subunits) {
+    const Structure placed = body_of(one).at(one.pose);
+    all.atoms.insert(all.atoms.end(), placed.atoms.begin(), placed.atoms.end());
+  }
+  return all;
+}
+
+PlacedSubunit PartialAssembly::refined_among_these(PlacedSubunit one) const {
+  const WorkingMap map = unexplained();
+  const PoseConstraints constraints = constraints_on(one.model);
+  const RigidBody& body = body_of(one);
+  const Refiner refiner(map.map, map.resolution, body,
+                        scoring_for(task_->options, body.shape, map.resolution, is_empty()),
+                        constraints);
+  // If it breaks too many links to subunits that were placed after it, those links may be false.
+  // Refining under them would pull it out of its density, so it stays where it is.
+  if (constraints.links_met(one.pose) >= constraints.needed) {
+    const ScoredPose polished = refiner.polish(one.pose);
+    if (polished.score > 0) one.pose = polished.pose;
+  }
+  one.solution = refiner.solution({one.pose, refiner.score(one.pose)});
+  return one;
+}
+
+}  // namespace sixdock::fitting

@@ -1,0 +1,81 @@
+// Poses of a rigid model, and gradients with respect to them.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+#include "sixdock/density/result.hpp"
+#include "sixdock/detail/quaternion.hpp"
+
+namespace sixdock::fitting {
+
+using namespace detail;
+
+/// The motion of a model whose centre has been moved to zero. So `shift` is the place of its
+/// centre, and the points that a pose moves are *offsets* from that centre.
+using Pose = Motion;
+
+struct ScoredPose {
+  Pose pose;
+  double score = 0;
+};
+
+inline Pose pose_of(const Solution& solution) {
+  return {solution.rotation, solution.position};
+}
+
+/// The offset that the pose takes to this point.
+inline Vec3 offset_at(const Pose& pose, const Vec3& point) {
+  return transpose(pose.rotation) * (point - pose.shift);
+}
+
+inline bool is_mirrored(const Pose& pose) {
+  return dot(pose.rotation.x, cross(pose.rotation.y, pose.rotation.z)) < 0;
+}
+
+/// The rotation b, then a.
+constexpr Mat3 product(const Mat3& a, const Mat3& b) {
+  const Mat3 columns = transpose(b);
+  return {columns * a.x, columns * a.y, columns * a.z};
+}
+
+/// Shifted, and turned about its centre by about |turn| radians round the axis `turn`.
+inline Pose stepped(const Pose& pose, const Vec3& shift, const Vec3& turn) {
+  return {product(to_matrix(normalised({1, turn / 2})), pose.rotation), pose.shift + shift};
+}
+
+/// A function of the pose, with its derivatives by the shift and by the turn of stepped().
+struct ValueAndGradient {
+  double value = 0;
+  Vec3 force;
+  Vec3 torque;
+
+  /// A force on the point at `lever` from the model's centre, in the map's axes.
+  void add_force(const Vec3& lever, const Vec3& on_point) {
+    force = force + on_point;
+    torque = torque + cross(lever, on_point);
+  }
+  void add(const ValueAndGradient& other, double factor) {
+    value += other.value * factor;
+    force = force + other.force * factor;
+    torque = torque + other.torque * factor;
+  }
+};
+
+/// About `most` of the items, in order. Taking every nth could fall in step with the rows of a grid
+/// or the atoms of a residue; multiples of the golden ratio fall in step with nothing.
+template <class T>
+std::vector<T> subsample(const std::vector<T>& items, std::size_t most) {
+  const double share = static_cast<double>(most) / static_cast<double>(items.size());
+  std::vector<T> kept;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const double place = static_cast<double>(i) * 0.6180339887498949;
+    if (place - static_cast<double>(static_cast<std::size_t>(place)) < share) {
+      kept.push_back(items[i]);
+    }
+  }
+  return kept;
+}
+
+}  // namespace sixdock::fitting

@@ -1,0 +1,39 @@
+// The local cross-correlation at any pose, with its gradient.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "fit/interpolated_map.hpp"
+#include "sixdock/density/template.hpp"
+
+namespace sixdock::fitting {
+
+/// A template as a list of points. The scan turns the template onto the map's grid; here the map
+/// is read at the template's points instead, which makes the score a smooth function of the pose.
+class TemplatePoints {
+ public:
+  TemplatePoints() = default;
+  TemplatePoints(const Template& made, double spacing);
+
+  /// With only about that many points: quicker, and nearly the same score.
+  TemplatePoints subsampled(std::size_t points) const;
+
+  /// The score of DensityProblem. It is 0 where the map is flat.
+  ValueAndGradient correlation(const InterpolatedMap& map, const Pose& pose) const;
+
+ private:
+  struct Point {
+    Float4 offset;  ///< Å
+    float weight = 0;
+    float standard = 0;  ///< The weighted density, with mean 0 and deviation 1 over the points.
+  };
+
+  std::vector<Point> points_;
+};
+
+/// The mean of a map over some points of a posed model.
+ValueAndGradient mean_over(const std::vector<Vec3>& offsets, const InterpolatedMap& map,
+                           const Pose& pose);
+
+}  // namespace sixdock::fitting

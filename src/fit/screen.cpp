@@ -1,0 +1,48 @@
+#include "sixdock/fit/screen.hpp"
+
+#include <utility>
+
+#include "fit/confidence.hpp"
+#include "fit/search.hpp"
+
+namespace sixdock {
+
+struct Screener::State {
+  PreparedMap prepared;
+  SearchOptions options;
+  Constraints constraints;
+  // These two are set if there are fixed subunits.
+  std::optional<fitting::WorkingMap> unexplained;
+  std::shared_ptr<const fitting::ExcludedVolume> fixed;
+};
+
+Screener::Screener(const PreparedMap& map, const SearchOptions& options,
+                   const Constraints& constraints, const Log& log) {
+  fitting::require_refined_in_one_hand(options, "a screen");
+  if (!constraints.links.empty()) {
+    throw Error("a screen takes no links, since they name the atoms of one model");
+  }
+  fitting::require_valid(constraints, 0);
+  State state{map, options, constraints};
+  if (!constraints.fixed.empty()) {
+    const Structure fixed = fitting::fixed_atoms(constraints, map.data(), log);
+    state.unexplained = map.data().without(fixed);
+    state.fixed = std::make_shared<fitting::ExcludedVolume>(fixed);
+  }
+  state_ = std::make_shared<State>(std::move(state));
+}
+
+Screened Screener::fit(const Structure& model, std::shared_ptr<const Backend> backend) const {
+  using namespace fitting;
+  const auto& [prepared, options, constraints, unexplained, fixed] = *state_;
+  const WorkingMap& map = unexplained ? *unexplained : prepared.data();
+  const RigidBody body(model);
+  const Search search({map, body, options,
+                       scoring_for(options, body.shape, map.resolution, !unexplained),
+                       PoseConstraints{fixed}, allowed_centres(constraints, body.shape, map)});
+  const std::vector<Solution> found = search.run(std::move(backend));
+  if (found.empty()) throw Error(model.source + " correlates with no part of the map");
+  return {found.front(), confidence_in(found, body), model.atoms.size()};
+}
+
+}  // namespace sixdock
