@@ -1,6 +1,7 @@
 // Atomic models, and their files.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -32,14 +33,28 @@ struct Structure {
   std::vector<Atom> atoms;
 };
 
+struct StructureFileOptions {
+  /// Keep solvent and ions that are there in bulk, and markers that are no atoms.
+  bool keep_solvent = false;
+  /// Take every model, as a biological assembly needs. Chains whose id is taken get a new one.
+  bool all_models = false;
+};
+
 /// Reads the first model of a PDB or mmCIF file, gzipped or not. Of alternate locations it keeps
-/// the one with the highest occupancy.
-Structure read_structure(const std::filesystem::path& path, const Log& log = {});
+/// the one with the highest occupancy. Solvent and ions in bulk and markers are left out, with a
+/// warning; the waters and ions of a crystal stay.
+Structure read_structure(const std::filesystem::path& path, const Log& log = {},
+                         const StructureFileOptions& options = {});
 
 /// From atoms in memory, by the rules of read_structure(). `locations` has a letter for each atom's
 /// alternate location, or a blank. An element that is not known has the atomic number 0.
+/// `later_models` has the index of the atom at which each model after the first starts.
 Structure make_structure(std::string source, std::vector<Atom> atoms, std::string locations = {},
-                         const Log& log = {});
+                         const Log& log = {}, const StructureFileOptions& options = {},
+                         const std::vector<std::size_t>& later_models = {});
+
+/// Whether most residues have only a CA or a few beads, so that spheres of atomic size leave gaps.
+bool is_coarse(const Structure& structure);
 
 /// Whether the PDB format's columns can hold every name, number and coordinate.
 bool fits_pdb_format(const Structure& structure);

@@ -41,20 +41,30 @@ py::array view_of(const Grid<T>& grid, const py::object& owner) {
 using AtomRow = std::tuple<std::array<double, 3>, int, std::string, char, std::string, int, char,
                            std::string, std::string, bool, int, int, float, float>;
 
-Structure structure_from(std::string source, const py::iterable& rows, const py::object& log) {
+/// Each model is an iterable of rows.
+Structure structure_from(std::string source, const py::iterable& models,
+                         const StructureFileOptions& options, const py::object& log) {
   std::vector<Atom> atoms;
   std::string locations;
-  for (const py::handle row : rows) {
-    Atom& a = atoms.emplace_back();
-    std::array<double, 3> position{};
-    char location = 0;
-    std::tie(position, a.atomic_number, a.name, location, a.residue_name, a.residue_number,
-             a.insertion_code, a.chain, a.segment, a.hetero, a.serial, a.charge, a.occupancy,
-             a.b_factor) = row.cast<AtomRow>();
-    a.position = vec3(position.data());
-    locations += location == '\0' ? ' ' : location;
+  std::vector<std::size_t> later_models;
+  for (const py::handle rows : models) {
+    if (!atoms.empty()) {
+      later_models.push_back(atoms.size());
+      if (!options.all_models) break;
+    }
+    for (const py::handle row : rows) {
+      Atom& a = atoms.emplace_back();
+      std::array<double, 3> position{};
+      char location = 0;
+      std::tie(position, a.atomic_number, a.name, location, a.residue_name, a.residue_number,
+               a.insertion_code, a.chain, a.segment, a.hetero, a.serial, a.charge, a.occupancy,
+               a.b_factor) = row.cast<AtomRow>();
+      a.position = vec3(position.data());
+      locations += location == '\0' ? ' ' : location;
+    }
   }
-  return make_structure(std::move(source), std::move(atoms), locations, to_log(log));
+  return make_structure(std::move(source), std::move(atoms), locations, to_log(log), options,
+                        later_models);
 }
 
 Map map_from(const Array<float>& values, double voxel_size, const std::array<double, 3>& origin) {
@@ -72,7 +82,7 @@ void bind_array_inputs(py::module_& module) {
              return rotation_set(std::move(matrices));
            }),
            "matrices"_a);
-  module.def("structure_from", &structure_from, "source"_a, "atoms"_a, "log"_a);
+  module.def("structure_from", &structure_from, "source"_a, "models"_a, "options"_a, "log"_a);
   module.def("map_from", &map_from, "values"_a, "voxel_size"_a, "origin"_a);
   module.def(
       "restraint_between",

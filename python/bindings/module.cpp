@@ -62,7 +62,11 @@ void bind_inputs(py::module_& module) {
       .def_property_readonly("origin", [](const Lattice& self) {
         return std::tuple(self.origin.x, self.origin.y, self.origin.z);
       });
-  py::class_<Map>(module, "Map").def_readonly("lattice", &Map::lattice);
+  py::class_<Map>(module, "Map")
+      .def_readonly("lattice", &Map::lattice)
+      .def_property_readonly("shape", [](const Map& self) {
+        return std::tuple(self.grid.shape.x, self.grid.shape.y, self.grid.shape.z);
+      });
   py::class_<FileContent>(module, "FileContent")
       .def(py::init([](std::string name, const py::bytes& content, std::string line_word) {
              FileContent made(std::move(name), std::string_view(content));
@@ -71,10 +75,16 @@ void bind_inputs(py::module_& module) {
            }),
            "name"_a, "content"_a, "line_word"_a = "line", py::keep_alive<1, 3>());
   module.def("write_structure", &write_structure, "path"_a, "structure"_a, WithoutGil());
+  py::class_<StructureFileOptions>(module, "StructureFileOptions")
+      .def(py::init())
+      .def_readwrite("keep_solvent", &StructureFileOptions::keep_solvent)
+      .def_readwrite("all_models", &StructureFileOptions::all_models);
   module.def(
       "read_structure",
-      [](const Path& path, const py::object& log) { return read_structure(path, to_log(log)); },
-      "path"_a, "log"_a, WithoutGil());
+      [](const Path& path, const StructureFileOptions& options, const py::object& log) {
+        return read_structure(path, to_log(log), options);
+      },
+      "path"_a, "options"_a, "log"_a, WithoutGil());
   module.def("select_chains", &select_chains, "structure"_a, "chains"_a, WithoutGil());
   module.def(
       "select_by_plddt",

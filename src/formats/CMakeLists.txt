@@ -2,15 +2,21 @@ include(${PROJECT_SOURCE_DIR}/cmake/gemmi.cmake)
 
 # Maps and partial results run to gigabytes; structures and restraints do not.
 target_sources(sixdock_hot PRIVATE
-  files.cpp map.cpp map_writer.cpp mrc.cpp partial_bytes.cpp text.cpp xplor.cpp)
+  files.cpp map.cpp map_writer.cpp mrc.cpp mrc_bytes.cpp partial_bytes.cpp text.cpp xplor.cpp)
 target_sources(sixdock_cold PRIVATE
   atom_index.cpp
+  elements.cpp
   link_table.cpp
   links.cpp
   mmcif.cpp
+  models.cpp
   pdb.cpp
+  pdb_numbers.cpp
+  residue_kinds.cpp
+  restraint_columns.cpp
   restraints.cpp
   selection.cpp
+  solvent.cpp
   structure.cpp
   tbl.cpp)
 

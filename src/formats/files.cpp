@@ -59,6 +59,11 @@ std::string describe(Content content, std::string_view head) {
     return "UTF-16 text (save it as UTF-8)";
   }
   if (head.starts_with("PK\3\4")) return "a workbook or zip archive (save or unpack it as text)";
+  // It is MessagePack, and this is the key of its tables.
+  if (content == Content::binary && head.find("\xAA"
+                                              "dataBlocks") != std::string_view::npos) {
+    return "BinaryCIF (download the entry as mmCIF instead)";
+  }
   return content == Content::text ? "text of another kind" : "binary data of another kind";
 }
 

@@ -148,6 +148,22 @@ MapFile read_map_file(InputFile& file, const Log& log) {
 
 namespace {
 
+/// Warns of what a header may say, but seldom means.
+void question_header(const InputFile& file, const MapFile& map, bool is_size_given,
+                     const Log& log) {
+  const Int3& shape = map.grid.shape;
+  if (!is_size_given && map.voxel == Vec3{1, 1, 1}) {
+    warn(log, file.name() +
+                  ": its header gives voxels of exactly 1 A, which many programs write when they "
+                  "do not know; give the real size, even if it is 1, with --voxel-size");
+  }
+  if (std::min({shape.x, shape.y, shape.z}) == 1) {
+    warn(log, file.name() +
+                  " is one voxel thick: it is a single image, such as a micrograph or a "
+                  "class average, and no volume");
+  }
+}
+
 Map read_cubic_map(InputFile file, std::optional<double> voxel_size, const Log& log) {
   if (voxel_size && !is_voxel_size(*voxel_size)) {
     throw Error("--voxel-size must be from 0.001 to 10000 A, not " + brief(*voxel_size));
@@ -159,6 +175,7 @@ Map read_cubic_map(InputFile file, std::optional<double> voxel_size, const Log& 
   if (!(length(origin) <= farthest_origin)) {
     file.fail("the origin in its header is not a place within 1e6 A of zero");
   }
+  question_header(file, map, voxel_size.has_value(), log);
   if (is_cubic(steps, map.grid.shape)) return {std::move(map.grid), {origin, map.voxel.x}};
   const std::string before = dimensions(map.voxel) + " A at angles of " + dimensions(map.angles);
   Map cubic = make_cubic(file, std::move(map), steps, origin);

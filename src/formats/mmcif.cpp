@@ -3,6 +3,7 @@
 #include <array>
 #include <gemmi/cif.hpp>
 #include <gemmi/numb.hpp>
+#include <map>
 
 #include "formats/structure_file.hpp"
 #include "formats/text.hpp"
@@ -126,7 +127,6 @@ class Site {
     atom.occupancy = static_cast<float>(cif::as_number(text(occupancy), 1));
     atom.b_factor = static_cast<float>(cif::as_number(text(b_factor), 0));
     atom.atomic_number = atomic_number_of(text(symbol));
-    if (atom.atomic_number == 0) atom.atomic_number = atomic_number_from_name(atom, false);
     return atom;
   }
 
@@ -193,7 +193,7 @@ std::array<std::string, column_count> row_of(const Atom& atom) {
 
 }  // namespace
 
-StructureFile read_mmcif(InputFile& file) {
+StructureFile read_mmcif(InputFile& file, bool all_models) {
   cif::Document document = parse_document(file);
   std::vector<std::string> wanted{tags[x]};
   for (const char* tag : tags) wanted.push_back(std::string("?") + tag);
@@ -201,17 +201,22 @@ StructureFile read_mmcif(InputFile& file) {
   for (cif::Block& block : document.blocks) {
     cif::Table table = block.find("_atom_site.", wanted);
     if (table.length() == 0) continue;
-    if (!model.atoms.empty()) {
-      model.has_more_models = true;
-      break;
-    }
-    const std::string first_model = Site(file, table[0]).text(model_number);
+    // A model's rows need not be together.
+    std::map<std::string, std::size_t> order;
+    std::vector<std::vector<int>> models;
     for (const cif::Table::Row row : table) {
-      const Site site(file, row);
-      if (site.text(model_number) == first_model) {
+      const auto [found, is_new] =
+          order.try_emplace(Site(file, row).text(model_number), order.size());
+      (is_new ? models.emplace_back() : models[found->second]).push_back(row.row_index);
+    }
+    for (const std::vector<int>& rows : models) {
+      if (!model.atoms.empty()) {
+        model.later_models.push_back(model.atoms.size());
+        if (!all_models) return model;
+      }
+      for (const int row : rows) {
+        const Site site(file, table[row]);
         model.add(file, site.atom(), site.letter(location));
-      } else {
-        model.has_more_models = true;
       }
     }
   }

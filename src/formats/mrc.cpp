@@ -8,6 +8,7 @@
 #include <functional>
 
 #include "formats/map_file.hpp"
+#include "formats/mrc_bytes.hpp"
 #include "formats/text.hpp"
 #include "sixdock/map.hpp"
 
@@ -86,11 +87,13 @@ std::size_t voxel_bytes(const InputFile& file, int mode) {
   file.fail("its mode is " + std::to_string(mode) + "; density has mode 0, 1, 2, 6 or 12");
 }
 
-/// The standard says signed; IMOD and older programs wrote 0 to 255.
-bool has_unsigned_bytes(const Header& header) {
+ByteStorage byte_storage(const Header& header) {
   constexpr std::int32_t imod = 1146047817;
-  if (header.imod_stamp == imod) return (header.imod_flags & 1) == 0;
-  return header.min >= 0 && header.max > 127 && header.max <= 255;
+  if (header.imod_stamp == imod) {
+    return (header.imod_flags & 1) == 0 ? ByteStorage::unsigned_bytes : ByteStorage::imod_signed;
+  }
+  const bool states_unsigned = header.min >= 0 && header.max > 127 && header.max <= 255;
+  return states_unsigned ? ByteStorage::unsigned_bytes : ByteStorage::unknown;
 }
 
 float from_half(std::uint16_t bits) {
@@ -120,8 +123,7 @@ void decode_row(const Header& header, std::string_view row, float* out, std::siz
     case float16:
       return decode<std::uint16_t>(row, out, stride, from_half);
     default:
-      return has_unsigned_bytes(header) ? decode<std::uint8_t>(row, out, stride)
-                                        : decode<std::int8_t>(row, out, stride);
+      return decode<std::int8_t>(row, out, stride);
   }
 }
 
@@ -231,6 +233,9 @@ MapFile read_mrc(InputFile& file, const Log& log) {
     read_exactly(file, std::min(left, step));
   }
   read_voxels(file, header, swapped, map.grid);
+  if (header.mode == int8 && restore_bytes(map.grid, byte_storage(header))) {
+    inform(log, file.name() + ": its bytes are read as 0 to 255, since as signed ones they wrap");
+  }
   if (file.finish() > 0) {
     warn(log, file.name() + " is longer than its header says; the rest was left out");
   }

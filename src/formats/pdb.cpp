@@ -4,6 +4,7 @@
 #include <gemmi/pdb.hpp>
 #include <utility>
 
+#include "formats/pdb_numbers.hpp"
 #include "formats/structure_file.hpp"
 #include "formats/text.hpp"
 
@@ -18,15 +19,29 @@ std::string_view columns(std::string_view line, std::size_t first, std::size_t l
   return line.substr(std::min(first - 1, line.size()), last - first + 1);
 }
 
-bool is_residue_number(std::string_view text) {
-  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
-  const bool is_hybrid_36 =
-      is_capital(text[0]) &&
-      std::all_of(text.begin(), text.end(), [&](char c) { return is_capital(c) || is_digit(c); });
-  return is_hybrid_36 || parse<int>(text);
+constexpr std::size_t serial_width = 5;
+constexpr std::size_t residue_number_width = 4;
+
+/// A sixth digit spills into the record's name, or into the blank column that follows.
+std::string_view serial_field(std::string_view line) {
+  const std::string_view field = columns(line,
+                                         is_letter(line[5])   ? 7
+                                         : is_letter(line[4]) ? 6
+                                                              : 5,
+                                         12);
+  return trim(is_digit(field.back()) ? field : field.substr(0, field.size() - 1));
 }
 
-void check_atom_line(const InputFile& file, std::string_view line) {
+/// A fifth digit takes the place of the insertion code.
+bool has_wide_residue_number(std::string_view line) {
+  return std::ranges::all_of(columns(line, 23, 27), is_digit);
+}
+
+std::string_view residue_number_field(std::string_view line) {
+  return trim(columns(line, 23, has_wide_residue_number(line) ? 27 : 26));
+}
+
+void check_atom_line(const InputFile& file, std::string_view line, std::string_view last_number) {
   const std::string_view used = columns(line, 1, 76);
   if (!std::all_of(used.begin(), used.end(), is_printable)) {
     file.fail_in_line("a tab or a character outside ASCII upsets the PDB format's fixed columns");
@@ -38,7 +53,12 @@ void check_atom_line(const InputFile& file, std::string_view line) {
     file.fail_in_line("columns " + std::to_string(first) + "-" + std::to_string(last) + " hold " +
                       in_quotes(columns(line, first, last)) + ", not " + wanted);
   };
-  if (!is_residue_number(columns(line, 23, 26))) refuse(23, 26, "a residue number");
+  const std::string_view number = residue_number_field(line);
+  // After residue 271, 271A is an insertion code in the wrong column, and no hexadecimal number.
+  const bool is_shifted = !parse<int>(number) && parse<int>(last_number) &&
+                          last_number.size() == 3 && number.starts_with(last_number);
+  if (!is_pdb_number(number, residue_number_width) || is_shifted)
+    refuse(23, 26, "a residue number");
   // A wider number would lose its sign or its first digit.
   if (line[29] == '-' || is_digit(line[29])) refuse(28, 38, "an x that starts in column 31");
   for (const std::size_t first : {31, 39, 47}) {
@@ -77,11 +97,40 @@ class ResidueReader {
     const auto same = [&](std::size_t first, std::size_t last) {
       return columns(line, first, last) == columns(lines_, first, last);
     };
-    if (!same(1, 1) || !same(18, 27) || !same(73, 76) || lines_.size() > 1'000'000) flush();
+    // Where numbers are stars, only the return of its first atom shows that a residue has ended.
+    const bool is_next = line[22] == '*' && same(13, 17);
+    if (!same(1, 1) || !same(18, 27) || !same(73, 76) || is_next || lines_.size() > 1'000'000) {
+      flush();
+    }
+    if (lines_.empty()) residue_numbers_.emplace_back(residue_number_field(line));
+    serials_.emplace_back(serial_field(line));
     lines_ += line;
     lines_ += '\n';
   }
 
+  /// That of the residue last added, as the file has it.
+  std::string_view last_number() const {
+    return residue_numbers_.empty() ? std::string_view() : residue_numbers_.back();
+  }
+
+  void start_model() {
+    flush();
+    model_.later_models.push_back(model_.atoms.size());
+  }
+
+  void finish() {
+    flush();
+    const std::vector<int> serials = read_pdb_numbers(serials_, serial_width);
+    const std::vector<int> numbers = read_pdb_numbers(residue_numbers_, residue_number_width);
+    std::size_t residue = 0;
+    for (std::size_t i = 0; i < model_.atoms.size(); ++i) {
+      if (i == residue_ends_[residue]) ++residue;
+      model_.atoms[i].serial = serials[i];
+      model_.atoms[i].residue_number = numbers[residue];
+    }
+  }
+
+ private:
   void flush() {
     if (lines_.empty()) return;
     const gemmi::Structure parsed = gemmi::read_pdb_string(lines_, "");
@@ -92,15 +141,14 @@ class ResidueReader {
     atom.residue_name = residue.name;
     // CHARMM's TIP3 and the like spill into column 21, which a two-letter chain also uses.
     if (lines_[20] != ' ' && lines_[21] == ' ') atom.residue_name += std::exchange(atom.chain, "");
-    atom.residue_number = residue.seqid.num.value;
-    atom.insertion_code = residue.seqid.icode;
+    atom.insertion_code = has_wide_residue_number(lines_) ? ' ' : residue.seqid.icode;
     atom.segment = residue.segment;
     atom.hetero = residue.het_flag == 'H';
     add_atoms(residue, atom);
+    residue_ends_.push_back(model_.atoms.size());
     lines_.clear();
   }
 
- private:
   bool name_starts_in_column_13(std::size_t i) const {
     return is_letter(lines_[i * (line_width + 1) + 12]);
   }
@@ -113,7 +161,6 @@ class ResidueReader {
       const gemmi::Atom& read = residue.atoms[i];
       atom.position = {read.pos.x, read.pos.y, read.pos.z};
       atom.name = read.name;
-      atom.serial = read.serial;
       atom.charge = int{read.charge};
       atom.occupancy = read.occ;
       atom.b_factor = read.b_iso;
@@ -129,9 +176,12 @@ class ResidueReader {
   const InputFile& file_;
   StructureFile& model_;
   std::string lines_;
+  std::vector<std::string> serials_;          ///< Of each atom.
+  std::vector<std::string> residue_numbers_;  ///< Of each residue.
+  std::vector<std::size_t> residue_ends_;     ///< The number of atoms up to each residue's end.
 };
 
-/// The first six columns, in capitals. An ATOM's serial number may have spilled into them.
+/// The first six columns, in capitals. An atom's serial number may have spilled into them.
 std::string record_name(std::string_view line) {
   const std::string_view start = columns(line, 1, 6);
   return upper(start.substr(0, start.find_last_not_of(" \t0123456789") + 1));
@@ -197,7 +247,7 @@ bool fits_columns(const Atom& atom) {
 
 }  // namespace
 
-StructureFile read_pdb(InputFile& file, const Log& log) {
+StructureFile read_pdb(InputFile& file, bool all_models, const Log& log) {
   StructureFile model;
   ResidueReader reader(file, model);
   std::string first_atom;
@@ -207,7 +257,7 @@ StructureFile read_pdb(InputFile& file, const Log& log) {
   while (const auto line = file.read_line()) {
     if (is_cut_off(file, *line, usual_size)) file.fail_in_line("the file is cut off");
     const std::string record = record_name(*line);
-    if (record != "ATOM" && record != "HETATM") {
+    if (record != "ATOM" && !record.starts_with("HETAT")) {
       const std::string_view start = trim(*line);
       if (line->size() >= 54 && (start.starts_with("ATOM  ") || start.starts_with("HETATM"))) {
         file.fail_in_line("an atom's line must start in column 1");
@@ -217,18 +267,21 @@ StructureFile read_pdb(InputFile& file, const Log& log) {
       continue;
     }
     // END parts both the frames of a trajectory and files that were joined into one.
-    model.has_more_models = after_model || (after_end && columns(*line, 13, 27) == first_atom);
-    if (model.has_more_models) break;
+    if (after_model || (after_end && columns(*line, 13, 27) == first_atom)) {
+      reader.start_model();
+      if (!all_models) break;
+      after_model = after_end = false;
+    }
     if (std::exchange(after_end, false)) {
       inform(log, file.name() + ": the atoms after END, from line " +
                       std::to_string(file.line_number()) + ", are used too");
     }
-    check_atom_line(file, *line);
+    check_atom_line(file, *line, reader.last_number());
     if (first_atom.empty()) first_atom = columns(*line, 13, 27);
     usual_size = trim(*line).size();
     reader.add(tidy_atom_line(*line));
   }
-  reader.flush();
+  reader.finish();
   file.finish();
   return model;
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "formats/atom_index.hpp"
+#include "formats/restraint_columns.hpp"
 #include "formats/table.hpp"
 #include "formats/tbl.hpp"
 
@@ -32,8 +33,8 @@ class LineParser {
  public:
   LineParser(const InputFile& file, const NumberedLine& line) : file_(file), line_(line) {}
 
-  Request request() const {
-    const std::optional<Fields> row = split_row(line_.text, 8);
+  Request request(const RestraintColumns& columns) const {
+    const std::optional<Fields> row = columns.fields(line_.text);
     if (!row) {
       fail("expected the 8 fields " + std::string(layout) + ", not " + in_quotes(trim(line_.text)));
     }
@@ -98,16 +99,18 @@ std::vector<Request> read_requests(const InputFile& file, const std::vector<Numb
                                    const Log& log) {
   std::vector<Request> requests;
   std::set<std::string_view> headings;  // Files that were joined repeat them.
+  RestraintColumns columns;
   for (const NumberedLine& line : lines) {
+    const bool is_header = columns.take_header(line.text);
     if (headings.contains(line.text)) continue;
-    if (requests.empty() && headings.size() < 20 && is_heading(line)) {
+    if (headings.size() < 20 && (is_header || (requests.empty() && is_heading(line)))) {
       headings.insert(line.text);
       inform(log, file.at(line.number) + "taken as a heading: " + in_quotes(trim(line.text)));
       continue;
     }
     if (requests.size() == most_restraints)
       file.fail("it has more restraints than the limit, 1000");
-    requests.push_back(LineParser(file, line).request());
+    requests.push_back(LineParser(file, line).request(columns));
   }
   if (requests.empty())
     file.fail("it holds no restraints; expected lines of " + std::string(layout));

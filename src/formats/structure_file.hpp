@@ -11,17 +11,25 @@
 
 namespace sixdock::detail {
 
-/// A file's first model, with all its alternate locations.
+/// A file's atoms, with all its alternate locations.
 struct StructureFile {
   std::vector<Atom> atoms;  ///< An element that is not known has the atomic number 0.
   std::string locations;    ///< For each atom, its alternate location's letter or a blank.
-  bool has_more_models = false;
+  /// Where each model after the first starts. A reader that is to skip them notes the second only.
+  std::vector<std::size_t> later_models;
 
   void add(const InputFile& file, Atom atom, char location);
 };
 
-StructureFile read_pdb(InputFile& file, const Log& log);
-StructureFile read_mmcif(InputFile& file);
+StructureFile read_pdb(InputFile& file, bool all_models, const Log& log);
+StructureFile read_mmcif(InputFile& file, bool all_models);
+
+/// Leaves the first model, or else makes all one, in which each chain has an id of its own.
+void choose_models(StructureFile& file, const std::string& source, bool all_models, const Log& log);
+
+/// Gives each atom an element that it can have, whatever the file or its reader has guessed.
+void settle_elements(Structure& structure, const Log& log);
+void take_unknown_elements_as_carbon(Structure& structure, const Log& log);
 
 std::string pdb_text(const Structure& structure);
 std::string mmcif_text(const Structure& structure);

@@ -1,6 +1,8 @@
 """The jobs run here under bash, with stand-ins for the schedulers. .ci/full has a real Slurm."""
 
+import json
 import os
+import re
 import shutil
 import tarfile
 from pathlib import Path
@@ -118,6 +120,39 @@ def test_a_grid_job_takes_its_inputs_along():
     with tarfile.open("in/results.tgz") as archive:
         packed = archive.extractfile("out/violations.out").read()
     assert packed == results("plain")["violations.out"]
+
+
+def run_on_grid(*words):
+    """In a folder that holds only the sandbox. Returns the folder of results."""
+    job("jdl", "--", *words)
+    sandbox = re.search(r"inputSandbox = {(.*)};", Path("sixdock.jdl").read_text())[1]
+    Path("node").mkdir()
+    for name in json.loads(f"[{sandbox}]"):
+        shutil.copy(name, "node")
+    succeed("./sixdock.sh", cwd="node")
+    return Path("node/out")
+
+
+def test_a_grid_job_takes_the_subunits_of_an_assembly_along():
+    Path("in").mkdir()
+    shutil.move("receptor.pdb", "in")
+    subunits = ["./in/receptor.pdb:E@2", "ligand.pdb:C"]
+    words = ["sixdock", "assemble", "map.mrc", "8", *subunits, "-a", "36"]
+    succeed(*words, "-d", "plain")
+    assert (run_on_grid(*words) / "assembly.pdb").read_bytes() == results("plain")["assembly.pdb"]
+
+
+def test_a_grid_job_takes_the_folders_and_lists_of_a_screen_along():
+    Path("models/deep").mkdir(parents=True)
+    shutil.move("receptor.pdb", "models/deep/#1 a.pdb")
+    Path("some.txt").write_text(f"{Path('ligand.pdb').absolute()}\n")
+    Path("more").write_text("model.pdb\n")
+    words = ["sixdock", "screen", "--list=more", "map.mrc", "8", "models", "some.txt", "-a", "60"]
+    out = run_on_grid(*words)
+    assert len(list(out.glob("fit_*.pdb"))) == 3
+
+    shutil.copy("model.pdb", "models")
+    assert "one name on the grid" in fail("sixdock", "job", "jdl", "--", *words)
 
 
 @pytest.mark.parametrize(

@@ -61,12 +61,12 @@ inline std::string solutions_text(const std::vector<Solution>& solutions,
 /// delimiter, columns have a fixed width. If a file can't be written, earlier results stay as they
 /// were.
 inline void write_results(const std::filesystem::path& directory, const DensityResult& result,
-                          const Structure& model, int fits = 10,
-                          const std::string& delimiter = "") {
+                          const Structure& model, int fits = 10, const std::string& delimiter = "",
+                          bool with_lcc = true) {
   if (fits < 0) throw Error("the number of fits (-n) must not be negative");
   detail::StagedFiles files(directory);
   files.add_text("solutions.out", solutions_text(result.solutions, delimiter));
-  write_mrc(files.add("lcc.mrc"), result.lcc.grid, result.lcc.lattice);
+  if (with_lcc) write_mrc(files.add("lcc.mrc"), result.lcc.grid, result.lcc.lattice);
   std::set<std::string> written;
   for (int i = 0; i < fits && i < std::ssize(result.solutions); ++i) {
     const Structure fit = moved(model, result.solutions[i].motion);

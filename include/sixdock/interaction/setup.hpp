@@ -159,6 +159,12 @@ inline InteractionProblem interaction_problem(const Structure& receptor, const S
       detail::van_der_waals_spheres(ligand, {problem.ligand_centre, options.voxel_spacing}));
   if (options.analyses) detail::add_analyses(problem, *options.analyses, receptor, ligand);
   detail::describe(problem, log);
+  for (const Structure* partner : {&receptor, &ligand}) {
+    if (!is_coarse(*partner)) continue;
+    detail::warn(log, partner->source +
+                          " is a CA trace or a model of beads: the other molecule can enter its "
+                          "gaps, so too many complexes are counted; use a model with all atoms");
+  }
   return problem;
 }
 

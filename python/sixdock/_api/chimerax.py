@@ -19,7 +19,8 @@ def open_map(files: list[Path], density: _core.Map, voxel_size: float | None) ->
     lines = [open_file(files[0], as_mrc)]
     if voxel_size is not None:
         origin = ",".join(f"{value:.3f}" for value in density.lattice.origin)
-        lines.append(f"volume #1 voxelSize {voxel_size:g} origin {origin}")
+        # In this order: a new voxel size scales the origin, even one in the same command.
+        lines += [f"volume #1 voxelSize {voxel_size:g}", f"volume #1 origin {origin}"]
     return lines
 
 

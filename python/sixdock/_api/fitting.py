@@ -258,12 +258,18 @@ class Fits(Poses):
         return self._mirror_image is not None
 
     def write(
-        self, directory: PathLike, *, num: int = 10, delimiter: str = "", report: bool = True
+        self,
+        directory: PathLike,
+        *,
+        num: int = 10,
+        delimiter: str = "",
+        report: bool = True,
+        lcc: bool = True,
     ) -> None:
-        """Writes the files of `powerfit`, with models for the best `num` poses."""
-        with self._writing(directory, r"fit_\d+\.(pdb|cif)|flipped\.mrc") as stage:
+        """Writes the files of `powerfit`: models for the best `num` poses, and lcc.mrc if `lcc`."""
+        with self._writing(directory, r"fit_\d+\.(pdb|cif)|(flipped|lcc)\.mrc") as stage:
             fits = whole(num, "num", 0)
-            self._scan.write(stage, self._model._atoms, fits, delimiter_bytes(delimiter))
+            self._scan.write(stage, self._model._atoms, fits, delimiter_bytes(delimiter), lcc)
             map_lines = self._view_lines
             if self._mirror_image:
                 name = Path("flipped.mrc")

@@ -1,14 +1,15 @@
 """Density maps, from files, gemmi or arrays, and their preparation for a search."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from .. import _core, _report
-from . import chimerax, defaults
+from . import chimerax, defaults, output
 from .host import host
-from .structures import files_of
+from .structures import Structure, StructureLike, files_of
 from .values import PathLike, filled, is_gemmi, is_path, numbers, plain, real
 
 if TYPE_CHECKING:
@@ -18,6 +19,13 @@ if TYPE_CHECKING:
 
 MapLike: TypeAlias = "Map | PathLike | gemmi.Ccp4Map | gemmi.FloatGrid"
 Prepared = TypeVar("Prepared", _core.TargetMap, _core.PreparedMap)
+FORMATS = {
+    "mrc": _core.MapFormat.mrc,
+    "ccp4": _core.MapFormat.ccp4,
+    "map": _core.MapFormat.ccp4,
+    "xplor": _core.MapFormat.xplor,
+    "cns": _core.MapFormat.xplor,
+}
 
 
 class Map:
@@ -30,6 +38,8 @@ class Map:
     resample:        coarsen a finer map to voxels of resolution / (2 * resampling_rate).
     trim:            search only the box of what is above `trimming_cutoff`, which by default is a
                      tenth of the maximum.
+
+    A Map never changes: `blurred`, `resampled`, `trimmed` and `flipped` each give a new one.
     """
 
     def __init__(
@@ -74,9 +84,51 @@ class Map:
         """x, y and z of voxel [0, 0, 0], in angstroms."""
         return self._density.lattice.origin
 
+    @classmethod
+    def simulated(cls, model: StructureLike, resolution: float) -> "Map":
+        """The density that a search expects of the model, on voxels of resolution / 4."""
+        density = _core.simulated_map(Structure(model)._atoms, real(resolution, "the resolution"))
+        return cls(cast(Any, density))
+
+    def blurred(
+        self, resolution: float, to: float, *, resampling_rate: float = defaults.MAP.resampling_rate
+    ) -> "Map":
+        """From its own resolution to a lower one, on voxels of to / (2 * resampling_rate)."""
+        own, lower = real(resolution, "the resolution"), real(to, "the resolution to blur to")
+        rate = real(resampling_rate, "the resampling rate")
+        return self._with(_core.at_resolution(self._density, own, lower, rate))
+
+    def resampled(self, voxel_size: float) -> "Map":
+        """Interpolated trilinearly, from the same origin."""
+        return self._with(_core.with_voxel_size(self._density, real(voxel_size, "the voxel size")))
+
+    def trimmed(self, cutoff: float | None = None) -> "Map":
+        """The box of what is above the cutoff, by default a tenth of the maximum, with a margin."""
+        level = None if cutoff is None else real(cutoff, "the cutoff")
+        return self._with(_core.trimmed_map(self._density, level))
+
+    def flipped(self) -> "Map":
+        """The other hand: mirrored in z, within the same box."""
+        return self._with(_core.flipped(self._density))
+
+    def write(self, path: PathLike, *, format: str | None = None) -> None:
+        """The format is mrc, ccp4 (also map) or xplor (also cns); by default, the name's ending."""
+        form = FORMATS[format_of(Path(path), format)]
+        with output.staged_file(Path(path)) as file:
+            _core.write_map(file, self._density, form, host().log)
+
+    def _with(self, density: _core.Map) -> "Map":
+        """Other values, to be prepared for a search in the same way."""
+        made = Map(cast(Any, density))
+        made._options = self._options
+        return made
+
     def __repr__(self) -> str:
-        shape = " x ".join(map(str, reversed(self.values.shape)))
-        return f"<sixdock.Map {self._name!r}: {shape} voxels of {self.voxel_size:.4g} A>"
+        return f"<sixdock.Map {self._name!r}: {self._size()}>"
+
+    def _size(self) -> str:
+        shape = " x ".join(map(str, self._density.shape))
+        return f"{shape} voxels of {self.voxel_size:.4g} A"
 
     def __getstate__(self) -> dict[str, Any]:
         """What was prepared is quicker to make again than to pass between processes."""
@@ -91,6 +143,7 @@ class Map:
         key = (how.__name__, resolution)
         made: Prepared | None = self._prepared.get(key)
         if made is None:
+            host().log(False, f"{self._name}: {self._size()}")
             made = how(self._density, resolution, self._options, host().log)
             self._coarse = self._coarse or _report.coarse_map(self._density, self._name)
             if self._is_for_one_search:
@@ -104,11 +157,27 @@ def as_map(source: MapLike) -> Map:
     return source if isinstance(source, Map) else Map(source)._for_one_search()
 
 
+def format_of(path: Path, named: str | None = None) -> str:
+    """A key of FORMATS."""
+    name = path.suffix.lower().removeprefix(".") if named is None else named
+    if name in FORMATS:
+        return name
+    if named is not None:
+        raise _core.Error(f"the format must be one of {', '.join(FORMATS)}, not {named!r}")
+    raise _core.Error(f"{path} must end in one of {', '.join(f'.{one}' for one in FORMATS)}")
+
+
 def _density_of(source: Any, voxel_size: float | None, origin: Sequence[float] | None) -> _core.Map:
+    if isinstance(source, _core.Map):
+        return source
     if not (is_path(source) or is_gemmi(source, "Ccp4Map", "Ccp4Mask", "FloatGrid", "Int8Grid")):
         values = numbers(source, "a map that is no path or gemmi object", None, None, None)
         if voxel_size is None:
             raise _core.Error("an array needs its voxel size: pass sixdock.Map(array, voxel_size=)")
+        if values.size == 0:
+            raise _core.Error("the map must have at least one voxel")
+        if not 0 < voxel_size < math.inf:
+            raise _core.Error(f"the map's voxel size must be a number above 0, not {voxel_size:g}")
         corner = numbers((0, 0, 0) if origin is None else plain(origin), "the origin", 3)
         return _core.map_from(values, voxel_size, corner.tolist())
     if origin is not None:
@@ -116,7 +185,7 @@ def _density_of(source: Any, voxel_size: float | None, origin: Sequence[float] |
     if is_path(source):
         return _core.read_map(Path(source), voxel_size, host().log)
     # As a file's bytes, so that axis order, origin and skewed cells are dealt with in one place.
-    content = _core.FileContent("the gemmi map", _file_of_floats(_as_ccp4(source, voxel_size)))
+    content = _core.FileContent("the gemmi map", _file_of(_as_ccp4(source, voxel_size)))
     return _core.read_map(content, voxel_size, host().log)
 
 
@@ -147,14 +216,17 @@ def _as_ccp4(source: Any, voxel_size: float | None) -> Any:
     return made
 
 
-def _file_of_floats(ccp4: Any) -> bytes:
+def _file_of(ccp4: Any) -> bytes:
     """gemmi would write in the mode and byte order of the file that it read, and spoil values."""
     import numpy as np
 
     words = np.zeros(256, "<i4")
     words[:52] = [ccp4.header_i32(number) for number in range(1, 53)]
-    words[3], words[23] = 2, 0  # The mode, and the length of an extended header.
+    values = ccp4.grid.array.T
+    # gemmi takes all bytes as signed. They go as bytes, for the reader to find what they mean.
+    is_bytes = words[3] == 0 and np.isin(values, np.arange(-128, 128)).all()
+    words[3], words[23] = 0 if is_bytes else 2, 0  # The mode, and an extended header's length.
     words[52:54] = np.frombuffer(b"MAP DD\0\0", "<i4")
     if tuple(words[:3]) != ccp4.grid.array.shape:
         raise _core.Error("this gemmi map's header is not its grid's; call update_ccp4_header()")
-    return b"".join([words.data, np.ascontiguousarray(ccp4.grid.array.T, "<f4").data])
+    return b"".join([words.data, np.ascontiguousarray(values, "i1" if is_bytes else "<f4").data])

@@ -30,6 +30,8 @@ def screen(
     *,
     chains: str | Sequence[str] | None = None,
     min_plddt: float = 0,
+    keep_solvent: bool = False,
+    all_models: bool = False,
     angle: float | None = None,
     rotations: "ArrayLike | None" = None,
     laplace: bool = defaults.SCAN.laplace,
@@ -43,7 +45,7 @@ def screen(
 
     models:            structures, and folders of PDB and mmCIF files. A file is read when its turn
                        comes, and again if its pose is asked for, so memory stays flat.
-    chains, min_plddt: the part of each to use, as for `Structure`.
+    chains, min_plddt, keep_solvent, all_models: the part of each to use, as for `Structure`.
 
     The other arguments are those of `refine`.
     """
@@ -51,6 +53,8 @@ def screen(
     resolution = real(resolution, "the resolution")
     given: Any = [models] if is_one_structure(models) else models
     sources = [one for source in given for one in _expanded(source)]
+    part: dict[str, Any] = {"chains": chains, "min_plddt": min_plddt}
+    part |= {"keep_solvent": keep_solvent, "all_models": all_models}
     density = as_map(map)
     options = search_options(
         rotations,
@@ -67,7 +71,7 @@ def screen(
 
         def fit(source: StructureLike) -> Outcome:
             try:
-                model = Structure(source, chains=chains, min_plddt=min_plddt)
+                model = Structure(source, **part)
                 return screener.fit(model._atoms, opened)
             except (_core.Error, MemoryError) as error:
                 if isinstance(error, _core.Error) and error.kind == "device":
@@ -77,7 +81,7 @@ def screen(
         found = host().screen(sources, fit)
     if all(isinstance(one, str) for one in found):
         raise _core.Error(f"no model could be fitted; the first: {found[0]}" if found else _NONE)
-    return Screening(sources, found, (chains, min_plddt), density, resolution, repeat)
+    return Screening(sources, found, part, density, resolution, repeat)
 
 
 _NONE = "no models: name files, or folders with .pdb or .cif files"
@@ -128,7 +132,7 @@ class Screening(Poses):
         self,
         sources: Sequence[StructureLike],
         found: Sequence[Outcome],
-        part: tuple[str | Sequence[str] | None, float],
+        part: dict[str, Any],
         density: Map,
         resolution: float,
         repeat: str,
@@ -189,9 +193,11 @@ class Screening(Poses):
             self._add_report(stage, _report.screen_facts(self._outcomes, *self._map, views), report)
 
     def _read(self, source: StructureLike, whole_of_it: bool = False) -> Structure:
-        chains, min_plddt = (None, 0) if whole_of_it else self._part
+        part: dict[str, Any] = self._part | (
+            {"chains": None, "min_plddt": 0} if whole_of_it else {}
+        )
         with hosted_by(_Silent()):
-            return Structure(source, chains=chains, min_plddt=min_plddt)
+            return Structure(source, **part)
 
     def _model_of(self, index: int) -> Structure:
         source = self._ranked[index].source

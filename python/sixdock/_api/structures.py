@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from .. import _core
 from . import output
 from .host import host
-from .values import Floats, PathLike, counted, is_gemmi, is_path, naming, numbers
+from .values import Floats, PathLike, counted, filled, is_gemmi, is_path, naming, numbers
 
 if TYPE_CHECKING:
     import gemmi
@@ -23,12 +23,15 @@ StructureLike: TypeAlias = (
 class Structure:
     """One conformation of a molecule. The calls make one for you; make it yourself to pick a part.
 
-    source:    the path of a PDB or mmCIF file; a gemmi Structure, Model or Chain; or (n, 3)
-               coordinates in angstroms, which become carbon atoms CA of residues 1 to n of chain A.
-    chains:    use only these, as "A,B" or ["A", "B"].
-    min_plddt: drop the residues of a predicted model whose pLDDT is lower; 70 is usual.
-    rename:    a new id for each of the chains that are left.
-    name:      what results call it; by default, the path.
+    source:       the path of a PDB or mmCIF file; a gemmi Structure, Model or Chain; or (n, 3)
+                  coordinates in angstroms, taken as carbon atoms CA of residues 1 to n of chain A.
+    chains:       use only these, as "A,B" or ["A", "B"].
+    min_plddt:    drop the residues of a predicted model whose pLDDT is lower; 70 is usual.
+    rename:       a new id for each of the chains that are left.
+    name:         what results call it; by default, the path.
+    keep_solvent: keep solvent and ions that are there in bulk, and markers that are no atoms.
+    all_models:   take every MODEL, as a biological assembly needs. Chains whose id is taken get
+                  the next free one.
     """
 
     def __init__(
@@ -39,10 +42,15 @@ class Structure:
         min_plddt: float = 0,
         rename: str | Sequence[str] | None = None,
         name: str | None = None,
+        keep_solvent: bool = False,
+        all_models: bool = False,
     ) -> None:
+        options = filled(
+            _core.StructureFileOptions(), keep_solvent=keep_solvent, all_models=all_models
+        )
         self.name: str = name_of(source) if name is None else str(name)
         self._files: list[Path] = files_of(source)
-        self._atoms: _core.Structure = _atoms_of(source, self.name)
+        self._atoms: _core.Structure = _atoms_of(source, self.name, options)
         if chains is not None:
             self._atoms = _core.select_chains(self._atoms, _ids(chains))
         if min_plddt:
@@ -115,13 +123,14 @@ def _ids(chains: str | Sequence[str]) -> list[bytes]:
     return [os.fsencode(str(chain).strip()) for chain in listed]
 
 
-def _atoms_of(source: Any, name: str) -> _core.Structure:
+def _atoms_of(source: Any, name: str, options: _core.StructureFileOptions) -> _core.Structure:
     if isinstance(source, Structure):
         return source._atoms
     if is_path(source):
-        return _core.read_structure(Path(source), host().log)
-    rows = _gemmi_rows(source, name) if _is_gemmi(source) else _carbon_rows(source)
-    return _core.structure_from(os.fsencode(name), rows, host().log)
+        return _core.read_structure(Path(source), options, host().log)
+    rows = _gemmi_rows if _is_gemmi(source) else _carbon_rows
+    models = source if is_gemmi(source, "Structure") else [source]
+    return _core.structure_from(os.fsencode(name), map(rows, models), options, host().log)
 
 
 def _carbon_rows(source: object) -> Iterator[tuple[object, ...]]:
@@ -130,11 +139,8 @@ def _carbon_rows(source: object) -> Iterator[tuple[object, ...]]:
         yield point, 6, "CA", " ", "UNK", n, " ", "A", "", False, n, 0, 1.0, 0.0
 
 
-def _gemmi_rows(source: Any, name: str) -> Iterator[tuple[object, ...]]:
-    if is_gemmi(source, "Structure"):
-        if len(source) > 1:
-            host().log(True, f"{name}: only the first of its models is used")
-        source = source[0] if len(source) else []
+def _gemmi_rows(source: Any) -> Iterator[tuple[object, ...]]:
+    """Of a Model or a Chain."""
     for chain in [source] if is_gemmi(source, "Chain") else source:
         for residue in chain:
             seqid, hetero = residue.seqid, residue.het_flag == "H"

@@ -16,6 +16,7 @@ from .backend import add_backend_flags
 from .command_host import CommandHost
 from .console import Console
 from .fitting import flags
+from .structure_flags import structure_keywords
 
 
 class Wanted(NamedTuple):
@@ -25,14 +26,19 @@ class Wanted(NamedTuple):
 
 
 def main(argv: list[str]) -> None:
-    args = _parser().parse_intermixed_args(argv)
+    args = make_parser().parse_intermixed_args(argv)
     console = Console(["sixdock", "assemble", *argv], args.log_level)
     output.require_writable(args.directory)
     _keep_models_safe(args)
     host = CommandHost("assemble", args, console)
     with hosted_by(host):
         models = [
-            Structure(one.path, min_plddt=args.min_plddt, rename=one.chains or None)
+            Structure(
+                one.path,
+                min_plddt=args.min_plddt,
+                rename=one.chains or None,
+                **structure_keywords(args),
+            )
             for one in args.models
         ]
         density = flags.read_map(args)
@@ -51,7 +57,7 @@ def main(argv: list[str]) -> None:
     host.say_where()
 
 
-def _wanted(text: str) -> Wanted:
+def subunit_argument(text: str) -> Wanted:
     found = re.fullmatch(
         r"(.+?)(?::(\w{1,4}(?:,\w{1,4})*))?(?:@([0-9]{1,9}))?", text, re.ASCII | re.DOTALL
     )
@@ -77,7 +83,7 @@ def _keep_models_safe(args: Namespace) -> None:
                 output.protect([args.directory / name])
 
 
-def _parser() -> Parser:
+def make_parser() -> Parser:
     parser = Parser(
         "sixdock assemble",
         "Place many models in one map, the surest first, and say which could not be placed.",
@@ -85,7 +91,7 @@ def _parser() -> Parser:
     flags.add_map_arguments(parser)
     parser.add_argument(
         "models",
-        type=_wanted,
+        type=subunit_argument,
         nargs="+",
         metavar="MODEL",
         help="FILE, or FILE:CHAIN to give it that chain id; add @N for N copies",

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from .. import _core
+from .. import Map, Structure
+from .._api.host import hosted_by
 from .arguments import Parser, number
 from .fitting import maps
+from .structure_flags import add_structure_flags, structure_keywords
 
 
 def main(argv: list[str]) -> None:
@@ -12,7 +14,9 @@ def main(argv: list[str]) -> None:
     parser.add_argument("model", type=Path, help="the structure (PDB or mmCIF)")
     parser.add_argument("resolution", type=number, help="in angstroms")
     parser.add_argument("output", type=Path, help="the map to write; its name gives the format")
+    add_structure_flags(parser)
     args = parser.parse_args(argv)
-    form = maps.format_of(args.output)
-    model = _core.read_structure(args.model, maps.to_terminal)
-    maps.write(args.output, _core.simulated_map(model, args.resolution), form)
+    form = maps.output_format(args.output)
+    with hosted_by(maps.Terminal()):
+        model = Structure(args.model, **structure_keywords(args))
+        Map.simulated(model, args.resolution).write(args.output, format=form)

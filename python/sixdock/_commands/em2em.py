@@ -2,22 +2,25 @@
 
 from pathlib import Path
 
-from .. import _core
+from .. import Map
+from .._api.host import hosted_by
+from .._api.maps import FORMATS
 from .arguments import Parser, number
 from .fitting import maps
 
 
 def main(argv: list[str]) -> None:
     args = _parser().parse_args(argv)
-    form = maps.FORMATS[args.output_format] if args.output_format else maps.format_of(args.output)
-    density = _core.read_map(args.input, args.voxel_size, maps.to_terminal)
-    if args.flip_hand:
-        density = _core.flipped(density)
-    if args.resample is not None:
-        density = _core.with_voxel_size(density, args.resample)
-    if args.trim or args.trimming_cutoff is not None:
-        density = _core.trimmed_map(density, args.trimming_cutoff)
-    maps.write(args.output, density, form)
+    form = maps.output_format(args.output, args.output_format)
+    with hosted_by(maps.Terminal()):
+        density = Map(args.input, voxel_size=args.voxel_size)
+        if args.flip_hand:
+            density = density.flipped()
+        if args.resample is not None:
+            density = density.resampled(args.resample)
+        if args.trim or args.trimming_cutoff is not None:
+            density = density.trimmed(args.trimming_cutoff)
+        density.write(args.output, format=form)
 
 
 def _parser() -> Parser:
@@ -28,7 +31,7 @@ def _parser() -> Parser:
         ("-f1", "--input-format", "accepted for old scripts: the input's content tells its format"),
         ("-f2", "--output-format", "the output's format (default: by its name)"),
     ):
-        parser.add_argument(short, long, type=str.lower, choices=maps.FORMATS, help=meaning)
+        parser.add_argument(short, long, type=str.lower, choices=FORMATS, help=meaning)
     parser.add_argument("-r", "--resample", type=number, metavar="VOXEL", help="a new voxel size")
     parser.add_argument("-t", "--trim", action="store_true", help="cut the box to the density")
     parser.add_argument(

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from .. import _core
+from .. import Map, _core
 from .._api import output
+from .._api.host import hosted_by
 from .arguments import Parser, number
 from .fitting import flags, maps
 
@@ -16,11 +17,15 @@ def main(argv: list[str]) -> None:
     if len(targets) < len(set(args.targets)):
         parser.error("two targets round to the same whole number, and so to one file name")
     output.require_writable(base.parent)
-    density = _core.read_map(args.map, args.voxel_size, maps.to_terminal)
-    with output.staged(base.parent) as stage:
-        for name, target in targets.items():
-            lower = _core.at_resolution(density, args.resolution, target, args.resampling_rate)
-            _core.write_map(stage / name, lower, _core.MapFormat.mrc, maps.to_terminal)
+    with hosted_by(maps.Terminal()):
+        density = Map(args.map, voxel_size=args.voxel_size)
+        # All are made first, so that a target that is refused leaves no files.
+        pyramid = {
+            name: density.blurred(args.resolution, target, resampling_rate=args.resampling_rate)
+            for name, target in targets.items()
+        }
+        for name, blurred in pyramid.items():
+            blurred.write(base.parent / name)
 
 
 def _parser() -> Parser:

@@ -4,6 +4,7 @@ from argparse import ArgumentTypeError, Namespace
 
 from .. import Structure
 from .arguments import Parser, number
+from .structure_flags import add_structure_flags, structure_keywords
 
 
 def add_partner_flags(parser: Parser) -> None:
@@ -23,12 +24,16 @@ def add_partner_flags(parser: Parser) -> None:
         help="drop residues of predicted models whose pLDDT is lower; 70 is usual. Two values "
         "are the receptor's and the ligand's, and 0 keeps all",
     )
+    add_structure_flags(parts)
 
 
 def read_partners(args: Namespace) -> tuple[Structure, Structure]:
+    reading = structure_keywords(args)
     return (
-        Structure(args.receptor, chains=args.receptor_chains, min_plddt=args.min_plddt[0]),
-        Structure(args.ligand, chains=args.ligand_chains, min_plddt=args.min_plddt[1]),
+        Structure(
+            args.receptor, chains=args.receptor_chains, min_plddt=args.min_plddt[0], **reading
+        ),
+        Structure(args.ligand, chains=args.ligand_chains, min_plddt=args.min_plddt[1], **reading),
     )
 
 

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from .. import Map, fit, refine
+from .. import Map, Structure, fit, refine
 from .arguments import Parser, add_run_flags, count, number
 from .backend import add_backend_flags
 from .cluster.flags import add_cluster_flags
 from .fitting import flags
 from .run import Run, launch
+from .structure_flags import structure_keywords
 
 
 def main(argv: list[str]) -> None:
@@ -25,11 +26,18 @@ def search(run: Run) -> None:
         "progress": run.wants_bar,
     }
     if args.refine or args.flip_hand or args.fixed or args.restraints:
-        guides = flags.link_keywords(args) | {"flip_hand": args.flip_hand, "fixed": args.fixed}
-        result = refine(density, args.resolution, model, **shared, **guides)
+        fixed = [Structure(path, **structure_keywords(args)) for path in args.fixed]
+        shared |= flags.link_keywords(args) | {"flip_hand": args.flip_hand}
+        result = refine(density, args.resolution, model, fixed=fixed, **shared)
     else:
         result = fit(density, args.resolution, model, **shared)
-    result.write(args.directory, num=args.num, delimiter=args.delimiter, report=not args.no_report)
+    result.write(
+        args.directory,
+        num=args.num,
+        delimiter=args.delimiter,
+        report=not args.no_report,
+        lcc=not args.no_lcc,
+    )
 
 
 def make_parser() -> Parser:
@@ -44,6 +52,14 @@ def make_parser() -> Parser:
     flags.add_model_flags(parser)
     parser.add_argument(
         "-n", "--num", type=count, default=10, metavar="N", help="fits to write (default: 10)"
+    )
+    parser.add_argument(
+        "--no-lcc", action="store_true", help="leave out lcc.mrc, the map of scores"
+    )
+    parser.add_argument(
+        "--cpu-backend",
+        choices=("py", "rust", "hybrid"),
+        help="accepted for powerfit-em's scripts, and ignored",
     )
     _add_refinement_flags(parser)
     flags.add_score_flags(parser)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from .. import _core
@@ -9,14 +10,15 @@ from .._api import output
 from .._api.host import hosted_by
 from .._api.scoring import search_options
 from .arguments import Parser, add_delimiter
-from .console import Console
+from .console import LEVELS, Console
 from .fitting import flags
 
 
 def main(argv: list[str]) -> None:
     args = _parser().parse_args(argv)
-    console = Console(["powerfit-score", *argv], "WARNING")
-    with hosted_by(console):
+    console = Console(["powerfit-score", *argv], args.log_level)
+    # Standard output is for the table alone.
+    with hosted_by(console), redirect_stdout(sys.stderr):
         model, density = flags.read_model(args.model, args), flags.read_map(args)
         prepared = density._prepare(_core.prepared_map, args.resolution)
     options = search_options(
@@ -28,22 +30,43 @@ def main(argv: list[str]) -> None:
     )
     score = _core.score_in_place(prepared, model._atoms, options, console.log)
     table = _core.solutions_text([score], os.fsencode(args.delimiter))
-    if args.out is None:
+    if args.out == "-":
         sys.stdout.buffer.write(table)
         return
-    with output.staged_file(args.out) as file:
+    with output.staged_file(Path(args.out)) as file:
         file.write_bytes(table)
 
 
 def _parser() -> Parser:
     parser = Parser("powerfit-score", "Score a model where it stands in a map.")
+    parser.epilog = (
+        "As in powerfit, the Laplace filter and resampling are on by default, and columns have a "
+        "fixed width. In powerfit-em 7 both are off, and it writes CSV: -nl -nr --delimiter , "
+        "gives its cc to within about 0.005."
+    )
     flags.add_map_arguments(parser)
     parser.add_argument("model", type=Path, help="the placed model (PDB or mmCIF)")
     flags.add_model_flags(parser)
     parser.add_argument(
-        "-o", "--out", type=Path, metavar="FILE", help="where to write (default: the terminal)"
+        "-o", "--out", default="-", metavar="FILE", help="where to write (default: -, the terminal)"
+    )
+    parser.add_argument(
+        "--log-level",
+        type=str.upper,
+        choices=LEVELS,
+        default="WARNING",
+        metavar="LEVEL",
+        help="DEBUG also shows what was read, and ERROR hides the warnings (default: WARNING)",
     )
     add_delimiter(parser)
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)
+    parser.add_argument(
+        "-r",
+        "--resample",
+        dest="no_resampling",
+        action="store_false",
+        default=False,
+        help="resample a finer map (the default)",
+    )
     return parser

@@ -21,6 +21,7 @@ from .command_host import CommandHost, NothingToWrite
 from .console import Console
 from .fitting import flags
 from .fitting.journal import Journal
+from .structure_flags import structure_keywords
 
 if TYPE_CHECKING:
     from .cluster.mpi import World
@@ -57,6 +58,7 @@ def _screen(parser: Parser, args: Namespace, console: Console, world: "World | N
             chains=args.chain,
             min_plddt=args.min_plddt,
             progress=host.wants_bar and not world,
+            **structure_keywords(args),
             **flags.score_keywords(args),
         )
         _summarise(result, console)

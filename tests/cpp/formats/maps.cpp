@@ -52,7 +52,7 @@ TEST_CASE("half-precision voxels are read exactly") {
   CHECK_THROWS_WITH(read(form.file(bits)), mentions("NaN or infinity"));
 }
 
-TEST_CASE("bytes are unsigned only if the header shows it") {
+TEST_CASE("bytes are unsigned if the header shows it") {
   const MrcForm form{.mode = 0};
   std::string file = form.file(numbered(150));
   CHECK(read(file).grid == numbered(150 - 256));
@@ -63,6 +63,44 @@ TEST_CASE("bytes are unsigned only if the header shows it") {
     form.put(file, 39, 1146047817);
   }
   CHECK(read(file).grid == numbered(150));
+}
+
+TEST_CASE(
+    "bytes that no header explains are read so that density is smooth and masks are positive") {
+  const MrcForm form{.mode = 0};
+  const auto two_levels = [](float outside, float inside) {
+    Grid<float> mask({4, 4, 4});
+    std::ranges::fill(mask.values, outside);
+    std::fill_n(mask.values.begin() + 20, 20, inside);
+    return mask;
+  };
+  for (const Grid<float>& meant : {numbered(100), numbered(-30), two_levels(0, 1),
+                                   two_levels(0, 255), two_levels(0, 200), two_levels(-128, 127)}) {
+    CHECK(read(form.file(meant)).grid == meant);
+  }
+
+  const auto by_imod = [&](const Grid<float>& stored) {
+    std::string file = form.file(stored);
+    form.put(file, 39, 1146047817);
+    form.put(file, 40, 1);
+    return read(file).grid;
+  };
+  CHECK(by_imod(numbered(100 - 128)) == numbered(100));
+  CHECK(by_imod(two_levels(-128, -127)) == two_levels(0, 1));
+  CHECK(by_imod(two_levels(0, 1)) == two_levels(0, 1));
+}
+
+TEST_CASE("a voxel of exactly 1 A and a single image are noticed") {
+  const auto said_of = [](const Int3& shape, double voxel, std::optional<double> given = {}) {
+    Transcript said;
+    read_map(File(MrcForm{.voxel = {voxel, voxel, voxel}}.file(Grid<float>(shape))), given,
+             said.log());
+    return said;
+  };
+  CHECK_THAT(said_of({4, 5, 6}, 1).warnings, mentions("exactly 1 A") && mentions("--voxel-size"));
+  CHECK(said_of({4, 5, 6}, 1, 1).warnings.empty());
+  CHECK(said_of({4, 5, 6}, 1.001).warnings.empty());
+  CHECK_THAT(said_of({4, 5, 1}, 1.5).warnings, mentions("a single image"));
 }
 
 TEST_CASE("stamps, space groups, extended headers and gzip change nothing") {

@@ -71,6 +71,24 @@ TEST_CASE("restraints mean the same however they were typed or saved") {
   }
 }
 
+TEST_CASE("a spreadsheet may have other columns") {
+  for (const std::string text :
+       {"chain1,resi1,atom1,chain2,resi2,atom2,min,max,linker,max score\n"
+        "A,27,CA,B,-4,CB,0,26.5,\"DSS, twice\",7\nA,52A,CA,B,1003,O3',2.5,30\n",
+        ";Chain 1;Chain 2;Residue 1;Residue 2;Residue type;Atom 1;Atom 2;Score;Upper;Lower\n"
+        "0;A;B;27;-4;GLY;CA;CB;0,9;26,5;0\n1;A;B;52A;1003;;CA;O3';;30;2,5\n",
+        "chain1 resi1 atom1 chain2 resi2 atom2 min max note\n"
+        "A 27 CA B -4 CB 0 26.5 seen 2 times\nA 52A CA B 1003 O3' 2.5 30\n",
+        "A\t27\tCA\tB\t-4\tCB\t0\t26.5\tDSS\nA\t52A\tCA\tB\t1003\tO3'\t2.5\t30\tBS3\n"}) {
+    INFO(text);
+    CHECK(read(text) == meaning);
+  }
+  // Decimal commas have cut the distances in two.
+  CHECK_THROWS_WITH(read("chain1,resi1,atom1,chain2,resi2,atom2,min,max,note\n"
+                         "A,27,CA,B,-4,CB,2,5,30,DSS\n"),
+                    mentions("line 2: expected the 8 fields"));
+}
+
 TEST_CASE("a blank chain goes by its segment, or by an underscore") {
   CHECK(read("A 52 CA PROB 1 CA 0 9\nA 52 CA _ 2 CA 0 9\nA,52,CA,,2,CA,0,9\n") ==
         "2-13 from 0 to 9;2-14 from 0 to 9;2-14 from 0 to 9;");

@@ -219,7 +219,7 @@ TEST_CASE("a broken structure is refused with its name and the cause") {
       {replaced(atom, "   2.000", "     NaN"), "line 1: columns 39-46"},
       {replaced(atom, "  -3.500", "  -3,500"), "line 1: columns 47-54"},
       {replaced(atom, "    1.500", "-1001.500"), "starts in column 31"},
-      {replaced(atom, "A   1", "A****"), "not a residue number"},
+      {replaced(atom, "A   1", "A 1x "), "not a residue number"},
       {replaced(atom, " CA  ", "\tCA\t"), "a tab"},
       {" " + atom, "must start in column 1"},
       {"  ATOM" + atom.substr(6), "must start in column 1"},

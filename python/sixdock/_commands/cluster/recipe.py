@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 # How a search is run. Every option that is not named here is taken to shape its results.
 RUN_OPTIONS = frozenset(
-    {"backend", "batch_size", "device", "gpu", "nproc"}
+    {"backend", "batch_size", "cpu_backend", "device", "gpu", "nproc"}
     | {"checkpoint_every", "mpi", "resume", "shard"}
     | {"directory", "log_level", "progressbar"}
 )
 # How results are written. A merge follows these, but its parts need not agree on them.
-LAYOUT_OPTIONS = frozenset({"delimiter", "no_report", "num", "report"})
+LAYOUT_OPTIONS = frozenset({"delimiter", "no_lcc", "no_report", "num", "report"})
 
 CHUNK = 1 << 20
 

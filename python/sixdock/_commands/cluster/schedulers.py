@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ... import _core
+from .sandbox import Sandbox
 
 
 class Job(NamedTuple):
@@ -106,19 +107,20 @@ def jdl(job: Job, script: Path) -> tuple[str, str]:
     """The description, and the script that it runs. The arguments stay in the script, since the
     grid would pass them through a shell."""
     want = job.request
-    files: dict[str, str] = {script.name: str(script)}
-    command = [job.command[0], *(_into_sandbox(word, files) for word in job.command[1:])]
+    sandbox = Sandbox(script)
+    command = sandbox.add_command(job.command)
+    lists = [f"printf '%s\\n' {_words(lines)} >{name}" for name, lines in sandbox.lists.items()]
     if want.image:
-        image = want.image if want.image.startswith("/cvmfs/") else _into_sandbox(want.image, files)
+        image = sandbox.add(want.image)
         first, rest = Path(_core.__file__).with_name("grid-job.sh").read_text().split("\n", 1)
         settings = [
             f"SIXDOCK_JOB=command SIXDOCK_IMAGE={quoted(image)}",
             f"set -- {_words(command)}",
         ]
-        text = "\n".join([first, *settings, "", rest])
+        text = "\n".join([first, *settings, *lists, "", rest])
     else:
-        body = [*_activate(want), _with_flags(command, "-d out"), "tar -czf results.tgz out"]
-        text = _script(job, "", [], "", body)
+        run = [_with_flags(command, "-d out"), "tar -czf results.tgz out"]
+        text = _script(job, "", [], "", [*_activate(want), *lists, *run])
 
     hours, minutes, seconds = map(int, want.time.split(":"))
     least = 60 * hours + minutes + (seconds > 0)
@@ -127,7 +129,7 @@ def jdl(job: Job, script: Path) -> tuple[str, str]:
         "arguments": "",
         "stdoutput": "std.out",
         "stderror": "std.err",
-        "inputSandbox": list(files.values()),
+        "inputSandbox": list(sandbox.files.values()),
         "outputsandbox": ["std.out", "std.err", "results.tgz"],
         "outputsandboxbasedesturi": "gsiftp://localhost",
         "CERequirements": f"other.GlueCEPolicyMaxWallClockTime >= {least}",
@@ -140,17 +142,6 @@ def jdl(job: Job, script: Path) -> tuple[str, str]:
     }
     lines = (f"  {k} = {_class_ad(v)};\n" for k, v in attributes.items() if v is not None)
     return f"[\n{''.join(lines)}]\n", text
-
-
-def _into_sandbox(word: str, files: dict[str, str]) -> str:
-    """A file that the word names is sent along, and arrives without its folder."""
-    flag, equals, name = word.partition("=") if word.startswith("--") else ("", "", word)
-    if not os.path.isfile(name) or name.startswith("/cvmfs/"):  # noqa: PTH113 (it never raises)
-        return word
-    short = Path(name).name
-    if Path(files.setdefault(short, name)).resolve() != Path(name).resolve():
-        raise _core.Error(f"{name} and {files[short]} would have one name on the grid")
-    return f"{flag}{equals}{'./' if short.startswith('-') else ''}{short}"
 
 
 def _class_ad(value: object) -> str:

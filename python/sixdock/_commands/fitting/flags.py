@@ -6,6 +6,7 @@ from typing import Any
 
 from ... import Map, Structure, _core
 from ..arguments import Parser, number
+from ..structure_flags import add_structure_flags, structure_keywords
 
 
 def add_map_arguments(parser: Parser) -> None:
@@ -33,6 +34,7 @@ def add_model_flags(parser: Parser, *, chains: bool = True) -> None:
         metavar="P",
         help="drop residues of predicted models whose pLDDT is lower; 70 is usual",
     )
+    add_structure_flags(parser)
 
 
 def add_score_flags(parser: Parser) -> None:
@@ -112,7 +114,7 @@ def read_map(args: Namespace) -> Map:
 
 
 def read_model(path: Path, args: Namespace) -> Structure:
-    return Structure(path, chains=args.chain, min_plddt=args.min_plddt)
+    return Structure(path, chains=args.chain, min_plddt=args.min_plddt, **structure_keywords(args))
 
 
 def score_keywords(args: Namespace) -> dict[str, Any]:

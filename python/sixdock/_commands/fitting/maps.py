@@ -1,34 +1,24 @@
-"""Writing a map in the format that its name asks for."""
+"""What the tools for maps share."""
 
 import sys
 from pathlib import Path
 
 from ... import _core
-from ..._api import output
+from ..._api.host import Host
+from ..._api.maps import format_of
 from ..arguments import UsageError
 
-FORMATS = {
-    "mrc": _core.MapFormat.mrc,
-    "ccp4": _core.MapFormat.ccp4,
-    "map": _core.MapFormat.ccp4,
-    "xplor": _core.MapFormat.xplor,
-    "cns": _core.MapFormat.xplor,
-}
 
-
-def format_of(path: Path) -> _core.MapFormat:
-    try:
-        return FORMATS[path.suffix.lower().removeprefix(".")]
-    except KeyError:
-        endings = ", ".join(f".{name}" for name in FORMATS)
-        raise UsageError(f"{path} must end in one of {endings}") from None
-
-
-def to_terminal(is_warning: bool, line: str) -> None:
+class Terminal(Host):
     """For the commands that keep no log."""
-    print(f"warning: {line}" if is_warning else line, file=sys.stderr)
+
+    def log(self, is_warning: bool, line: str) -> None:
+        print(f"warning: {line}" if is_warning else line, file=sys.stderr)
 
 
-def write(path: Path, density: _core.Map, form: _core.MapFormat) -> None:
-    with output.staged_file(path) as file:
-        _core.write_map(file, density, form, to_terminal)
+def output_format(path: Path, named: str | None = None) -> str:
+    """A name that tells none is a mistake in the command line, and is found before any work."""
+    try:
+        return format_of(path, named)
+    except _core.Error as error:
+        raise UsageError(str(error)) from None

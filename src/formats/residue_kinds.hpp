@@ -1,0 +1,31 @@
+// Telling by their names what the residues and atoms of a model are.
+#pragma once
+
+#include <vector>
+
+#include "sixdock/detail/residues.hpp"
+
+namespace sixdock::detail {
+
+/// As residues(), but waters and ions that share a number are told apart.
+std::vector<Residue> separate_residues(const Structure& structure);
+
+/// One of the usual amino acids or nucleotides, by its residue's name.
+bool is_in_standard_residue(const Atom& atom);
+/// Part of a protein or a nucleic acid, whether in atoms, in beads or as a trace.
+bool is_polymer(Residue residue);
+bool is_water(Residue residue);
+bool is_sugar(Residue residue);
+
+/// Whether it is a coarse-grained residue, as Martini and SIRAH name the beads.
+bool has_backbone_bead(Residue residue);
+bool is_side_chain_bead(const Atom& atom);
+/// In a model without other beads, W is tungsten.
+bool is_water_bead(const Atom& atom);
+
+/// Points that mark a place, and are no atoms.
+bool is_marker_residue(Residue residue);
+/// A lone pair or other point that a force field adds to a residue.
+bool is_virtual_site(const Atom& atom);
+
+}  // namespace sixdock::detail

@@ -1,0 +1,175 @@
+#include "formats/solvent.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "formats/atom_index.hpp"
+#include "formats/residue_kinds.hpp"
+#include "formats/structure_file.hpp"
+#include "formats/text.hpp"
+
+namespace sixdock::detail {
+namespace {
+
+/// Å. Two layers of water: an experiment sees next to nothing that is farther from the polymer.
+constexpr double adrift_distance = 7;
+/// Å. Within this an ion touches the polymer, or the nucleotide or cofactor that holds it there.
+constexpr double bound_distance = 4;
+
+// So many of a kind may be adrift in an experimental model, from which a chain has been deleted.
+constexpr std::size_t few_waters = 100;
+constexpr std::size_t few_ions = 3;
+constexpr std::size_t few_molecules = 20;
+
+using Residues = std::vector<Residue>;
+
+/// A structure's residues, sorted by what they are.
+struct Contents {
+  Residues polymer;
+  Residues waters;
+  Residues ions;
+  Residues markers;
+  std::map<std::string, Residues> molecules;  ///< Ligands, lipids and cosolvents, by name.
+
+  explicit Contents(const Structure& structure) {
+    for (const Residue& residue : separate_residues(structure)) kind_of(residue).push_back(residue);
+  }
+
+ private:
+  Residues& kind_of(Residue residue) {
+    // The sugars of a glycan reach far out, but are bonded to the protein.
+    if (is_polymer(residue) || is_sugar(residue)) return polymer;
+    if (is_marker_residue(residue)) return markers;
+    if (is_water(residue)) return waters;
+    return residue.size() == 1 ? ions : molecules[residue.front().residue_name];
+  }
+};
+
+/// The polymer's atoms other than hydrogens, sorted into cubes when they are first asked about.
+class PolymerAtoms {
+ public:
+  explicit PolymerAtoms(const Residues& polymer) {
+    for (const Residue& residue : polymer) {
+      for (const Atom& atom : residue) {
+        if (atom.atomic_number != 1) positions_.push_back(atom.position);
+      }
+    }
+  }
+
+  std::size_t size() const { return positions_.size(); }
+
+  /// `distance` is at most adrift_distance.
+  bool is_near(Residue residue, double distance) {
+    if (cubes_.empty()) {
+      for (const Vec3& position : positions_) cubes_[cube_of(position)].push_back(position);
+    }
+    return std::ranges::any_of(residue,
+                               [&](const Atom& a) { return is_near(a.position, distance); });
+  }
+
+ private:
+  using Cube = std::array<int, 3>;
+
+  static Cube cube_of(const Vec3& p) {
+    const auto index = [](double x) { return static_cast<int>(std::floor(x / adrift_distance)); };
+    return {index(p.x), index(p.y), index(p.z)};
+  }
+
+  bool is_near(const Vec3& point, double distance) const {
+    const auto is_close = [&](const Vec3& other) { return length(other - point) <= distance; };
+    const auto [x, y, z] = cube_of(point);
+    for (int i = 0; i < 27; ++i) {
+      const auto found = cubes_.find({x + i % 3 - 1, y + i / 3 % 3 - 1, z + i / 9 - 1});
+      if (found != cubes_.end() && std::ranges::any_of(found->second, is_close)) return true;
+    }
+    return false;
+  }
+
+  std::vector<Vec3> positions_;
+  std::map<Cube, std::vector<Vec3>> cubes_;
+};
+
+/// What fills a box is mostly adrift, and what an experiment has seen hardly ever is.
+bool is_in_bulk(const Residues& kind, std::size_t few, PolymerAtoms& polymer) {
+  if (kind.size() <= few) return false;
+  const std::size_t adrift = std::ranges::count_if(
+      kind, [&](Residue residue) { return !polymer.is_near(residue, adrift_distance); });
+  return adrift > few && 4 * adrift > kind.size();
+}
+
+/// A crystal has about one water to a residue, and at best three. A mere shell of solvent has more
+/// than four, which is one to every two atoms.
+bool is_water_in_bulk(const Residues& waters, PolymerAtoms& polymer) {
+  return (waters.size() > few_waters && 2 * waters.size() > polymer.size()) ||
+         is_in_bulk(waters, few_waters, polymer);
+}
+
+/// Alkali metals and halides. In a simulation they touch the polymer only in passing.
+bool is_salt(const Atom& ion) {
+  constexpr std::array salt{3, 9, 11, 17, 19, 35, 37, 53, 55};
+  // An element column that was guessed from the names has sulfur for SOD.
+  return std::ranges::count(salt, ion.atomic_number) > 0 ||
+         std::ranges::count(salt, atomic_number_from_name(ion, false)) > 0;
+}
+
+/// The atoms that are to go, and the words for them.
+class Removal {
+ public:
+  explicit Removal(Structure& structure) : structure_(structure), goes_(structure.atoms.size()) {}
+
+  void add(const Residues& residues, const std::string& what) {
+    for (const Residue& residue : residues) {
+      std::fill_n(goes_.begin() + (residue.data() - structure_.atoms.data()), residue.size(), true);
+    }
+    if (!residues.empty()) words_.push_back(what + " (" + std::to_string(residues.size()) + ")");
+  }
+
+  bool goes(const Atom& atom) const { return goes_[&atom - structure_.atoms.data()]; }
+
+  void carry_out(const Log& log) {
+    if (words_.empty()) return;
+    std::erase_if(structure_.atoms, [&](const Atom& atom) { return goes(atom); });
+    warn(log, structure_.source + ": left out: " + listed(words_) + "; --keep-solvent keeps them");
+  }
+
+ private:
+  Structure& structure_;
+  std::vector<bool> goes_;
+  std::vector<std::string> words_;
+};
+
+}  // namespace
+
+void leave_out_solvent(Structure& structure, const Log& log) {
+  Contents contents(structure);
+  if (contents.polymer.empty()) return;
+  PolymerAtoms polymer(contents.polymer);
+  Removal removal(structure);
+
+  const bool is_solvated = is_water_in_bulk(contents.waters, polymer);
+  if (is_solvated) removal.add(contents.waters, "water molecules of the solvent");
+  if (is_solvated || is_in_bulk(contents.ions, few_ions, polymer)) {
+    std::erase_if(contents.ions, [&](Residue ion) {
+      return !is_salt(ion.front()) && polymer.is_near(ion, bound_distance);
+    });
+    removal.add(contents.ions, "ions in bulk");
+  }
+  for (const auto& [name, copies] : contents.molecules) {
+    if (is_in_bulk(copies, few_molecules, polymer)) removal.add(copies, name + " in bulk");
+  }
+
+  for (const Atom& atom : structure.atoms) {
+    if (!removal.goes(atom) && is_virtual_site(atom)) contents.markers.emplace_back(&atom, 1);
+  }
+  if (!contents.markers.empty()) {
+    removal.add(contents.markers, "markers that are no atoms, such as " +
+                                      atom_label(contents.markers.front().front()));
+  }
+  removal.carry_out(log);
+}
+
+}  // namespace sixdock::detail
