@@ -240,9 +240,10 @@ bool fits_columns(const Atom& atom) {
     if (!within(atom.position[a], -999.999, 9999.999)) return false;
   }
   return atom.name.size() <= 4 && atom.residue_name.size() <= 3 && atom.chain.size() <= 1 &&
-         atom.segment.size() <= 4 && within(atom.residue_number, -999, 9999) &&
-         within(atom.serial, -9999, 99999) && within(atom.charge, -9, 9) &&
-         within(atom.occupancy, -99999, 999999) && within(atom.b_factor, -99999, 999999);
+         atom.segment.size() <= 4 && !is_digit(atom.insertion_code) &&
+         within(atom.residue_number, -999, 9999) && within(atom.serial, -9999, 99999) &&
+         within(atom.charge, -9, 9) && within(atom.occupancy, -99999, 999999) &&
+         within(atom.b_factor, -99999, 999999);
 }
 
 }  // namespace

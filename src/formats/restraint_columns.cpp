@@ -37,14 +37,22 @@ std::optional<std::size_t> field_named(const std::string& heading) {
   return std::nullopt;
 }
 
-/// Empty if a field has no column, or too many. Of two like columns, the left is the first end's.
+/// Such as chain2, "Chain B", res_j or ligand_atom.
+bool names_second_end(const std::string& heading) {
+  const std::string name = upper(heading);
+  return name.find('2') != name.npos || name.find("LIG") != name.npos || name.ends_with('B') ||
+         name.ends_with('J');
+}
+
+/// Empty if a field has no column, or too many. Of two like columns whose names do not tell the
+/// ends apart, the left is the first end's.
 std::vector<std::size_t> columns_named(const Fields& header) {
   const std::size_t none = header.size();
   std::vector<std::size_t> columns(restraint_fields, none);
   for (std::size_t column = 0; column < header.size(); ++column) {
     std::optional<std::size_t> field = field_named(header[column]);
     if (!field) continue;
-    if (*field < 3 && columns[*field] != none) *field += 3;
+    if (*field < 3 && (names_second_end(header[column]) || columns[*field] != none)) *field += 3;
     if (columns[*field] != none) return {};
     columns[*field] = column;
     if (std::ranges::count(columns, none) == 0) return columns;

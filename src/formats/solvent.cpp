@@ -49,7 +49,7 @@ struct Contents {
   }
 };
 
-/// The polymer's atoms other than hydrogens, sorted into cubes when they are first asked about.
+/// The polymer's atoms other than hydrogens, sorted into cubes only if a distance is asked for.
 class PolymerAtoms {
  public:
   explicit PolymerAtoms(const Residues& polymer) {

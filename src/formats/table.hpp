@@ -46,17 +46,47 @@ inline std::string with_plain_punctuation(std::string_view line) {
   return text;
 }
 
-/// The lines that hold more than separators and a comment, without their comments.
+/// Where the comment starts, or npos. A quoted cell may hold that character after its first, and a
+/// spreadsheet's errors start with it. `is_in_cell` says whether such a cell is open, before and
+/// after the line.
+inline std::size_t find_comment(std::string_view line, char comment, bool& is_in_cell) {
+  constexpr std::array<std::string_view, 6> errors{"#N/A",   "#REF!",   "#VALUE!",
+                                                   "#NAME?", "#DIV/0!", "#NUM!"};
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const std::string_view rest = line.substr(i);
+    if (is_in_cell && rest.starts_with("\"\"")) {
+      ++i;
+    } else if (line[i] == '"') {
+      const bool starts_cell = i > 0 && std::string_view(",;\t").find(line[i - 1]) != rest.npos;
+      is_in_cell = !is_in_cell && starts_cell && !rest.substr(1).starts_with(comment);
+    } else if (line[i] == comment && !is_in_cell &&
+               std::ranges::none_of(errors, [&](auto error) { return rest.starts_with(error); })) {
+      return i;
+    }
+  }
+  return std::string_view::npos;
+}
+
+/// The lines that hold more than separators and a comment, without their comments. A quoted cell
+/// that goes on over several lines joins them.
 inline std::vector<NumberedLine> read_table_lines(InputFile& file, char comment) {
   constexpr std::size_t most_bytes = 10'000'000;
   std::vector<NumberedLine> lines;
   std::size_t bytes = 0;
+  NumberedLine row;
+  bool is_in_cell = false;
   while (const auto line = file.read_line()) {
     bytes += line->size() + 1;
     if (bytes > most_bytes) file.fail("it is larger than the limit for such a file, 10 MB");
-    std::string text = with_plain_punctuation(line->substr(0, line->find(comment)));
-    if (!trim(text, " \t,;\"").empty()) lines.push_back({file.line_number(), std::move(text)});
+    if (!is_in_cell) row = {file.line_number(), ""};
+    row.text += with_plain_punctuation(line->substr(0, find_comment(*line, comment, is_in_cell)));
+    if (is_in_cell) {
+      row.text += ' ';
+    } else if (!trim(row.text, " \t,;\"").empty()) {
+      lines.push_back(row);
+    }
   }
+  if (is_in_cell) throw Error(file.at(row.number) + "a quotation mark is never closed");
   return lines;
 }
 

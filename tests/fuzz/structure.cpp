@@ -9,7 +9,7 @@ void sixdock::fuzz::parse(std::string_view bytes) {
   const std::string text =
       fits_pdb_format(first) ? detail::pdb_text(first) : detail::mmcif_text(first);
   try {
-    const Structure second = read_structure(file_with(text));
+    const Structure second = read_structure(file_with(text), {}, {.keep_solvent = true});
     require(!first.atoms.empty() && first.atoms.size() == second.atoms.size());
     for (std::size_t i = 0; i < first.atoms.size(); ++i) {
       const Atom& a = first.atoms[i];

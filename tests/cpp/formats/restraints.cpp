@@ -77,11 +77,16 @@ TEST_CASE("a spreadsheet may have other columns") {
         "A,27,CA,B,-4,CB,0,26.5,\"DSS, twice\",7\nA,52A,CA,B,1003,O3',2.5,30\n",
         ";Chain 1;Chain 2;Residue 1;Residue 2;Residue type;Atom 1;Atom 2;Score;Upper;Lower\n"
         "0;A;B;27;-4;GLY;CA;CB;0,9;26,5;0\n1;A;B;52A;1003;;CA;O3';;30;2,5\n",
+        "max,min,note,atom2,resi2,chain2,atom1,resi1,chain1\n"
+        "26.5,0,\"gel #2,\n\"\"faint\"\"\",CB,-4,B,CA,27,A\n30,2.5,#N/A,O3',1003,B,CA,52A,A # "
+        "DSS\n",
         "chain1 resi1 atom1 chain2 resi2 atom2 min max note\n"
         "A 27 CA B -4 CB 0 26.5 seen 2 times\nA 52A CA B 1003 O3' 2.5 30\n",
         "A\t27\tCA\tB\t-4\tCB\t0\t26.5\tDSS\nA\t52A\tCA\tB\t1003\tO3'\t2.5\t30\tBS3\n"}) {
     INFO(text);
-    CHECK(read(text) == meaning);
+    Transcript said;
+    CHECK(read(text, said.log()) == meaning);
+    CHECK(said.warnings.empty());
   }
   // Decimal commas have cut the distances in two.
   CHECK_THROWS_WITH(read("chain1,resi1,atom1,chain2,resi2,atom2,min,max,note\n"
@@ -133,6 +138,8 @@ TEST_CASE("a broken restraints file is refused with its name and the cause") {
       {clean + "A 27 CA B -4 CB 0", "line 3: expected the 8 fields"},
       {"A 27 CA B -4 CB 26\n" + clean, "line 1: expected the 8 fields"},
       {"A,27,CA,B,-4,CB,0,26,5\n", "line 1: expected the 8 fields"},
+      {"A,#REF!,CA,B,-4,CB,0,26\n" + clean, "line 1: \"#REF!\" is not a residue number"},
+      {"A,27,CA,B,-4,CB,0,26,\"DSS\n" + clean, "line 1: a quotation mark is never closed"},
       {"A 27 CA B -4 CB 30 10\n", "line 1: min, 30, is above max, 10"},
       {"A 27 CA B -4 CB -1 10\n", "\"-1\" is not a distance"},
       {"A 27 CA B -4 CB 0 nan\n", "\"nan\" is not a distance"},
