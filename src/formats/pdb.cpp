@@ -181,10 +181,10 @@ class ResidueReader {
   std::vector<std::size_t> residue_ends_;     ///< The number of atoms up to each residue's end.
 };
 
-/// The first six columns, in capitals. An atom's serial number may have spilled into them.
+/// The letters that start the line, in capitals. An atom's serial number may follow at once.
 std::string record_name(std::string_view line) {
   const std::string_view start = columns(line, 1, 6);
-  return upper(start.substr(0, start.find_last_not_of(" \t0123456789") + 1));
+  return upper({start.begin(), std::ranges::find_if_not(start, is_letter)});
 }
 
 /// Whether the file stops partway through an atom's line.

@@ -11,7 +11,7 @@ namespace {
 
 using Names = std::initializer_list<std::string_view>;
 
-bool is_among(std::string_view name, Names names) {
+bool is_one_of(std::string_view name, Names names) {
   return std::ranges::find(names, name) != names.end();
 }
 
@@ -20,11 +20,12 @@ bool starts_with_any(std::string_view name, Names starts) {
 }
 
 bool has_atom(Residue residue, Names names) {
-  return std::ranges::any_of(residue, [&](const Atom& atom) { return is_among(atom.name, names); });
+  return std::ranges::any_of(residue,
+                             [&](const Atom& atom) { return is_one_of(atom.name, names); });
 }
 
 bool has_name_of_water(const Atom& atom) {
-  return is_among(atom.residue_name, {"HOH", "DOD", "H2O", "WAT", "SOL", "SPC", "SPCE", "OPC"}) ||
+  return is_one_of(atom.residue_name, {"HOH", "DOD", "H2O", "WAT", "SOL", "SPC", "SPCE", "OPC"}) ||
          starts_with_any(atom.residue_name, {"TIP", "SWM", "T3P", "T4P", "T4E", "T5P"});
 }
 
@@ -61,7 +62,7 @@ std::vector<Residue> separate_residues(const Structure& structure) {
 }
 
 bool is_in_standard_residue(const Atom& atom) {
-  return is_among(
+  return is_one_of(
       atom.residue_name,
       {"ALA", "ARG", "ASN", "ASP", "CYS", "GLN", "GLU", "GLY", "HIS", "ILE", "LEU", "LYS", "MET",
        "PHE", "PRO", "SER", "THR", "TRP", "TYR", "VAL", "A", "C", "G", "U", "DA", "DC", "DG", "DT",
@@ -98,21 +99,21 @@ bool is_side_chain_bead(const Atom& atom) {
 }
 
 bool is_water_bead(const Atom& atom) {
-  return is_among(atom.residue_name, {"W", "WF", "WN", "PW", "SW", "TW", "WT4"});
+  return is_one_of(atom.residue_name, {"W", "WF", "WN", "PW", "SW", "TW", "WT4"});
 }
 
 // The membrane planes of OPM and PPM, Rosetta's virtual residues, fpocket's and HOLE's spheres,
 // HADDOCK's shape beads, and the markers of PyMOL and ChimeraX. Ligands have some of these names
 // too, but also numbered carbons; and a dummy named CA stands for a real residue.
 bool is_marker_residue(Residue residue) {
-  return is_among(upper(residue.front().residue_name),
-                  {"DUM", "DUMM", "DU", "XXX", "VRT", "MEM", "EMB", "STP", "SPH", "SHA", "PSD",
-                   "MAR"}) &&
+  return is_one_of(upper(residue.front().residue_name),
+                   {"DUM", "DUMM", "DU", "XXX", "VRT", "MEM", "EMB", "STP", "SPH", "SHA", "PSD",
+                    "MAR"}) &&
          !has_atom(residue, {"C1", "C2", "C3", "CA"});
 }
 
 bool is_virtual_site(const Atom& atom) {
-  if (starts_with_any(atom.name, {"LP", "EP"}) || is_among(atom.name, {"DU", "DUM"})) return true;
+  if (starts_with_any(atom.name, {"LP", "EP"}) || is_one_of(atom.name, {"DU", "DUM"})) return true;
   return has_name_of_virtual_site(atom) &&
          (is_in_standard_residue(atom) || has_name_of_water(atom));
 }

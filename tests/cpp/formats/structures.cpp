@@ -221,6 +221,7 @@ TEST_CASE("a broken structure is refused with its name and the cause") {
       {replaced(atom, "    1.500", "-1001.500"), "starts in column 31"},
       {replaced(atom, "A   1", "A 1x "), "not a residue number"},
       {replaced(atom, " CA  ", "\tCA\t"), "a tab"},
+      {atom + replaced(atom, "ATOM ", "ATOM\u00A0"), "line 2: a tab or a character outside ASCII"},
       {" " + atom, "must start in column 1"},
       {"  ATOM" + atom.substr(6), "must start in column 1"},
       {"ATOM 1 CA ALA A 1 1.5 2.0 -3.5\n", "PDB format's columns"},
