@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sixdock/error.hpp"
+#include "sixdock/result_files.hpp"
 #include "sixdock/structure.hpp"
 
 namespace sixdock {
@@ -58,8 +59,13 @@ struct Clustering {
 Clustering cluster_complexes(const ComplexList& list, const Structure& ligand,
                              const ClusterOptions& options = {});
 
-/// Writes complex_N.pdb for the first `most` complexes, or for all if that is 0; or, given a
+/// Adds complex_N.pdb for the first `most` complexes, or for all if that is 0; or, given a
 /// clustering, cluster_N.pdb for that many centres, and clusters.out. Returns the number of models.
+std::size_t add_complexes(ResultFiles& files, const ComplexList& list, const Structure& receptor,
+                          const Structure& ligand, std::size_t most,
+                          const std::optional<Clustering>& clustering = {}, const Log& log = {});
+
+/// Writes those files, by the rules of ResultFiles.
 std::size_t write_complexes(const std::filesystem::path& directory, const ComplexList& list,
                             const Structure& receptor, const Structure& ligand, std::size_t most,
                             const std::optional<Clustering>& clustering = {}, const Log& log = {});

@@ -24,6 +24,7 @@
 #include "sixdock/plddt.hpp"
 #include "sixdock/resources.hpp"
 #include "sixdock/restraints.hpp"
+#include "sixdock/result_files.hpp"
 #include "sixdock/rotations.hpp"
 #include "sixdock/scan.hpp"
 #include "sixdock/structure.hpp"

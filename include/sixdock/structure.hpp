@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sixdock/error.hpp"
+#include "sixdock/file_content.hpp"
 #include "sixdock/geometry.hpp"
 
 namespace sixdock {
@@ -44,6 +45,8 @@ struct StructureFileOptions {
 /// the one with the highest occupancy. Solvent and ions in bulk and markers are left out, with a
 /// warning; the waters and ions of a crystal stay.
 Structure read_structure(const std::filesystem::path& path, const Log& log = {},
+                         const StructureFileOptions& options = {});
+Structure read_structure(const FileContent& content, const Log& log = {},
                          const StructureFileOptions& options = {});
 
 /// From atoms in memory, by the rules of read_structure(). `locations` has a letter for each atom's

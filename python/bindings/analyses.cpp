@@ -20,9 +20,12 @@ void bind_requests(py::module_& module) {
            "occupancy"_a, "selection"_a, "cutoff"_a, "listing"_a);
   module.def(
       "read_selection",
-      [](const Path& path, const Structure& receptor, const Structure& ligand,
-         const py::object& log) { return read_selection(path, receptor, ligand, to_log(log)); },
-      "path"_a, "receptor"_a, "ligand"_a, "log"_a, WithoutGil());
+      [](const File& file, const Structure& receptor, const Structure& ligand,
+         const py::object& log) {
+        return std::visit(
+            [&](auto& from) { return read_selection(from, receptor, ligand, to_log(log)); }, file);
+      },
+      "file"_a, "receptor"_a, "ligand"_a, "log"_a, WithoutGil());
   module.def(
       "surface_residues",
       [](const Structure& receptor, const Structure& ligand, const py::object& log) {
@@ -54,13 +57,13 @@ void bind_complexes(py::module_& module) {
   module.def("cluster_complexes", &cluster_complexes, "complexes"_a, "ligand"_a, "options"_a,
              WithoutGil());
   module.def(
-      "write_complexes",
-      [](const Path& directory, const ComplexList& list, const Structure& receptor,
+      "add_complexes",
+      [](ResultFiles& files, const ComplexList& list, const Structure& receptor,
          const Structure& ligand, std::size_t most, const std::optional<Clustering>& clustering,
          const py::object& log) {
-        return write_complexes(directory, list, receptor, ligand, most, clustering, to_log(log));
+        return add_complexes(files, list, receptor, ligand, most, clustering, to_log(log));
       },
-      "directory"_a, "complexes"_a, "receptor"_a, "ligand"_a, "most"_a, "clustering"_a, "log"_a,
+      "files"_a, "complexes"_a, "receptor"_a, "ligand"_a, "most"_a, "clustering"_a, "log"_a,
       WithoutGil());
   module.def("complexes_without", &complexes_without, "exact_sets"_a, "dropped"_a, WithoutGil());
 }

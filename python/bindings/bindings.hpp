@@ -10,8 +10,10 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "sixdock/file_content.hpp"
 #include "sixdock/scan.hpp"
 
 namespace sixdock::python {
@@ -20,6 +22,7 @@ namespace py = pybind11;
 using py::literals::operator""_a;  // NOLINT(misc-unused-using-decls)
 
 using Path = std::filesystem::path;
+using File = std::variant<Path, FileContent>;
 // Functions bound with this take Python objects by reference only, as a copy would need the GIL.
 using WithoutGil = py::call_guard<py::gil_scoped_release>;
 

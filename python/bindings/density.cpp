@@ -60,11 +60,11 @@ void bind_density(py::module_& module) {
       .def_readonly("lcc", &DensityResult::lcc)
       .def_readonly("solutions", &DensityResult::solutions)
       .def(
-          "write",
-          [](const DensityResult& self, const Path& directory, const Structure& model, int fits,
+          "add_to",
+          [](const DensityResult& self, ResultFiles& files, const Structure& model, int fits,
              const std::string& delimiter,
-             bool with_lcc) { write_results(directory, self, model, fits, delimiter, with_lcc); },
-          "directory"_a, "model"_a, "fits"_a, "delimiter"_a, "with_lcc"_a, WithoutGil());
+             bool with_lcc) { add_results(files, self, model, fits, delimiter, with_lcc); },
+          "files"_a, "model"_a, "fits"_a, "delimiter"_a, "with_lcc"_a, WithoutGil());
   bind_problem<DensityProblem>(module, "Density")
       .def("result", &density_result, "partial"_a, WithoutGil());
   py::class_<TargetMap>(module, "TargetMap").doc() = "A map made ready for plain scans.";

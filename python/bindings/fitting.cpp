@@ -93,9 +93,8 @@ void bind_screen(py::module_& module) {
   py::class_<ScreenRow>(module, "ScreenRow")
       .def(py::init<std::string, std::optional<Screened>, std::string>(), "model"_a, "fit"_a,
            "error"_a);
-  module.def("write_screen", &write_screen, "directory"_a, "rows"_a, "delimiter"_a, WithoutGil());
-  module.def("write_fit", &write_fit, "directory"_a, "stem"_a, "model"_a, "solution"_a,
-             WithoutGil());
+  module.def("add_screen", &add_screen, "files"_a, "rows"_a, "delimiter"_a, WithoutGil());
+  module.def("add_fit", &add_fit, "files"_a, "stem"_a, "model"_a, "solution"_a, WithoutGil());
 }
 
 void bind_assembly(py::module_& module) {
@@ -118,14 +117,14 @@ void bind_assembly(py::module_& module) {
       },
       "map"_a, "models"_a, "options"_a, "constraints"_a, "backend"_a, "log"_a, WithoutGil());
   module.def(
-      "write_assembly",
-      [](const Path& directory, const std::vector<AssemblyModel>& models,
+      "add_assembly",
+      [](ResultFiles& files, const std::vector<AssemblyModel>& models,
          const std::vector<std::vector<std::string>>& names,
          const std::vector<Placement>& placements, const std::string& delimiter) {
-        const auto written = write_assembly(directory, models, names, placements, delimiter);
+        const auto written = add_assembly(files, models, names, placements, delimiter);
         return std::vector<Path>(written.begin(), written.end());
       },
-      "directory"_a, "models"_a, "names"_a, "placements"_a, "delimiter"_a, WithoutGil());
+      "files"_a, "models"_a, "names"_a, "placements"_a, "delimiter"_a, WithoutGil());
 }
 
 void bind_fitting(py::module_& module) {

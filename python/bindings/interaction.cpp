@@ -65,11 +65,11 @@ void bind_interaction(py::module_& module) {
           "findings",
           [](const InteractionResult& self) { return self.findings ? &*self.findings : nullptr; })
       .def(
-          "write",
-          [](const InteractionResult& self, const Path& directory, const std::string& delimiter) {
-            write_results(directory, self, delimiter);
+          "add_to",
+          [](const InteractionResult& self, ResultFiles& files, const std::string& delimiter) {
+            add_results(files, self, delimiter);
           },
-          "directory"_a, "delimiter"_a, WithoutGil());
+          "files"_a, "delimiter"_a, WithoutGil());
   bind_problem<InteractionProblem>(module, "Interaction")
       .def(
           "result",

@@ -16,8 +16,6 @@
 namespace sixdock::python {
 namespace {
 
-using File = std::variant<Path, FileContent>;
-
 const char* kind_name(Error::Kind kind) {
   if (kind == Error::Kind::memory) return "memory";
   return kind == Error::Kind::device ? "device" : "input";
@@ -73,7 +71,17 @@ void bind_inputs(py::module_& module) {
              made.line_word = std::move(line_word);
              return made;
            }),
-           "name"_a, "content"_a, "line_word"_a = "line", py::keep_alive<1, 3>());
+           "name"_a, "content"_a, "line_word"_a = "line", py::keep_alive<1, 3>())
+      .def_static(
+          "in_pieces",
+          [](std::string name, const py::function& next_piece, std::optional<std::size_t> size) {
+            const auto next = [next_piece = py::handle(next_piece)] {
+              const py::gil_scoped_acquire gil;
+              return next_piece().cast<std::string>();
+            };
+            return FileContent(std::move(name), next, size);
+          },
+          "name"_a, "next_piece"_a, "size"_a, py::keep_alive<0, 2>());
   module.def("write_structure", &write_structure, "path"_a, "structure"_a, WithoutGil());
   py::class_<StructureFileOptions>(module, "StructureFileOptions")
       .def(py::init())
@@ -81,10 +89,11 @@ void bind_inputs(py::module_& module) {
       .def_readwrite("all_models", &StructureFileOptions::all_models);
   module.def(
       "read_structure",
-      [](const Path& path, const StructureFileOptions& options, const py::object& log) {
-        return read_structure(path, to_log(log), options);
+      [](const File& file, const StructureFileOptions& options, const py::object& log) {
+        return std::visit([&](auto& from) { return read_structure(from, to_log(log), options); },
+                          file);
       },
-      "path"_a, "options"_a, "log"_a, WithoutGil());
+      "file"_a, "options"_a, "log"_a, WithoutGil());
   module.def("select_chains", &select_chains, "structure"_a, "chains"_a, WithoutGil());
   module.def(
       "select_by_plddt",

@@ -5,11 +5,11 @@
 #include <string_view>
 
 #include "fit/pose.hpp"
-#include "sixdock/detail/staging.hpp"
 #include "sixdock/detail/table.hpp"
 #include "sixdock/detail/text.hpp"
 #include "sixdock/fit/assemble.hpp"
 #include "sixdock/fit/screen.hpp"
+#include "sixdock/result_files.hpp"
 
 namespace sixdock {
 namespace fitting {
@@ -82,18 +82,17 @@ class ChainIds {
 };
 
 /// As mmCIF if the name says so or the PDB format can't hold it. Returns the name used.
-std::string add_structure(StagedFiles& files, std::filesystem::path name,
+std::string add_structure(ResultFiles& files, std::filesystem::path name,
                           const Structure& structure) {
   if (!fits_pdb_format(structure)) name.replace_extension(".cif");
-  write_structure(files.add(name.string()), structure);
+  write_structure(files.stage() / name, structure);
   return name.string();
 }
 
 }  // namespace
 }  // namespace fitting
 
-void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow> rows,
-                  const std::string& delimiter) {
+void add_screen(ResultFiles& files, std::vector<ScreenRow> rows, const std::string& delimiter) {
   using namespace fitting;
   std::ranges::stable_sort(rows, std::greater{}, [](const ScreenRow& row) {
     return row.fit ? row.fit->best.rel_z : -INFINITY;
@@ -115,26 +114,20 @@ void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow>
     line.back() = text_cell(error, delimiter);
     lines.push_back(line);
   }
-  StagedFiles files(directory);
   files.add_text("screen.csv", csv_text(names, std::move(lines), delimiter));
-  files.commit();
 }
 
-void write_fit(const std::filesystem::path& directory, const std::string& stem,
-               const Structure& model, const Solution& solution) {
-  detail::StagedFiles files(directory);
+void add_fit(ResultFiles& files, const std::string& stem, const Structure& model,
+             const Solution& solution) {
   const Motion motion = motion_to(centre(model), solution.position, solution.rotation);
   fitting::add_structure(files, stem + ".pdb", moved(model, motion));
-  files.commit();
 }
 
-std::vector<std::string> write_assembly(const std::filesystem::path& directory,
-                                        const std::vector<AssemblyModel>& models,
-                                        const std::vector<std::vector<std::string>>& names,
-                                        const std::vector<Placement>& placements,
-                                        const std::string& delimiter) {
+std::vector<std::string> add_assembly(ResultFiles& files, const std::vector<AssemblyModel>& models,
+                                      const std::vector<std::vector<std::string>>& names,
+                                      const std::vector<Placement>& placements,
+                                      const std::string& delimiter) {
   using namespace fitting;
-  StagedFiles files(directory);
   ChainIds ids(models);
   Structure whole;
   std::vector<std::size_t> copies(models.size());
@@ -161,7 +154,30 @@ std::vector<std::string> write_assembly(const std::filesystem::path& directory,
   const Row columns{"file", "placed",    "chains", "rel-z", "cc",
                     "gap",  "links_met", "links",  "doubt"};
   files.add_text("assembly.csv", csv_text(columns, std::move(lines), delimiter));
-  files.commit();
+  return written;
+}
+
+void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow> rows,
+                  const std::string& delimiter) {
+  write_together(directory, "screen",
+                 [&](ResultFiles& files) { add_screen(files, std::move(rows), delimiter); });
+}
+
+void write_fit(const std::filesystem::path& directory, const std::string& stem,
+               const Structure& model, const Solution& solution) {
+  write_together(directory, "screen",
+                 [&](ResultFiles& files) { add_fit(files, stem, model, solution); });
+}
+
+std::vector<std::string> write_assembly(const std::filesystem::path& directory,
+                                        const std::vector<AssemblyModel>& models,
+                                        const std::vector<std::vector<std::string>>& names,
+                                        const std::vector<Placement>& placements,
+                                        const std::string& delimiter) {
+  std::vector<std::string> written;
+  write_together(directory, "assemble", [&](ResultFiles& files) {
+    written = add_assembly(files, models, names, placements, delimiter);
+  });
   return written;
 }
 

@@ -5,6 +5,7 @@ target_sources(sixdock_hot PRIVATE
   files.cpp map.cpp map_writer.cpp mrc.cpp mrc_bytes.cpp partial_bytes.cpp text.cpp xplor.cpp)
 target_sources(sixdock_cold PRIVATE
   atom_index.cpp
+  byte_source.cpp
   elements.cpp
   link_table.cpp
   links.cpp

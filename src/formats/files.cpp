@@ -1,11 +1,9 @@
 #include "formats/files.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <limits>
+#include <memory>
 #include <system_error>
 
 #include "formats/map_file.hpp"
@@ -69,26 +67,10 @@ std::string describe(Content content, std::string_view head) {
 
 }  // namespace
 
-InputFile::InputFile(const std::filesystem::path& path)
-    : name_(path.string()), file_(gzopen(path.c_str(), "rbe"), gzclose_r) {
-  if (!file_) throw Error("cannot read " + name_ + ": " + system_reason());
-  std::error_code error;
-  if (std::filesystem::is_directory(path, error)) fail("this is a folder, not a file");
-  if (const auto size = std::filesystem::file_size(path, error); !error) size_on_disk_ = size;
-  gzbuffer(file_.get(), buffer_size(size_on_disk_.value_or(chunk_size)) / 4);
-  start();
-}
+InputFile::InputFile(const std::filesystem::path& path) : InputFile(open_file(path)) {}
 
 InputFile::InputFile(const FileContent& file)
-    : name_(file.name),
-      line_word_(file.line_word),
-      file_(nullptr, gzclose_r),
-      in_memory_(file.bytes),
-      size_on_disk_(file.bytes.size()) {
-  start();
-}
-
-void InputFile::start() {
+    : name_(file.name), line_word_(file.line_word), source_(file) {
   if (!fill()) fail("the file is empty");
   content_ = recognise(buffer_);
 }
@@ -100,34 +82,17 @@ void InputFile::expect(std::initializer_list<Content> contents, const std::strin
        (known ? "; check the order of the arguments" : ""));
 }
 
-double InputFile::most_bytes() const {
-  constexpr double best_deflate_ratio = 1032;
-  if (!size_on_disk_) return std::numeric_limits<double>::infinity();
-  return *size_on_disk_ * (!file_ || gzdirect(file_.get()) != 0 ? 1 : best_deflate_ratio);
-}
-
 bool InputFile::fill() {
   buffer_.erase(0, position_);
   position_ = 0;
   const std::size_t kept = buffer_.size();
   const unsigned wanted = buffer_size(most_bytes());
-  if (!file_) {
-    buffer_ += in_memory_.substr(0, wanted);
-    in_memory_.remove_prefix(buffer_.size() - kept);
-    return buffer_.size() > kept;
-  }
   buffer_.resize(kept + wanted);
-  const int count = gzread(file_.get(), &buffer_[kept], wanted);
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) throw Error("cannot read " + name_ + ": " + system_reason());
-  if (status == Z_BUF_ERROR) fail("the gzipped file is cut off; copy or download it again");
-  if (status != Z_OK || count < 0) fail("the gzipped file is damaged; copy or download it again");
+  const std::size_t count = source_.read(&buffer_[kept], wanted);
   buffer_.resize(kept + count);
   bytes_read_ += count;
   // Coordinates pack to between a third and a tenth.
-  if (refuse_bombs_ && bytes_read_ > 32 * chunk_size && size_on_disk_ &&
-      static_cast<double>(bytes_read_) > 100.0 * static_cast<double>(gzoffset(file_.get()))) {
+  if (refuse_bombs_ && bytes_read_ > 32 * chunk_size && source_.packing_ratio() > 100) {
     fail("it unpacks to over 100 times its size, which no real file of this kind does");
   }
   return count > 0;

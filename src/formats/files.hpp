@@ -4,15 +4,13 @@
 #include <cstddef>
 #include <filesystem>
 #include <initializer_list>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "formats/byte_source.hpp"
 #include "sixdock/error.hpp"
 #include "sixdock/file_content.hpp"
-
-struct gzFile_s;
 
 namespace sixdock::detail {
 
@@ -34,7 +32,7 @@ class InputFile {
   /// Refuses any other content, saying what the file is and that it should be `wanted`.
   void expect(std::initializer_list<Content> contents, const std::string& wanted) const;
   /// The most bytes that the file can yield, going by its size on disk.
-  double most_bytes() const;
+  double most_bytes() const { return source_.most_bytes(); }
   /// Refuses to unpack more text than any real file of this size on disk holds.
   void refuse_gzip_bombs() { refuse_bombs_ = true; }
 
@@ -55,14 +53,11 @@ class InputFile {
 
  private:
   std::string_view unread() const { return std::string_view(buffer_).substr(position_); }
-  void start();
   bool fill();
 
   std::string name_;
-  std::string line_word_ = "line";
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;  ///< Null for a file in memory.
-  std::string_view in_memory_;  ///< What is still to be taken into the buffer.
-  std::optional<double> size_on_disk_;
+  std::string line_word_;
+  ByteSource source_;
   Content content_ = Content::binary;
   std::string buffer_;
   std::size_t position_ = 0;

@@ -118,8 +118,13 @@ Structure make_structure(std::string source, std::vector<Atom> atoms, std::strin
 
 Structure read_structure(const std::filesystem::path& path, const Log& log,
                          const StructureFileOptions& options) {
+  return read_structure(detail::open_file(path), log, options);
+}
+
+Structure read_structure(const FileContent& content, const Log& log,
+                         const StructureFileOptions& options) {
   using namespace detail;
-  InputFile file(path);
+  InputFile file(content);
   file.expect({Content::pdb, Content::mmcif, Content::text}, "a structure (PDB or mmCIF)");
   file.refuse_gzip_bombs();
   StructureFile model = file.content() == Content::mmcif ? read_mmcif(file, options.all_models)

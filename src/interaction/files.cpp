@@ -59,7 +59,7 @@ Table z_score_table(const InteractionResult& result) {
   return table;
 }
 
-void add_models(StagedFiles& files, const Findings& findings, ViewerScene& scene) {
+void add_models(ResultFiles& files, const Findings& findings, ViewerScene& scene) {
   constexpr std::size_t most_poses = 10;
   for (std::size_t s = 0; s < std::min(findings.sets.size(), most_poses); ++s) {
     const Structure posed = moved(findings.ligand, findings.sets[s].pose);
@@ -103,7 +103,7 @@ void add_links(const Findings& findings, ViewerScene& scene) {
   }
 }
 
-void add_haddock_input(StagedFiles& files, const Findings& findings) {
+void add_haddock_input(ResultFiles& files, const Findings& findings) {
   const HaddockInput input(findings);
   add_model(files, "haddock_receptor", input.receptor());
   add_model(files, "haddock_ligand", input.ligand());
@@ -113,7 +113,7 @@ void add_haddock_input(StagedFiles& files, const Findings& findings) {
   }
 }
 
-void add_analysis_files(StagedFiles& files, const InteractionResult& result,
+void add_analysis_files(ResultFiles& files, const InteractionResult& result,
                         const std::string& delimiter) {
   const Findings& findings = *result.findings;
   add_set_files(files, findings, delimiter);
@@ -134,18 +134,22 @@ void add_analysis_files(StagedFiles& files, const InteractionResult& result,
 }  // namespace
 }  // namespace detail
 
-void write_results(const std::filesystem::path& directory, const InteractionResult& result,
-                   const std::string& delimiter) {
-  detail::StagedFiles files(directory);
+void add_results(ResultFiles& files, const InteractionResult& result,
+                 const std::string& delimiter) {
   const auto add_table = [&](const std::string& name, const detail::Table& table) {
     files.add_text(name, detail::table_text(table, delimiter));
   };
   add_table("accessible_complexes.out", detail::complexes_table(result));
   add_table("violations.out", detail::violations_table(result));
   add_table("z-score.out", detail::z_score_table(result));
-  write_mrc(files.add("accessible_interaction_space.mrc"), result.space, result.lattice);
+  write_mrc(files.stage() / "accessible_interaction_space.mrc", result.space, result.lattice);
   if (result.findings) detail::add_analysis_files(files, result, delimiter);
-  files.commit();
+}
+
+void write_results(const std::filesystem::path& directory, const InteractionResult& result,
+                   const std::string& delimiter) {
+  write_together(directory, "disvis",
+                 [&](ResultFiles& files) { add_results(files, result, delimiter); });
 }
 
 }  // namespace sixdock

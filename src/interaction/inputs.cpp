@@ -77,8 +77,13 @@ PairKey key_of(const AtomPair& pair) {
 
 ResidueSelection read_selection(const std::filesystem::path& path, const Structure& receptor,
                                 const Structure& ligand, const Log& log) {
+  return read_selection(detail::open_file(path), receptor, ligand, log);
+}
+
+ResidueSelection read_selection(const FileContent& content, const Structure& receptor,
+                                const Structure& ligand, const Log& log) {
   using namespace detail;
-  InputFile file(path);
+  InputFile file(content);
   file.expect({Content::text}, "a list of residues");
   const std::vector<NumberedLine> lines = read_table_lines(file, '#');
   if (lines.size() != 2) {

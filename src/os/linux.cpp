@@ -1,5 +1,6 @@
 // On Linux, batch systems and containers set limits far below what the machine has.
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -53,6 +54,13 @@ std::vector<Budget> memory_budgets() {
 
 void prefer_huge_pages(void* memory, std::size_t bytes) {
   madvise(memory, bytes, MADV_HUGEPAGE);
+}
+
+// Network file systems pass these locks between nodes. Some keep those of flock() to one node.
+bool lock_file(int descriptor, bool wait) {
+  struct flock whole {};
+  whole.l_type = F_WRLCK;
+  return fcntl(descriptor, wait ? F_OFD_SETLKW : F_OFD_SETLK, &whole) == 0;
 }
 
 std::filesystem::path own_binary() {

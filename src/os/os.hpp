@@ -27,6 +27,10 @@ std::vector<Budget> memory_budgets();
 /// Only a hint.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
+/// Locks a file that is open for writing against all other descriptors, also this process's, until
+/// it is closed. Returns false, with errno set, if it can't.
+bool lock_file(int descriptor, bool wait);
+
 /// The shared library or the program that this code was linked into.
 std::filesystem::path own_binary();
 

@@ -1,5 +1,6 @@
 // For macOS and other Unix systems, where a process is taken to have the whole machine.
 #include <dlfcn.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <thread>
@@ -19,6 +20,10 @@ std::vector<Budget> memory_budgets() {
 }
 
 void prefer_huge_pages(void* /*memory*/, std::size_t /*bytes*/) {}
+
+bool lock_file(int descriptor, bool wait) {
+  return flock(descriptor, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
+}
 
 std::filesystem::path own_binary() {
   static const char marker = 0;

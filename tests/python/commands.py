@@ -12,6 +12,7 @@ import pytest
 
 DISVIS = ["disvis", "receptor.pdb", "ligand.pdb", "links.txt", "-a", "36", "-vs", "2"]
 POWERFIT = ["powerfit", "map.mrc", "8", "model.pdb", "-a", "36"]
+MANY_FITS = ["powerfit", "map.mrc", "8", "ligand.pdb", "-a", "63", "-nl"]
 both_commands = pytest.mark.parametrize("command", [DISVIS, POWERFIT], ids=lambda c: c[0])
 
 
@@ -65,7 +66,7 @@ def contents(folder):
 def results(folder):
     """Without the files that record how and when a run was made."""
     records = ("disvis.log", "powerfit.log", "args.json", "view.cxc")
-    records += ("report.html", "sixdock-report.json")
+    records += ("report.html", "sixdock-report.json", ".sixdock.files")  # It lists those too.
     return {name: data for name, data in contents(folder).items() if name not in records}
 
 

@@ -354,7 +354,7 @@ def test_an_assembly_keeps_the_file_that_gemmi_read():
     built = sixdock.assemble("map.mrc", 8, gemmi.read_structure("c.pdb"), angle=36)
     built.write(".")
     built.write(".")
-    assert [path.read_bytes() for path in Path().glob("input_*")] == [before]
+    assert [path.read_bytes() for path in Path().glob("kept_*")] == [before]
 
 
 def test_a_version_stays_in_a_subunit_s_name():
@@ -364,7 +364,10 @@ def test_a_version_stays_in_a_subunit_s_name():
 
 def test_a_screen_poses_no_file_that_has_changed():
     ranked = sixdock.screen("map.mrc", 8, turned("C", "fit_1.pdb"), angle=36)
+    pose = ranked.structure().coordinates
     ranked.write(".")
+    assert (ranked.structure().coordinates == pose).all()  # It is read under its new name.
+    turned("D", "input_fit_1.pdb")
     with pytest.raises(sixdock.Error, match="has changed"):
         ranked.structure()
 

@@ -1,12 +1,27 @@
 import os
 import re
+import resource
+import shutil
 import signal
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
-from commands import DISVIS, both_commands, contents, fail, results, started, succeed, usage
+from commands import (
+    DISVIS,
+    POWERFIT,
+    both_commands,
+    contents,
+    fail,
+    results,
+    run,
+    started,
+    succeed,
+    usage,
+)
+from sixdock._api import output
 
 pytestmark = pytest.mark.usefixtures("folder")
 SLOW = ["-a", "10", "-p", "1"]  # Many times the tenth of a second between looks at the clock.
@@ -72,10 +87,58 @@ def test_another_searchs_checkpoint_is_neither_used_nor_lost():
     before = contents("out")
     assert "differs in angle" in fail(*DISVIS, "-d", "out", "--resume")
     assert contents("out") == before
-    assert "--resume would go on" in succeed(*DISVIS, "-d", "out").stderr
+    succeed(*DISVIS, "-a", "16", "-p", "1", "-d", "out", "--checkpoint-every", "0.01")
+    assert [path.name for path in Path("out").glob("*checkpoint")] == ["disvis.checkpoint"]
     assert contents("out")["disvis.checkpoint"] == before["disvis.checkpoint"]
-    succeed(*DISVIS, "-a", "10", "-p", "1", "-d", "out", "--checkpoint-every", "0.01")
-    assert contents("out")["old_disvis.checkpoint"] == before["disvis.checkpoint"]
+
+
+def test_two_searches_in_one_folder_each_resume_their_own():
+    with started(*DISVIS, *SLOW, "-d", "out", "--checkpoint-every", "0.01") as first:
+        wait_for("out/disvis.checkpoint", first)
+        with output.writing(Path("out")):  # It must not be stopped with the lock in its hands.
+            first.send_signal(signal.SIGSTOP)
+        interrupted(*DISVIS, *SLOW, "-cv", "100", number=signal.SIGTERM, name="disvis.2")
+        first.send_signal(signal.SIGCONT)
+        assert first.wait() == 0
+    done = succeed(*DISVIS, *SLOW, "-cv", "100", "-d", "out", "--resume")
+    assert "Resuming from out/disvis.2.checkpoint" in done.stdout
+    assert not list(Path("out").glob("*checkpoint"))
+
+
+def test_a_finished_scan_survives_a_failed_write():
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
+
+    succeed(*DISVIS, "-d", "plain")
+    message = fail(*DISVIS, "-d", "out", preexec_fn=little_room)
+    assert "cannot write out/accessible_interaction_space.mrc" in message
+    assert "add --resume" in message
+    assert set(contents("out")) == {"disvis.checkpoint"}
+    shutil.copytree("out", "afresh")
+    assert "Scanning 0 of" in succeed(*DISVIS, "-d", "out", "--resume").stdout
+    assert "--resume would go on" in succeed(*DISVIS, "-d", "afresh").stderr
+    assert results("out") == results("afresh") == results("plain")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_finished_scan_survives_a_signal_before_its_refinement_ends(number):
+    script = f"""
+import os, signal, threading
+from sixdock._commands import run, run_powerfit
+signal.signal(signal.SIGINT, signal.default_int_handler)
+scan = run.Run.scan
+def scan_and_signal(*arguments):
+    scan(*arguments)
+    os.kill(os.getpid(), {int(number)})
+    threading.Event().wait()
+run.Run.scan = scan_and_signal
+run_powerfit()
+"""
+    words = [*POWERFIT, "--refine", "-d", "out"]
+    assert run(sys.executable, "-c", script, *words[1:]).returncode == -number
+    assert "Scanning 0 of" in succeed(*words, "--resume").stdout
+    succeed(*words, "-d", "plain")
+    assert results("out") == results("plain")
 
 
 def test_a_damaged_checkpoint_is_named():
@@ -88,9 +151,16 @@ def test_resume_without_a_checkpoint_starts_afresh():
 
 
 def test_a_checkpoint_that_cannot_be_written_costs_no_results():
-    Path("disvis.checkpoint").mkdir()
-    done = succeed(*DISVIS, "-a", "10", "-p", "1", "--checkpoint-every", "0.01")
-    assert "no checkpoint could be written" in done.stderr
+    script = """
+import os
+from sixdock._commands import run_disvis
+def refuse(descriptor):
+    raise OSError(28, os.strerror(28))
+os.fsync = refuse
+raise SystemExit(run_disvis())
+"""
+    done = succeed(sys.executable, "-c", script, *DISVIS[1:], *SLOW, "--checkpoint-every", "0.01")
+    assert "no checkpoint could be written: cannot write disvis.checkpoint" in done.stderr
     assert Path("violations.out").exists()
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from commands import DISVIS, POWERFIT, both_commands, contents, fail, succeed
+from commands import DISVIS, POWERFIT, both_commands, contents, fail, run, succeed
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -62,7 +62,10 @@ def test_earlier_results_survive_a_mistake_and_a_failed_write(command):
     fail(*command, "-a", "-5")
     assert contents(".") == before
     # The tables fit under this limit, and the maps do not.
-    assert "too large" in fail(*command, "-a", "63", preexec_fn=limit(resource.RLIMIT_FSIZE, 20000))
+    done = run(*command, "-a", "63", preexec_fn=limit(resource.RLIMIT_FSIZE, 20000))
+    assert done.returncode == 1
+    assert ".mrc: File too large" in done.stderr
+    Path(f"{command[0]}.checkpoint").unlink(missing_ok=True)
     assert contents(".") == before
 
 
@@ -70,4 +73,5 @@ def test_a_folder_in_a_results_place_stops_all_of_them():
     Path("z-score.out").mkdir()
     before = contents(".")
     assert "z-score.out" in fail(*DISVIS)
+    Path("disvis.checkpoint").unlink()
     assert contents(".") == before

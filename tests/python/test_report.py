@@ -232,13 +232,12 @@ def test_a_screen_of_thousands_makes_a_small_page():
     density = _report.coarse_map(_core.read_map(Path("map.mrc"), None, print), "map.mrc")
     turn = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
     poses = [_core.Solution(0.5, n / 100, (0, 0, 0), turn) for n in range(5000)]
-    model = _report.posed_outline(_core.read_structure(Path("model.pdb"), print), poses[0])
+    model = _report.posed_outline(sixdock.Structure("model.pdb")._atoms, poses[0])
     fits = [_core.Screened(pose, _core.Confidence(1, 9), 99) for pose in poses]
     rows = [(f"m{n}.pdb", fit) for n, fit in enumerate(fits)]
     rows += [("bad.pdb", "unreadable")] * 5000
-    _report.write(
-        Path(), _report.screen_facts(rows, density, 8, [model] * 30), "", [], with_page=True
-    )
+    _report.record.write(Path(), _report.screen_facts(rows, density, 8, [model] * 30), "", [])
+    Path("report.html").write_bytes(_report.page(Path()))
     page = Page(".")
     assert page.headline == "m4999.pdb scores best, but does not stand out"
     assert len(page.source) < 1e6

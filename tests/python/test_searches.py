@@ -8,7 +8,17 @@ from pathlib import Path
 import pytest
 
 import sixdock
-from commands import DISVIS, POWERFIT, both_commands, contents, fail, results, succeed, table
+from commands import (
+    DISVIS,
+    MANY_FITS,
+    POWERFIT,
+    both_commands,
+    contents,
+    fail,
+    results,
+    succeed,
+    table,
+)
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -16,6 +26,7 @@ pytestmark = pytest.mark.usefixtures("folder")
 def test_disvis_writes_its_files_and_a_summary():
     done = succeed(*DISVIS, "-d", "new/out")
     assert set(contents("new/out")) == {
+        ".sixdock.files",
         "accessible_complexes.out",
         "accessible_interaction_space.mrc",
         "args.json",
@@ -38,15 +49,14 @@ def test_disvis_writes_its_files_and_a_summary():
 def test_powerfit_writes_its_files_and_a_summary():
     done = succeed(*POWERFIT, "-n", "1", "-d", "out")
     names = {"fit_1.pdb", "lcc.mrc", "powerfit.log", "solutions.out", "view.cxc"}
-    assert set(contents("out")) == names | {"sixdock-report.json"}
+    assert set(contents("out")) == names | {"sixdock-report.json", ".sixdock.files"}
     best = table("out/solutions.out")[0]
     assert best[7:] == [1, 0, 0, 0, 1, 0, 0, 0, 1]  # The map was made from the model as it stands.
     assert f"     1   {best[1]:.3f}" in done.stdout
 
 
 def test_fits_of_an_earlier_run_do_not_pass_for_new_ones():
-    Path("out").mkdir()
-    Path("out/fit_2.pdb").write_text("an earlier run's")
+    succeed(*MANY_FITS, "-n", "2", "-d", "out")
     Path("out/fit_2_refined.pdb").write_text("the user's own")
     succeed(*POWERFIT, "-n", "1", "-d", "out")
     assert {path.name for path in Path("out").glob("fit_*")} == {"fit_1.pdb", "fit_2_refined.pdb"}
@@ -126,6 +136,18 @@ def test_a_closed_pipe_loses_no_results():
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
     assert Path("accessible_complexes.out").exists()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_standard_output_or_error_loses_no_results():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*DISVIS, "-d", "one"], stdout=full, stderr=subprocess.PIPE)
+        assert done.returncode == 0
+        assert b"cannot write to standard output: No space left" in done.stderr
+        words = [*DISVIS, "-d", "both", "--progressbar"]
+        assert subprocess.run(words, stdout=full, stderr=full).returncode == 0
+    assert "accessible_complexes.out" in results("one")
+    assert results("both") == results("one")
 
 
 @both_commands

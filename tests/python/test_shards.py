@@ -1,6 +1,5 @@
 import hashlib
 import json
-import os
 import shutil
 from pathlib import Path
 
@@ -40,7 +39,7 @@ def resealed(path, old, new):
 def test_merged_shards_are_a_plain_run(command):
     succeed(*command, "-d", "plain")
     folders = shards(command, 3)
-    assert set(contents("s1")) == {f"{command[0]}-1-of-3.partial", f"{command[0]}-1-of-3.log"}
+    assert set(results("s1")) == {f"{command[0]}-1-of-3.partial", f"{command[0]}-1-of-3.log"}
     succeed("sixdock", "merge", *reversed(folders), "-d", "merged")
     assert results("merged") == results("plain")
     assert set(contents("merged")) == set(contents("plain"))
@@ -63,7 +62,7 @@ def test_a_merge_needs_no_inputs(command):
     Path(command[1]).unlink()
     Path(command[3]).write_text("changed since")
     succeed("sixdock", "merge", *folders, "-d", "merged")
-    assert len(list(Path("merged/inputs").glob("*/*"))) == 2
+    assert len(list(Path("merged/inputs").glob("*/[!.]*"))) == 2
     shutil.rmtree("merged/inputs")
     assert results("merged") == results("plain")
 
@@ -144,16 +143,22 @@ def test_a_shard_that_cannot_be(text):
     assert "is not I/N" in fail(*DISVIS, "--shard", text)
 
 
-def test_a_pipe_serves_a_plain_run_only():
-    def piped(check, *flags):
-        reader, writer = os.pipe()
-        os.write(writer, Path("links.txt").read_bytes())
-        os.close(writer)
-        with os.fdopen(reader) as pipe:
-            return check(*DISVIS[:3], "/dev/stdin", *DISVIS[4:], *flags, stdin=pipe)
+def test_a_pipe_serves_a_shard_too():
+    succeed(*DISVIS, "-d", "plain")
+    words = [*DISVIS[:3], "/dev/stdin", *DISVIS[4:], "--shard", "0/2", "-d", "s"]
+    succeed(*words, input=Path("links.txt").read_text())
+    succeed(*DISVIS, "--shard", "1/2", "-d", "s")
+    succeed("sixdock", "merge", "s", "-d", "merged", input="")
+    shutil.rmtree("merged/inputs")
+    assert results("merged") == results("plain")
 
-    piped(succeed)
-    assert "need a regular file: /dev/stdin" in piped(fail, "--shard", "0/2")
+
+def test_a_shard_that_was_moved_aside_is_not_merged():
+    succeed(*DISVIS, "--shard", "0/1", "-d", "s")
+    Path("s/.sixdock.files").unlink()
+    succeed(*DISVIS, "--shard", "0/1", "-d", "s")
+    assert Path("s/kept_disvis-0-of-1.partial").exists()
+    succeed("sixdock", "merge", "s", "-d", "merged")
 
 
 @both_commands
@@ -169,7 +174,7 @@ def test_every_run_records_what_it_used(command):
 def test_shards_stored_by_the_first_release_still_merge_whole():
     """Never remake these files. They hold every analysis, of 25 C-alphas of two chains of 1TII."""
     succeed("sixdock", "merge", Path(__file__).with_name("stored"), "-d", "merged")
-    for restored in Path("merged/inputs").glob("*/*"):
+    for restored in Path("merged/inputs").glob("*/[!.]*"):
         restored.replace(restored.name)
     shutil.rmtree("merged/inputs")
     flags = "-vs 3 -cv 30 -iv 100 -oa -is residues.txt -wc --max-complexes 20"

@@ -47,10 +47,10 @@ import itertools, pathlib
 from sixdock._api import output
 from sixdock._commands import process
 def main(_):
-    with output.staged(pathlib.Path()) as stage:
+    with output.writing(pathlib.Path()) as files:
         print("writing")
         for number in itertools.count():
-            (stage / f"fit_{number % 100}.pdb").write_text("new")
+            (files.stage / f"fit_{number % 100}.pdb").write_text("new")
 process.run("test", main)
 """
     Path("fit_1.pdb").write_text("old")

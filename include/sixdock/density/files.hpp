@@ -2,14 +2,13 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "sixdock/density/result.hpp"
-#include "sixdock/detail/staging.hpp"
 #include "sixdock/detail/table.hpp"
 #include "sixdock/detail/text.hpp"
+#include "sixdock/result_files.hpp"
 #include "sixdock/structure.hpp"
 
 namespace sixdock {
@@ -40,14 +39,6 @@ inline bool is_fit_name(const std::string& name) {
   return name.substr(end) == ".pdb" || name.substr(end) == ".cif";
 }
 
-inline void set_aside_other_fits(StagedFiles& files, const std::set<std::string>& written) {
-  std::error_code unlisted;  // A folder that can be written but not read shows no fits.
-  for (const auto& entry : std::filesystem::directory_iterator(files.directory(), unlisted)) {
-    const std::string name = entry.path().filename().string();
-    if (is_fit_name(name) && !written.contains(name)) files.set_aside(name);
-  }
-}
-
 }  // namespace detail
 
 /// The text of solutions.out. With no delimiter, columns have a fixed width.
@@ -56,27 +47,31 @@ inline std::string solutions_text(const std::vector<Solution>& solutions,
   return detail::table_text(detail::solutions_table(solutions), delimiter);
 }
 
-/// Writes solutions.out, lcc.mrc and the model at its best `fits` placements, as fit_N.pdb or,
-/// where that format can't hold it, fit_N.cif. Other files so named get the prefix old_. With no
-/// delimiter, columns have a fixed width. If a file can't be written, earlier results stay as they
-/// were.
-inline void write_results(const std::filesystem::path& directory, const DensityResult& result,
-                          const Structure& model, int fits = 10, const std::string& delimiter = "",
-                          bool with_lcc = true) {
+/// Adds solutions.out, lcc.mrc and the model at its best `fits` placements, as fit_N.pdb or, where
+/// that format can't hold it, fit_N.cif. An earlier run's further fits are outdated. With no
+/// delimiter, columns have a fixed width.
+inline void add_results(ResultFiles& files, const DensityResult& result, const Structure& model,
+                        int fits = 10, const std::string& delimiter = "", bool with_lcc = true) {
   if (fits < 0) throw Error("the number of fits (-n) must not be negative");
-  detail::StagedFiles files(directory);
   files.add_text("solutions.out", solutions_text(result.solutions, delimiter));
-  if (with_lcc) write_mrc(files.add("lcc.mrc"), result.lcc.grid, result.lcc.lattice);
-  std::set<std::string> written;
+  if (with_lcc) write_mrc(files.stage() / "lcc.mrc", result.lcc.grid, result.lcc.lattice);
   for (int i = 0; i < fits && i < std::ssize(result.solutions); ++i) {
     const Structure fit = moved(model, result.solutions[i].motion);
     const std::string name =
         "fit_" + std::to_string(i + 1) + (fits_pdb_format(fit) ? ".pdb" : ".cif");
-    write_structure(files.add(name), fit);
-    written.insert(name);
+    write_structure(files.stage() / name, fit);
   }
-  detail::set_aside_other_fits(files, written);
-  files.commit();
+  files.outdate(
+      [](const std::string& name) { return detail::is_fit_name(name) || name == "lcc.mrc"; });
+}
+
+/// Writes those files, by the rules of ResultFiles.
+inline void write_results(const std::filesystem::path& directory, const DensityResult& result,
+                          const Structure& model, int fits = 10, const std::string& delimiter = "",
+                          bool with_lcc = true) {
+  write_together(directory, "powerfit", [&](ResultFiles& files) {
+    add_results(files, result, model, fits, delimiter, with_lcc);
+  });
 }
 
 }  // namespace sixdock

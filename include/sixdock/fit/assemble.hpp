@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sixdock/fit/fit.hpp"
+#include "sixdock/result_files.hpp"
 
 namespace sixdock {
 
@@ -37,8 +38,14 @@ std::vector<Placement> assemble(const PreparedMap& map, const std::vector<Assemb
 /// Gives the structure's chains these ids, in the order in which they first come.
 Structure with_chain_ids(Structure structure, const std::vector<std::string>& ids);
 
-/// Writes the table assembly.csv, all the placed subunits as assembly.pdb, and each of them under
+/// Adds the table assembly.csv, all the placed subunits as assembly.pdb, and each of them under
 /// one of its model's `names`, which has one for each copy. Returns the names of those files.
+std::vector<std::string> add_assembly(ResultFiles& files, const std::vector<AssemblyModel>& models,
+                                      const std::vector<std::vector<std::string>>& names,
+                                      const std::vector<Placement>& placements,
+                                      const std::string& delimiter = ",");
+
+/// Writes those files, by the rules of ResultFiles.
 std::vector<std::string> write_assembly(const std::filesystem::path& directory,
                                         const std::vector<AssemblyModel>& models,
                                         const std::vector<std::vector<std::string>>& names,

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sixdock/fit/fit.hpp"
+#include "sixdock/result_files.hpp"
 
 namespace sixdock {
 
@@ -40,11 +41,15 @@ struct ScreenRow {
   std::string error;  ///< Why there is no fit.
 };
 
-/// Writes screen.csv, by falling rel-z and with the failures last.
+/// Adds or writes screen.csv, by falling rel-z and with the failures last.
+void add_screen(ResultFiles& files, std::vector<ScreenRow> rows,
+                const std::string& delimiter = ",");
 void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow> rows,
                   const std::string& delimiter = ",");
 
-/// Writes the model at a solution as STEM.pdb, or as STEM.cif if that format can't hold it.
+/// Adds or writes the model at a solution as STEM.pdb, or as STEM.cif if that format can't hold it.
+void add_fit(ResultFiles& files, const std::string& stem, const Structure& model,
+             const Solution& solution);
 void write_fit(const std::filesystem::path& directory, const std::string& stem,
                const Structure& model, const Solution& solution);
 

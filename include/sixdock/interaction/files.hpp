@@ -7,13 +7,16 @@
 
 #include "sixdock/interaction/result.hpp"
 #include "sixdock/map.hpp"
+#include "sixdock/result_files.hpp"
 
 namespace sixdock {
 
-/// Writes accessible_complexes.out, violations.out, z-score.out and
-/// accessible_interaction_space.mrc, and the files of any analyses, making the directory if need
-/// be. With no delimiter, columns have a fixed width. If a file can't be written, earlier results
-/// stay as they were.
+/// Adds accessible_complexes.out, violations.out, z-score.out and accessible_interaction_space.mrc,
+/// and the files of any analyses. With no delimiter, columns have a fixed width.
+void add_results(ResultFiles& files, const InteractionResult& result,
+                 const std::string& delimiter = "");
+
+/// Writes those files, by the rules of ResultFiles.
 void write_results(const std::filesystem::path& directory, const InteractionResult& result,
                    const std::string& delimiter = "");
 

@@ -14,6 +14,8 @@ namespace sixdock {
 /// chain, and B:27 of one.
 ResidueSelection read_selection(const std::filesystem::path& path, const Structure& receptor,
                                 const Structure& ligand, const Log& log = {});
+ResidueSelection read_selection(const FileContent& content, const Structure& receptor,
+                                const Structure& ligand, const Log& log = {});
 
 /// The residues of which 40% or more is accessible to solvent, each molecule taken alone.
 ResidueSelection surface_residues(const Structure& receptor, const Structure& ligand,

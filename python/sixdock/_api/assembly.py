@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
-from . import chimerax, defaults, output
+from . import defaults, output
 from .host import Progress, host, keeping_warnings, reporting
 from .maps import Map, MapLike, as_map
 from .restraints import RestraintsLike, read_among
@@ -175,27 +175,20 @@ class Assembly(Poses):
 
     def write(self, directory: PathLike, *, delimiter: str = ",", report: bool = True) -> None:
         """Writes the files of `sixdock assemble`."""
-        names = [name for copies in self._file_names for name in copies]
-        earlier = _listed_earlier(Path(directory))
-        outdated = name_pattern(["assembly", *names, *earlier])
-        # gemmi names a structure after its file, so a file of such a name may be the model's own.
-        output.protect(
-            Path(directory, name).with_suffix(ending)
-            for one, copies in zip(self._subunits, self._file_names, strict=True)
-            for name in copies
-            if not one._files and name not in earlier
-            for ending in (".pdb", ".cif")
-        )
-        with self._writing(directory, outdated) as stage:
-            placed = _core.write_assembly(
-                stage,
+        with self._writing(directory, "assemble", r"assembly\.(pdb|cif)") as files:
+            # An earlier assembly's models may have any names.
+            earlier = [path.name for path in _core.files_written_by(Path(directory), "assemble")]
+            models = (name for name in earlier if name.endswith((".pdb", ".cif")))
+            output.outdate(files, name_pattern(n for n in models if not n.startswith("old_")))
+            placed = _core.add_assembly(
+                files,
                 _library_models(self._subunits, self._copies),
                 [[os.fsencode(name) for name in copies] for copies in self._file_names],
                 [one for _, one in self._all],
                 delimiter_bytes(delimiter),
             )
-            chimerax.write(stage, self._view_lines, placed, shown=None)
-            self._add_report(stage, self._facts, report)
+            self._add_view(files, self._view_lines, placed, shown=None)
+            self._add_report(files, self._facts, report)
 
     def _tell_what_was_placed(self) -> None:
         tell = host().tell
@@ -221,11 +214,3 @@ class Assembly(Poses):
             "links": [one.links for _, one in self._placed],
             **self._pose_columns(),
         }
-
-
-def _listed_earlier(directory: Path) -> list[str]:
-    """The models that an earlier assembly's script opens: those that it placed."""
-    script = directory / chimerax.NAME
-    if not ((directory / "assembly.csv").is_file() and script.is_file()):
-        return []
-    return re.findall(r'^open "\./(.+\.(?:pdb|cif))"$', os.fsdecode(script.read_bytes()), re.M)

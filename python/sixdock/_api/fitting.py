@@ -267,16 +267,18 @@ class Fits(Poses):
         lcc: bool = True,
     ) -> None:
         """Writes the files of `powerfit`: models for the best `num` poses, and lcc.mrc if `lcc`."""
-        with self._writing(directory, r"fit_\d+\.(pdb|cif)|(flipped|lcc)\.mrc") as stage:
+        with self._writing(directory, "powerfit", r"flipped\.mrc") as files:
             fits = whole(num, "num", 0)
-            self._scan.write(stage, self._model._atoms, fits, delimiter_bytes(delimiter), lcc)
+            self._scan.add_to(files, self._model._atoms, fits, delimiter_bytes(delimiter), lcc)
             map_lines = self._view_lines
             if self._mirror_image:
                 name = Path("flipped.mrc")
-                _core.write_map(stage / name, self._mirror_image, _core.MapFormat.mrc, host().log)
+                _core.write_map(
+                    files.stage / name, self._mirror_image, _core.MapFormat.mrc, host().log
+                )
                 map_lines = [chimerax.open_file(name)]
-            chimerax.write(stage, map_lines, chimerax.fits_in(stage), shown=1)
-            self._add_report(stage, self._facts, report)
+            self._add_view(files, map_lines, chimerax.fits_in(files.stage), shown=1)
+            self._add_report(files, self._facts, report)
 
     @property
     def _scan(self) -> _core.DensityResult:

@@ -3,11 +3,11 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
 from .. import _core
 from .calls import call_text
@@ -18,6 +18,13 @@ Item = TypeVar("Item")
 Partial = TypeVar("Partial")
 # What a screen has of one model: its fit, or why there is none.
 Outcome: TypeAlias = _core.Screened | str
+# Gives the fit that is already known for a file with this SHA-256, if any.
+Recall: TypeAlias = Callable[[str], _core.Screened | None]
+
+
+class Tried(NamedTuple):
+    outcome: Outcome
+    sha256: str = ""  # Of the file that was fitted.
 
 
 class Host:
@@ -33,6 +40,10 @@ class Host:
         """What was found."""
         self.log(is_warning, line)
 
+    def reading(self, path: Path) -> AbstractContextManager[Path | _core.FileContent]:
+        """Gives what a reader takes in place of an input's path."""
+        return nullcontext(path)
+
     def open_backend(self, name: str) -> _core.Backend:
         return _core.open_backend(os.fsencode(name))
 
@@ -45,9 +56,9 @@ class Host:
     ) -> Partial:
         return problem.scan(backend, threads, progress)
 
-    def screen(self, models: Sequence[Item], fit: Callable[[Item], Outcome]) -> list[Outcome]:
-        found = [fit(model) for model in models]
-        for why in (one for one in found if isinstance(one, str)):
+    def screen(self, models: Sequence[Item], fit: Callable[[Item, Recall], Tried]) -> list[Tried]:
+        found = [fit(model, lambda _sha256: None) for model in models]
+        for why in (outcome for outcome, _ in found if isinstance(outcome, str)):
             self.log(True, f"left out: {why}")
         return found
 
@@ -59,7 +70,7 @@ class Host:
         """Those that a report lists."""
         return ()
 
-    def add_records(self, folder: Path) -> None:
+    def add_records(self, files: _core.ResultFiles) -> None:
         """Adds to the result files of a `write`."""
 
 

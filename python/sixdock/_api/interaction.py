@@ -1,6 +1,5 @@
 """Where a partner can sit, given distance restraints."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -115,7 +114,8 @@ def _selection(
 ) -> _core.ResidueSelection | None:
     if contacts is None or isinstance(contacts, int):
         return _core.surface_residues(receptor, ligand, host().log) if contacts else None
-    return _core.read_selection(Path(contacts), receptor, ligand, host().log)
+    with host().reading(Path(contacts)) as file:
+        return _core.read_selection(file, receptor, ligand, host().log)
 
 
 def _listing(percent: float | None, most: int) -> _core.ComplexListing | None:
@@ -236,12 +236,11 @@ class InteractionSpace(Result):
 
     def write(self, directory: PathLike, *, delimiter: str = "", report: bool = True) -> None:
         """Writes the files of `disvis`. Without a delimiter, columns have a fixed width."""
-        inputs = "|".join(re.escape(path.name) for path in self._files)
-        with self._writing(directory, f"(?!({inputs})$)({_ANALYSIS_FILES})") as stage:
-            self._found.write(stage, delimiter_bytes(delimiter))
+        with self._writing(directory, "disvis", _ANALYSIS_FILES) as files:
+            self._found.add_to(files, delimiter_bytes(delimiter))
             partners = self._receptor._atoms, self._ligand._atoms
             facts = _report.interaction_facts(self._found, *partners, self._restraints, self._angle)
-            self._add_report(stage, facts, report)
+            self._add_report(files, facts, report)
 
     def _findings(self, keyword: str) -> _core.Findings:
         if self._found.findings is None or not self._asked[keyword]:

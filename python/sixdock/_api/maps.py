@@ -88,7 +88,9 @@ class Map:
     def simulated(cls, model: StructureLike, resolution: float) -> "Map":
         """The density that a search expects of the model, on voxels of resolution / 4."""
         density = _core.simulated_map(Structure(model)._atoms, real(resolution, "the resolution"))
-        return cls(cast(Any, density))
+        made = cls(cast(Any, density))
+        made._files = files_of(model)
+        return made
 
     def blurred(
         self, resolution: float, to: float, *, resampling_rate: float = defaults.MAP.resampling_rate
@@ -114,13 +116,13 @@ class Map:
     def write(self, path: PathLike, *, format: str | None = None) -> None:
         """The format is mrc, ccp4 (also map) or xplor (also cns); by default, the name's ending."""
         form = FORMATS[format_of(Path(path), format)]
-        with output.staged_file(Path(path)) as file:
+        with output.staged_file(Path(path), self._files) as file:
             _core.write_map(file, self._density, form, host().log)
 
     def _with(self, density: _core.Map) -> "Map":
         """Other values, to be prepared for a search in the same way."""
         made = Map(cast(Any, density))
-        made._options = self._options
+        made._options, made._files = self._options, self._files
         return made
 
     def __repr__(self) -> str:
@@ -183,7 +185,8 @@ def _density_of(source: Any, voxel_size: float | None, origin: Sequence[float] |
     if origin is not None:
         raise _core.Error("only an array takes an origin; this map has its own")
     if is_path(source):
-        return _core.read_map(Path(source), voxel_size, host().log)
+        with host().reading(Path(source)) as file:
+            return _core.read_map(file, voxel_size, host().log)
     # As a file's bytes, so that axis order, origin and skewed cells are dealt with in one place.
     content = _core.FileContent("the gemmi map", _file_of(_as_ccp4(source, voxel_size)))
     return _core.read_map(content, voxel_size, host().log)

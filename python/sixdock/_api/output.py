@@ -1,40 +1,43 @@
-"""The output folder: a run's files arrive in it together, or not at all."""
+"""Writing files, all of which go through the library's writer of results."""
 
+import os
 import re
-import shutil
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from .. import _core
 from .host import host
 
-_PREFIX = ".sixdock-"
-_lock = threading.Lock()  # Held for the steps that a signal must not split.
-_stages: list[Path] = []
-_inputs: set[Path] = set()
+_last_steps = (
+    threading.Lock()
+)  # Held while files move or are cleared away: a signal waits for that.
+_open: list[_core.ResultFiles] = []
 
 
-def protect(inputs: Iterable[Path]) -> None:
-    """No result will replace these files, nor will they count as outdated."""
-    for path in inputs:
-        if path.is_file():
-            _inputs.update((path.resolve(), _place_of(path)))
+def _start_afresh() -> None:
+    """A forked child has none of its parent's other threads, nor their writes."""
+    global _last_steps
+    _last_steps = threading.Lock()
+    _open.clear()
 
 
-def _place_of(path: Path) -> Path:
-    """That of a link itself, not of what it points to."""
-    return path.parent.resolve() / path.name
+os.register_at_fork(after_in_child=_start_afresh)
 
 
 def require_writable(directory: Path) -> None:
-    """Finds out now, rather than after the search. It leaves nothing behind."""
+    """Finds out now, rather than after the search."""
+    scratch_file(directory).close()
+
+
+def scratch_file(directory: Path) -> IO[bytes]:
+    """A file without a name, on the output folder's disk. Not even a kill leaves it behind."""
     try:
         existing = next(path for path in (directory, *directory.parents) if _is_there(path))
-        with _lock:
-            Path(tempfile.mkdtemp(prefix=_PREFIX, dir=existing)).rmdir()
+        return tempfile.TemporaryFile(dir=existing)
     except OSError as error:
         raise _core.Error(
             f"cannot write to the output folder {directory}: {error.strerror}; name another with -d"
@@ -50,61 +53,52 @@ def _is_there(path: Path) -> bool:
 
 
 @contextmanager
-def staged(directory: Path, outdated: str = "") -> Iterator[Path]:
-    """Gives an empty folder, whose files move into `directory` if the block ends well.
+def writing(
+    directory: Path, job: str = "", *, outdated: str = "", inputs: Iterable[Path] = ()
+) -> Iterator[_core.ResultFiles]:
+    """Locks the folder. The files that the block adds move there together, if it ends well.
 
-    Earlier files that remain, and whose names match the pattern `outdated`, get the prefix old_.
+    Earlier results that remain, and whose names match the pattern `outdated`, get the prefix old_.
     """
-    with _lock:
-        directory.mkdir(parents=True, exist_ok=True)
-        stage = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=directory))
-        _stages.append(stage)
+    files = _core.ResultFiles(directory, job, host().tell)
+    _open.append(files)
     try:
-        yield stage
-        with _lock:
-            _move_files(stage, directory, outdated)
+        for path in inputs:
+            files.protect(path)
+        if outdated:
+            outdate(files, outdated)
+        yield files
+        with _last_steps:
+            files.commit()
+    except _core.Error as error:
+        error.args = (files.with_final_paths(str(error).encode(errors="backslashreplace")),)
+        raise
+    except OSError as error:
+        path = directory / Path(error.filename or "").name
+        raise _core.Error(f"cannot write {path}: {error.strerror or error}") from error
     finally:
-        with _lock:
-            shutil.rmtree(stage, ignore_errors=True)
-            _stages.remove(stage)
+        with _last_steps:
+            files.close()
+            _open.remove(files)
 
 
-def _move_files(stage: Path, directory: Path, outdated: str) -> None:
-    targets = [directory / path.name for path in stage.iterdir()]
-    for target in targets:
-        if target.is_dir():
-            raise _core.Error(f"cannot write {target}: a folder has that name")
-    for target in targets:
-        _clear_of_inputs(target)
-        (stage / target.name).replace(target)
-    earlier = [
-        path
-        for path in sorted(set(directory.iterdir()).difference(targets))
-        if re.fullmatch(outdated, path.name) and path.is_file() and _place_of(path) not in _inputs
-    ]
-    for path in earlier:
-        aside = directory / f"old_{path.name}"
-        _clear_of_inputs(aside)
-        path.replace(aside)
-    if earlier:
-        names = ", ".join(path.name for path in earlier[:3]) + (", ..." if earlier[3:] else "")
-        host().tell(False, f"Files of an earlier run now begin with old_: {names}")
-
-
-def _clear_of_inputs(path: Path) -> None:
-    if _place_of(path) not in _inputs:
-        return
-    _inputs.remove(_place_of(path))
-    kept = path
-    while _is_there(kept):
-        kept = kept.with_name(f"input_{kept.name}")
-    path.rename(kept)
-    host().tell(True, f"a result needs the name of the input {path}, now {kept}")
+def outdate(files: _core.ResultFiles, pattern: str) -> None:
+    files.outdate(lambda name: bool(re.fullmatch(pattern, os.fsdecode(name))))
 
 
 @contextmanager
-def staged_file(path: Path) -> Iterator[Path]:
-    """Likewise for one file. A link, pipe or device of that name is written through, and stays."""
+def new_file(files: _core.ResultFiles, name: str) -> Iterator[Path]:
+    """Where Python may write it. A failure then names the file, which a write's error does not."""
+    try:
+        yield files.stage / name
+    except OSError as error:
+        error.filename = name
+        raise
+
+
+@contextmanager
+def staged_file(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+    """Where to write one file. A link, pipe or device of that name is written through."""
     if path.exists() and not path.is_file() and not path.is_dir():
         with tempfile.TemporaryDirectory() as folder:
             yield (copy := Path(folder, path.name))
@@ -112,16 +106,12 @@ def staged_file(path: Path) -> Iterator[Path]:
         return
     if path.is_symlink():
         path = path.resolve()
-    with staged(path.parent) as stage:
-        yield stage / path.name
+    with writing(path.parent, inputs=inputs) as files, new_file(files, path.name) as file:
+        yield file
 
 
 def abandon() -> None:
     """Removes what is half written, for a process that is about to end."""
-    _lock.acquire()  # For good: no further file may arrive.
-    for stage in _stages:
-        # A thread may still be writing there. A file in the folder's place stops that.
-        aside = stage.rename(f"{stage}-abandoned")
-        stage.touch()
-        shutil.rmtree(aside, ignore_errors=True)
-        stage.unlink()
+    _last_steps.acquire()  # For good: no further file may arrive.
+    for files in _open:
+        files.close()

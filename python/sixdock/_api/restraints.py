@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -23,7 +24,8 @@ def read_between(
         rows = numbers(source, "restraints", None, 8).astype(float).tolist()
         return [_core.restraint_between(row[:3], row[3:6], *row[6:]) for row in rows]
     how = filled(_core.RestraintFileOptions(), **options)
-    return _core.read_restraints(_as_file(source), receptor._atoms, ligand._atoms, how, host().log)
+    with _as_file(source) as file:
+        return _core.read_restraints(file, receptor._atoms, ligand._atoms, how, host().log)
 
 
 def read_among(
@@ -31,18 +33,19 @@ def read_among(
 ) -> list[_core.Restraint]:
     how = filled(_core.RestraintFileOptions(), **options)
     atoms = [one._atoms for one in models]
-    return _core.read_restraints_among(_as_file(source), atoms, how, host().log)
+    with _as_file(source) as file:
+        return _core.read_restraints_among(file, atoms, how, host().log)
 
 
-def _as_file(source: Any) -> Path | _core.FileContent:
+def _as_file(source: Any) -> AbstractContextManager[Path | _core.FileContent]:
     """Rows become the lines of a file in memory, so that one reader finds all atoms and faults."""
     if is_path(source):
-        return Path(source)
+        return host().reading(Path(source))
     rows = source.itertuples(index=False) if hasattr(source, "itertuples") else source
     text = "".join(_line(number, row) for number, row in enumerate(rows, start=1))
     if not text:
         raise _core.Error("there are no restraints; give at least one")
-    return _core.FileContent("restraints", os.fsencode(text), line_word="row")
+    return nullcontext(_core.FileContent("restraints", os.fsencode(text), line_word="row"))
 
 
 def _line(number: int, row: Any) -> str:

@@ -2,13 +2,13 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
-from . import output
+from . import chimerax, output
 from .host import host
 from .structures import Structure
 from .values import Floats, PathLike, frozen
@@ -21,6 +21,7 @@ class Result(ABC):
     _files: list[Path]  # The inputs, which no result file may replace.
     _repeat: str  # The call or the command.
     _warnings: list[str]
+    _moved: Mapping[Path, Path] = {}  # Inputs that gave up their names to a result.
 
     def to_dataframe(self) -> "pandas.DataFrame":
         """The main table. It needs pandas."""
@@ -56,14 +57,33 @@ class Result(ABC):
         """The first is the index."""
 
     @contextmanager
-    def _writing(self, directory: PathLike, outdated: str) -> Iterator[Path]:
-        output.protect(self._files)
-        with output.staged(Path(directory), f"{outdated}|{_report.OUTDATED}") as stage:
-            yield stage
-            host().add_records(stage)
+    def _writing(self, directory: PathLike, job: str, outdated: str) -> Iterator[_core.ResultFiles]:
+        outdated = f"{outdated}|{_report.OUTDATED}"
+        inputs = [self._moved.get(path, path) for path in self._files]
+        with output.writing(Path(directory), job, outdated=outdated, inputs=inputs) as files:
+            yield files
+            host().add_records(files)
+            moved = self._moved_by(files)
+        self._moved = moved
 
-    def _add_report(self, stage: Path, facts: _report.Facts, with_page: bool) -> None:
-        _report.write(stage, facts, self._repeat, self._warnings, with_page=with_page)
+    def _moved_by(self, files: _core.ResultFiles) -> dict[Path, Path]:
+        """What `_moved` will be once these files are in place."""
+        places = {path: files.place_of(self._moved.get(path, path)) for path in self._files}
+        return {path: place for path, place in places.items() if place != path}
+
+    def _add_view(
+        self, files: _core.ResultFiles, map_lines: list[str], models: list[Path], shown: int | None
+    ) -> None:
+        for path, place in self._moved_by(files).items():
+            map_lines = [line.replace(f'"{path}"', f'"{place}"') for line in map_lines]
+        with output.new_file(files, chimerax.NAME):
+            chimerax.write(files.stage, map_lines, models, shown)
+
+    def _add_report(self, files: _core.ResultFiles, facts: _report.Facts, with_page: bool) -> None:
+        with output.new_file(files, _report.record.NAME):
+            _report.record.write(files.stage, facts, self._repeat, self._warnings)
+        if with_page:
+            files.add_text(_report.PAGE, _report.page(files.stage))
 
 
 _MATRIX = [f"a{row}{column}" for row in "123" for column in "123"]

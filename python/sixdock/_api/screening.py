@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from .. import _core, _report
 from . import chimerax, defaults
-from .host import Host, Outcome, Progress, host, hosted_by, keeping_warnings, reporting
+from .host import Host, Progress, Recall, Tried, host, hosted_by, keeping_warnings, reporting
+from .inputs import Snapshot
 from .maps import Map, MapLike, as_map
 from .results import Poses, delimiter_bytes
 from .scoring import search_options
@@ -69,18 +70,24 @@ def screen(
         options.set_progress(show)
         screener = _core.Screener(density._prepare(_core.prepared_map, resolution), options)
 
-        def fit(source: StructureLike) -> Outcome:
+        def fit(source: StructureLike, recall: Recall) -> Tried:
+            sha256 = ""
             try:
-                model = Structure(source, **part)
-                return screener.fit(model._atoms, opened)
+                if is_path(source):
+                    source = Snapshot(Path(cast(str, source)))
+                    if earlier := recall(sha256 := source.sha256):
+                        return Tried(earlier, sha256)
+                return Tried(screener.fit(Structure(source, **part)._atoms, opened), sha256)
             except (_core.Error, MemoryError) as error:
                 if isinstance(error, _core.Error) and error.kind == "device":
                     raise  # It would befall every model.
-                return str(error)
+                return Tried(str(error))
 
         found = host().screen(sources, fit)
-    if all(isinstance(one, str) for one in found):
-        raise _core.Error(f"no model could be fitted; the first: {found[0]}" if found else _NONE)
+    if all(isinstance(one.outcome, str) for one in found):
+        raise _core.Error(
+            f"no model could be fitted; the first: {found[0].outcome}" if found else _NONE
+        )
     return Screening(sources, found, part, density, resolution, repeat)
 
 
@@ -95,19 +102,31 @@ def in_folder(path: Path) -> list[Path]:
     """The structures below it that are not hidden; or, if it is no folder, itself."""
     if not os.path.isdir(path):  # noqa: PTH112
         return [path]
-    found = (one for one in path.rglob("*") if _STRUCTURE.fullmatch(one.name))
-    return sorted(
-        one for one in found if not any(p.startswith(".") for p in one.relative_to(path).parts)
-    )
+
+    def warn(error: OSError) -> None:
+        host().log(True, f"{error.filename} is left out: {error.strerror}")
+
+    found: list[Path] = []
+    visited: set[str] = set()
+    for folder, folders, names in os.walk(path, onerror=warn, followlinks=True):
+        if (real_path := os.path.realpath(folder)) in visited:  # Links may even form a ring.
+            folders.clear()
+            continue
+        visited.add(real_path)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for one in (Path(folder, name) for name in names if not name.startswith(".")):
+            if _STRUCTURE.fullmatch(one.name):
+                found.append(one)
+            elif not os.path.exists(one):  # noqa: PTH110
+                host().log(True, f"{one} is left out: it is a link to nothing")
+    return sorted(found)
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    """A pose is right only for the atoms that were fitted."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
+def _name_now(name: str, moved: dict[Path, Path]) -> str:
+    place = moved.get(Path(name).absolute())
+    if place is None:
+        return name
+    return str(place) if Path(name).is_absolute() else os.path.relpath(place)
 
 
 class _Silent(Host):
@@ -131,7 +150,7 @@ class Screening(Poses):
     def __init__(
         self,
         sources: Sequence[StructureLike],
-        found: Sequence[Outcome],
+        found: Sequence[Tried],
         part: dict[str, Any],
         density: Map,
         resolution: float,
@@ -142,17 +161,17 @@ class Screening(Poses):
         self._repeat = repeat
         self._view_lines = density._view_lines
         self._files = [path for one in (*sources, density) for path in files_of(one)]
-        self._outcomes = [(name_of(s), one) for s, one in zip(sources, found, strict=True)]
+        pairs = list(zip(sources, found, strict=True))
+        self._outcomes = [(name_of(source), tried.outcome) for source, tried in pairs]
         self._ranked = [
             _Fitted(
                 name_of(s), files_of(s)[0] if is_path(s) else self._read(s, whole_of_it=True), fit
             )
-            for s, fit in zip(sources, found, strict=True)
+            for s, (fit, _) in pairs
             if not isinstance(fit, str)
         ]
         self._ranked.sort(key=lambda one: -one.fit.best.rel_z)
-        paths = (one.source for one in self._ranked if isinstance(one.source, Path))
-        self._stamps = {path: _stamp(path) for path in paths}
+        self._sha256 = {files_of(s)[0]: tried.sha256 for s, tried in pairs if is_path(s)}
         self._solutions = [one.fit.best for one in self._ranked]
 
     @property
@@ -174,23 +193,35 @@ class Screening(Poses):
         self, directory: PathLike, *, num: int = 10, delimiter: str = ",", report: bool = True
     ) -> None:
         """Writes the files of `sixdock screen`, with the best `num` models in their poses."""
-        rows = [
-            _core.ScreenRow(os.fsencode(name), None, os.fsencode(one))
-            if isinstance(one, str)
-            else _core.ScreenRow(os.fsencode(name), one, b"")
-            for name, one in self._outcomes
-        ]
-        with self._writing(directory, FIT_FILES) as stage:
-            _core.write_screen(stage, rows, delimiter_bytes(delimiter))
-            views = []
-            for i, solution in enumerate(self._solutions[: whole(num, "num", 0)]):
+        with self._writing(directory, "screen", FIT_FILES) as files:
+            views = self._add_fits(files, whole(num, "num", 0))
+            # A candidate that gives up its name to a fit is listed under its new one.
+            moved = self._moved_by(files)
+            outcomes = [(_name_now(name, moved), one) for name, one in self._outcomes]
+            rows = [
+                _core.ScreenRow(os.fsencode(name), None, os.fsencode(one))
+                if isinstance(one, str)
+                else _core.ScreenRow(os.fsencode(name), one, b"")
+                for name, one in outcomes
+            ]
+            _core.add_screen(files, rows, delimiter_bytes(delimiter))
+            self._add_view(files, self._view_lines, chimerax.fits_in(files.stage), shown=1)
+            self._add_report(files, _report.screen_facts(outcomes, *self._map, views), report)
+
+    def _add_fits(self, files: _core.ResultFiles, count: int) -> list[Any]:
+        """Returns the outlines of the first, for the report."""
+        views: list[Any] = []
+        for i, solution in enumerate(self._solutions[:count]):
+            try:
                 model = self._model_of(i)._atoms
-                _core.write_fit(stage, f"fit_{i + 1}", model, solution)
-                views += (
-                    [_report.posed_outline(model, solution)] if i < _report.MOST_SCREENED else []
-                )
-            chimerax.write(stage, self._view_lines, chimerax.fits_in(stage), shown=1)
-            self._add_report(stage, _report.screen_facts(self._outcomes, *self._map, views), report)
+            except _core.Error as error:
+                host().tell(True, f"fit {i + 1} is not written: {error}")
+                continue
+            _core.add_fit(files, f"fit_{i + 1}", model, solution)
+            # The report takes them by rank, so none may follow one that is missing.
+            if len(views) == i < _report.MOST_SCREENED:
+                views.append(_report.posed_outline(model, solution))
+        return views
 
     def _read(self, source: StructureLike, whole_of_it: bool = False) -> Structure:
         part: dict[str, Any] = self._part | (
@@ -201,9 +232,14 @@ class Screening(Poses):
 
     def _model_of(self, index: int) -> Structure:
         source = self._ranked[index].source
-        if isinstance(source, Path) and _stamp(source) != self._stamps[source]:
-            raise _core.Error(f"{source} has changed or gone since the screen; screen it again")
-        return self._read(source)
+        if isinstance(source, Structure):
+            return self._read(source)
+        # A pose is right only for the atoms that were fitted.
+        path = self._moved.get(source, source)
+        now = Snapshot(path) if path.is_file() else None
+        if now is None or now.sha256 != self._sha256[source]:
+            raise _core.Error(f"{path} has changed or gone since it was fitted")
+        return self._read(now)
 
     def _summary(self) -> str:
         text = f"{counted(len(self), 'model')} fitted and {len(self.failures):,} left out"

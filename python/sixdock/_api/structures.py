@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from .. import _core
 from . import output
 from .host import host
+from .inputs import Snapshot
 from .values import Floats, PathLike, counted, filled, is_gemmi, is_path, naming, numbers
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class Structure:
 
         name = Path(path).name.lower()
         is_mmcif = name.removesuffix(".gz").endswith((".cif", ".mmcif"))
-        with output.staged_file(Path(path)) as file:
+        with output.staged_file(Path(path), self._files) as file:
             draft = file.with_name("draft.cif" if is_mmcif else "draft.pdb")
             with naming(draft, os.fspath(path)):
                 _core.write_structure(draft, self._atoms)
@@ -126,8 +127,11 @@ def _ids(chains: str | Sequence[str]) -> list[bytes]:
 def _atoms_of(source: Any, name: str, options: _core.StructureFileOptions) -> _core.Structure:
     if isinstance(source, Structure):
         return source._atoms
+    if isinstance(source, Snapshot):
+        return _core.read_structure(source.content, options, host().log)
     if is_path(source):
-        return _core.read_structure(Path(source), options, host().log)
+        with host().reading(Path(source)) as file:
+            return _core.read_structure(file, options, host().log)
     rows = _gemmi_rows if _is_gemmi(source) else _carbon_rows
     models = source if is_gemmi(source, "Structure") else [source]
     return _core.structure_from(os.fsencode(name), map(rows, models), options, host().log)

@@ -73,14 +73,12 @@ def _keep_models_safe(args: Namespace) -> None:
     """Results take their models' names. Renaming every input, as `output` would, is too much."""
     names = file_names([str(one.path) for one in args.models], [one.copies for one in args.models])
     written = name_pattern(["assembly", *(name for copies in names for name in copies)])
-    for wanted, (name, *_) in zip(args.models, names, strict=True):
+    for wanted in args.models:
         for path in (wanted.path, Path(os.path.realpath(wanted.path))):
             if os.path.realpath(path.parent) != os.path.realpath(args.directory):
                 continue
             if re.fullmatch(written, path.name):
                 raise _core.Error(f"a result would replace {wanted.path}; name a folder with -d")
-            if wanted.copies == 1:  # The name may be that of the model's unpacked twin.
-                output.protect([args.directory / name])
 
 
 def make_parser() -> Parser:

@@ -1,15 +1,18 @@
 """What the four searching commands give the calls that they make."""
 
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from .. import _core
 from .._api.host import Host
+from .._api.inputs import Inputs
 from .backend import open_backend
-from .console import Console
+from .console import Console, forgiving
 
 
 class CommandHost(Host):
@@ -20,13 +23,19 @@ class CommandHost(Host):
         self.console = console
         self.backend = open_backend(args, console)
         self.wants_bar: bool = os.isatty(2) if args.progressbar is None else args.progressbar
+        self.inputs = Inputs()
         self._name = name
+        if self.wants_bar:
+            sys.stderr = forgiving(sys.stderr)
 
     def log(self, is_warning: bool, line: str) -> None:
         self.console.log(is_warning, line)
 
     def tell(self, is_warning: bool, line: str) -> None:
         self.console.tell(is_warning, line)
+
+    def reading(self, path: Path) -> AbstractContextManager[_core.FileContent]:
+        return self.inputs.reading(path)
 
     def open_backend(self, name: str) -> _core.Backend:
         return self.backend
@@ -37,8 +46,8 @@ class CommandHost(Host):
     def warnings(self) -> list[str]:
         return self.console.warned
 
-    def add_records(self, folder: Path) -> None:
-        self.console.write(folder / f"{self._name}.log")
+    def add_records(self, files: _core.ResultFiles) -> None:
+        self.console.add_to(files, f"{self._name}.log")
 
     def say_where(self) -> None:
         self.console.say(f"Results are in {self.args.directory.resolve()}")

@@ -1,11 +1,12 @@
 """What a run tells its user: on the terminal as it goes, and in a log file at the end."""
 
+import io
 import json
 import os
 import shlex
 import sys
 import time
-from pathlib import Path
+from typing import Any, TextIO
 
 from .. import _core
 from .._api.host import Host
@@ -44,10 +45,10 @@ class Console(Host):
     def silence(self) -> None:
         self._shown = ()
 
-    def write(self, path: Path) -> None:
+    def add_to(self, files: _core.ResultFiles, name: str) -> None:
         for record in self.usage.records():
             self.detail(f"Usage: {json.dumps(record)}")
-        path.write_text("".join(self._lines), encoding="utf-8", errors="backslashreplace")
+        files.add_text(name, "".join(self._lines).encode(errors="backslashreplace"))
 
     def _add(self, level: str, line: str) -> None:
         self._lines.append(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {line}\n")
@@ -56,5 +57,22 @@ class Console(Host):
         stream = sys.stderr if level == "WARNING" else sys.stdout
         try:
             print(line, file=stream)
-        except BrokenPipeError:  # `| head` is no reason to lose a search.
+        except OSError as error:  # Neither `| head` nor a full disk is a reason to lose a search.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            if not isinstance(error, BrokenPipeError):
+                name = "error" if stream is sys.stderr else "output"
+                self.warn(f"cannot write to standard {name}: {error.strerror}; the log has it all")
+
+
+class _Forgiving(io.FileIO):
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data) or len(data)
+        except OSError:
+            return len(data)
+
+
+def forgiving(stream: TextIO) -> TextIO:
+    """The stream for a progress bar: what cannot be written is dropped."""
+    file = _Forgiving(stream.fileno(), "w", closefd=False)
+    return io.TextIOWrapper(file, stream.encoding, stream.errors, write_through=True)

@@ -21,7 +21,6 @@ def main(argv: list[str]) -> None:
 
 def _write_models(args: Namespace, console: Console) -> None:
     output.require_writable(args.directory)
-    output.protect([args.complexes, args.receptor, args.ligand])
 
     complexes = _core.read_complexes(args.complexes)
     receptor, ligand = (one._atoms for one in read_partners(args))
@@ -41,9 +40,12 @@ def _write_models(args: Namespace, console: Console) -> None:
     if available > 1000 and not args.max:
         console.say(f"Writing {available:,} models; -n would limit that")
     stem = "complex" if clustering is None else "cluster"
-    with output.staged(args.directory, rf"{stem}_\d+\.(pdb|cif)") as stage:
-        models = _core.write_complexes(
-            stage, complexes, receptor, ligand, args.max, clustering, console.tell
+    outdated, inputs = rf"{stem}_\d+\.(pdb|cif)", [args.complexes, args.receptor, args.ligand]
+    with output.writing(
+        args.directory, "disvis-complexes", outdated=outdated, inputs=inputs
+    ) as files:
+        models = _core.add_complexes(
+            files, complexes, receptor, ligand, args.max, clustering, console.tell
         )
     console.say(f"Wrote {counted(models, 'model')} to {args.directory.resolve()}")
 

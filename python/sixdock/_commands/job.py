@@ -26,17 +26,18 @@ def main(argv: list[str]) -> None:
         if script == path:
             raise UsageError("-o names the JDL file; its script is written beside it, as .sh")
         description, text = schedulers.jdl(job, script)
-        _write({path: description, script: text})
+        _write({path: description, script: text}, job)
     elif args.output:
-        _write({args.output: BATCH_SYSTEMS[args.scheduler](job)})
+        _write({args.output: BATCH_SYSTEMS[args.scheduler](job)}, job)
     else:
         print(BATCH_SYSTEMS[args.scheduler](job), end="")
 
 
-def _write(files: dict[Path, str]) -> None:
-    with output.staged(next(iter(files)).parent) as stage:
+def _write(files: dict[Path, str], job: Job) -> None:
+    inputs = [Path(word) for word in job.command]  # Any word may name a file.
+    with output.writing(next(iter(files)).parent, inputs=inputs) as written:
         for path, text in files.items():
-            file = stage / path.name
+            file = written.stage / path.name
             file.write_text(text, encoding="utf-8", errors="surrogateescape")
             if text.startswith("#!"):
                 file.chmod(file.stat().st_mode | 0o100)

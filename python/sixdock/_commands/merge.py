@@ -7,11 +7,13 @@ from typing import Any
 
 from .. import _core
 from .._api import output
+from .._api.host import hosted_by
+from .._api.inputs import Input, Inputs
 from .._api.values import counted
 from . import disvis, powerfit
 from .arguments import Parser
 from .cluster.partial_file import PartialFile
-from .cluster.recipe import RUN_OPTIONS, Input
+from .cluster.recipe import RUN_OPTIONS
 from .console import Console
 from .run import Run
 
@@ -50,9 +52,13 @@ def main(argv: list[str]) -> None:
     parser = make_parser()
     console.say(f"Merging {counted(len(shards), 'shard')} of {recipe.command}")
     console.usage.others = [record for shard in shards for record in shard.header.usage]
-    args = _arguments(first, parser.defaults(), own.directory, console)
+    inputs = Inputs()
+    with hosted_by(console):
+        args = _arguments(first, parser.defaults(), own.directory, inputs, console)
     console.command = parser.command_line(args)  # What a report gives as the way to repeat it.
-    Run(parser, args, console, shards=shards).perform(search)
+    run = Run(parser, args, console, shards=shards)
+    run.inputs = inputs
+    run.perform(search)
 
 
 def _whole_set(sources: list[Path]) -> list[PartialFile]:
@@ -83,7 +89,7 @@ def _whole_set(sources: list[Path]) -> list[PartialFile]:
 def _open_all(sources: list[Path], faults: list[str]) -> list[PartialFile]:
     opened = []
     for source in sources:
-        paths = sorted(source.glob("*.partial")) if source.is_dir() else [source]
+        paths = _shards_in(source) if source.is_dir() else [source]
         if not paths:
             is_begun = any(source.glob("*.checkpoint"))
             advice = ", only a checkpoint: finish it with --resume" if is_begun else ""
@@ -100,6 +106,11 @@ def _open_all(sources: list[Path], faults: list[str]) -> list[PartialFile]:
     return opened
 
 
+def _shards_in(folder: Path) -> list[Path]:
+    """Without those that a later run of the same shard has moved aside."""
+    return sorted(path for path in folder.glob("*.partial") if not path.name.startswith("kept_"))
+
+
 def _ranges(numbers: list[int]) -> str:
     """Such as 1,4-7, which is also how sbatch takes them."""
     present = set(numbers)
@@ -109,14 +120,19 @@ def _ranges(numbers: list[int]) -> str:
 
 
 def _arguments(
-    first: PartialFile, defaults: dict[str, Any], directory: Path, console: Console
+    first: PartialFile, defaults: dict[str, Any], directory: Path, inputs: Inputs, console: Console
 ) -> Namespace:
     """The search's own, as shard 0 had them."""
     recipe = first.header.recipe
     if unknown := sorted(set(recipe.options) - (set(defaults) - RUN_OPTIONS)):
         raise _core.Error(f"{first.path} needs a later sixdock, for its option {unknown[0]}")
-    options = recipe.options_with(lambda one: _find(one, first, directory, console))
-    return Namespace(**defaults | options | {"directory": directory})
+
+    def find(wanted: Input) -> Path:
+        path = _find(wanted, first, directory, console)
+        inputs.expect(path, wanted)  # It may yet change before the search's set-up reads it.
+        return path
+
+    return Namespace(**defaults | recipe.options_with(find) | {"directory": directory})
 
 
 def _find(wanted: Input, first: PartialFile, directory: Path, console: Console) -> Path:
@@ -125,12 +141,12 @@ def _find(wanted: Input, first: PartialFile, directory: Path, console: Console) 
     try:
         if original.is_file() and Input.of(original) == wanted:
             return original
-    except OSError:
+    except (OSError, _core.Error):
         pass  # Such as a colleague's folder.
     if original.name in ("", "..") or not re.fullmatch("[0-9a-f]{64}", wanted.sha256):
         raise _core.Error(f"{first.path} is damaged: its header makes no sense")
     copy = directory / "inputs" / wanted.sha256[:12] / original.name
-    with output.staged(copy.parent) as stage:
-        first.extract(wanted, stage / copy.name)
+    with output.staged_file(copy) as file:
+        first.extract(wanted, file)
     console.say(f"{wanted.name} is not here as it was; shard 0's copy is now {copy}")
     return copy

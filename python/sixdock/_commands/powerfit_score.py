@@ -33,7 +33,7 @@ def main(argv: list[str]) -> None:
     if args.out == "-":
         sys.stdout.buffer.write(table)
         return
-    with output.staged_file(Path(args.out)) as file:
+    with output.staged_file(Path(args.out), [args.map, args.model]) as file:
         file.write_bytes(table)
 
 

@@ -53,10 +53,9 @@ def run(name: str, main: Callable[[list[str]], None]) -> int:
 
 
 @contextmanager
-def deferring_signals(can_save: bool) -> Iterator[set[int]]:
+def deferring_signals() -> Iterator[set[int]]:
     """Gives a set that SIGUSR1 and SIGTERM join as they come. SIGTERM acts after the block."""
-    if can_save:
-        _is_deferring.set()
+    _is_deferring.set()
     try:
         yield _deferred
     finally:

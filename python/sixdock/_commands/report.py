@@ -17,7 +17,6 @@ def main(argv: list[str]) -> None:
     args = parser.parse_args(argv)
     page = _report.page(args.results)
     path = args.output or args.results / _report.PAGE
-    output.protect([args.results / record.NAME])
-    with output.staged_file(path) as file:
+    with output.staged_file(path, [args.results / record.NAME]) as file:
         file.write_bytes(page)
     print(f"The report is {path.resolve()}")

@@ -5,12 +5,12 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import _core
 from .._api import output
 from .._api.host import hosted_by
+from .._api.inputs import Inputs
 from .._api.values import counted
 from . import process
 from .arguments import Parser
@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     from .cluster.mpi import World
 
 Partial = TypeVar("Partial")
+
+# A scan of fewer seconds is not worth the wait for its checkpoint to reach the disk itself.
+_WORTH_A_SYNC = 10
 
 
 def launch(parser: Parser, argv: list[str], search: Callable[["Run"], None]) -> None:
@@ -62,26 +65,36 @@ class Run(CommandHost):
         self._checkpoint: Checkpoint | None = None
         if self._is_writer:
             output.require_writable(args.directory)
-            output.protect(input_paths(args))
         if world:
+            if pipes := [one for one in input_paths(args) if one.exists() and not one.is_file()]:
+                raise _core.Error(f"--mpi needs a regular file, for every rank to read: {pipes[0]}")
             world.share_node(args)
         super().__init__(parser.prog, args, console)
+        if self._is_writer and args.shard and args.shard.number == 0:
+            self.inputs = Inputs(lambda: output.scratch_file(args.directory))  # It carries them.
         if not self._is_writer:
             self.wants_bar = False
             console.silence()
 
     def perform(self, search: Callable[["Run"], None]) -> None:
-        with suppress(NothingToWrite), hosted_by(self):
-            search(self)
-            self.say_where()
-        if self._checkpoint and self._is_writer:
-            self._checkpoint.remove()
+        with hosted_by(self):
+            try:
+                with suppress(NothingToWrite):
+                    search(self)
+                    self.say_where()
+            except (_core.Error, MemoryError) as error:
+                if not (self._checkpoint and self._checkpoint.holds_whole_scan):
+                    raise
+                saved = f"The scan is saved in {self._checkpoint.path}: add --resume to skip it"
+                raise _core.Error(f"{process.cause(error)}. {saved}") from error
+            if self._checkpoint and self._is_writer:
+                self._checkpoint.remove()
 
-    def add_records(self, folder: Path) -> None:
-        super().add_records(folder)
+    def add_records(self, files: _core.ResultFiles) -> None:
+        super().add_records(files)
         if self._parser.prog == "disvis":
             text = json.dumps(vars(self.args), indent=2, default=str)
-            (folder / "args.json").write_text(text + "\n")
+            files.add_text("args.json", f"{text}\n".encode())
 
     def scan(
         self,
@@ -95,54 +108,32 @@ class Run(CommandHost):
             for shard in self._shards:
                 shard.add_to(total)
             return total.finish()
-        self._checkpoint = self._new_checkpoint()
-        if self._is_writer:
-            self._resume(total)
-        with process.deferring_signals(self._checkpoint is not None) as signals:
+        checkpoint = self._checkpoint = self._new_checkpoint()
+        if self._is_writer and self.args.resume:
+            checkpoint.resume(total)
+        elif self._is_writer:
+            checkpoint.start_afresh()
+        with process.deferring_signals() as signals:
             clock = Clock(self.args.checkpoint_every, signals)
-            self._scan_the_rest(problem, total, clock, threads, progress)
+            self._scan_the_rest(problem, total, checkpoint, clock, threads, progress)
         if not self._is_writer:
             raise NothingToWrite
         if self.args.shard:
-            self._write_shard(total)
+            self._write_shard(total, checkpoint)
             raise NothingToWrite
         return total.finish()
 
-    def _new_checkpoint(self) -> Checkpoint | None:
-        """None if an input is a pipe, whose bytes cannot be read again for a fingerprint."""
-        args = self.args
-        if pipes := [path for path in input_paths(args) if not path.is_file()]:
-            if args.shard or args.resume or args.mpi:
-                raise _core.Error(f"--shard, --resume and --mpi need a regular file: {pipes[0]}")
-            self.console.detail(f"There will be no checkpoints: {pipes[0]} is not a regular file")
-            return None
-        recipe = Recipe.of(self._parser.prog, args, self._parser.defaults())
+    def _new_checkpoint(self) -> Checkpoint:
+        recipe = Recipe.of(self._parser.prog, self.args, self._parser.defaults(), self.inputs)
         if self._world:
             self._world.require_same(recipe.fingerprint)
-        path = args.directory / f"{self._stem}.checkpoint"
-        return Checkpoint(path, recipe, self._shard, self.console)
-
-    def _resume(self, total: "_core.Tally[Any]") -> None:
-        if not self._checkpoint:
-            return
-        checkpoint = self._checkpoint.path
-        if not self.args.resume:
-            if checkpoint.exists():
-                self.console.warn(f"starting afresh; --resume would go on from {checkpoint}")
-            return
-        found = [path for path in (checkpoint, checkpoint.with_suffix(".partial")) if path.exists()]
-        if not found:
-            self.console.say(f"There is no {checkpoint} yet: starting from the beginning")
-            return
-        saved = self._checkpoint.open(found[0])
-        saved.add_to(total)
-        self.console.usage.others += saved.header.usage
-        self.console.say(f"Resuming from {found[0]}, with {counted(len(total.units), 'unit')} done")
+        return Checkpoint(self.args.directory, self._stem, recipe, self._shard, self.console)
 
     def _scan_the_rest(
         self,
         problem: "_core.Problem[Any]",
         total: "_core.Tally[Any]",
+        checkpoint: Checkpoint,
         clock: Clock,
         threads: int,
         progress: Callable[[int, int], object],
@@ -157,7 +148,7 @@ class Run(CommandHost):
             progress(done, rotations)
 
         show(0)
-        scan = Scan(problem, self.backend, threads, clock, self._checkpoint, show, self.console)
+        scan = Scan(problem, self.backend, threads, clock, checkpoint, show, self.console)
         if self._world:
             from .cluster.dealing import scan_together
 
@@ -166,10 +157,13 @@ class Run(CommandHost):
             scan.alone(total, units)
         show(rotations)  # Clears the bar.
         if clock.must_stop:
-            if self._is_writer and scan.save(total):
+            if self._is_writer and checkpoint.save(total):
                 self.console.warn("stopped by SIGTERM; add --resume to go on from the checkpoint")
             return
-        self._announce_end(threads, time.perf_counter() - start)
+        seconds = time.perf_counter() - start
+        if self._is_writer and units:  # Whatever befalls the run from here on, the scan is safe.
+            checkpoint.holds_whole_scan = checkpoint.save(total, durable=seconds > _WORTH_A_SYNC)
+        self._announce_end(threads, seconds)
 
     def _announce_start(self, problem: "_core.Problem[Any]", rotations: int) -> None:
         part = "" if rotations == problem.rotations else f"{rotations:,} of "
@@ -186,11 +180,11 @@ class Run(CommandHost):
             where = f"{self._world.size} ranks, the first with {where}"
         self.console.say(f"Done in {seconds:.2f} s on {where}")
 
-    def _write_shard(self, total: "_core.Tally[Any]") -> None:
-        assert self._checkpoint
-        header, name = self._checkpoint.header(), f"{self._stem}.partial"
-        with output.staged(self.args.directory) as stage:
-            is_first = self._shard.number == 0
-            partial_file.write(stage / name, header, total.encode(), with_inputs=is_first)
-            self.console.write(stage / f"{self._stem}.log")
+    def _write_shard(self, total: "_core.Tally[Any]", checkpoint: Checkpoint) -> None:
+        name = f"{self._stem}.partial"
+        inputs = self.inputs if self._shard.number == 0 else None
+        with output.writing(self.args.directory, "shard", inputs=input_paths(self.args)) as files:
+            with output.new_file(files, name) as file:
+                partial_file.write(file, checkpoint.header(), total.encode(), carrying=inputs)
+            self.console.add_to(files, f"{self._stem}.log")
         self.console.say(f"Shard {self._shard} is in {(self.args.directory / name).resolve()}")

@@ -1,22 +1,21 @@
 """The `sixdock screen` command."""
 
 import os
-import re
 import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from .. import Screening, _core, screen
 from .._api import output
-from .._api.host import Outcome, hosted_by
-from .._api.screening import FIT_FILES, in_folder
+from .._api.host import Recall, Tried, hosted_by
+from .._api.screening import in_folder
 from .._api.values import counted
 from .arguments import Parser, UsageError, add_run_flags, count
 from .backend import add_backend_flags
-from .cluster.recipe import Input, Recipe
+from .cluster.recipe import Recipe
 from .command_host import CommandHost, NothingToWrite
 from .console import Console
 from .fitting import flags
@@ -45,8 +44,8 @@ def _screen(parser: Parser, args: Namespace, console: Console, world: "World | N
     is_writer = world is None or world.rank == 0
     if is_writer:
         output.require_writable(args.directory)
-    paths = model_paths(args) if is_writer else []
-    output.protect(args.list)
+    with hosted_by(console):
+        paths = model_paths(args) if is_writer else []
     if not args.map.is_file() and args.map.exists():
         raise _core.Error(f"a screen needs its map in a regular file: {args.map}")
     host = Screener(parser, args, console, world)
@@ -78,25 +77,25 @@ class Screener(CommandHost):
         self._defaults = parser.defaults()
         self._world = world
 
-    def screen(self, models: Sequence[Any], fit: Callable[[Any], Outcome]) -> list[Outcome]:
+    def screen(self, models: Sequence[Any], fit: Callable[[Any, Recall], Tried]) -> list[Tried]:
         shared = Namespace(**vars(self.args) | {"models": [], "list": []})
-        self._fingerprint = Recipe.of("screen", shared, self._defaults).fingerprint
-        self._journal = Journal(self.args.directory / "screen.journal")
-        found: dict[Path, Outcome] = {}
+        self._fingerprint = Recipe.of("screen", shared, self._defaults, self.inputs).fingerprint
+        found: dict[Path, Tried] = {}
 
-        def collect(path: Path, keyed: tuple[str, Outcome]) -> None:
-            key, found[path] = _, outcome = keyed
+        def collect(path: Path, tried: Tried) -> None:
+            found[path] = tried
             place = f"{len(found)}/{len(models)}"
-            if isinstance(outcome, str):
-                self.console.warn(f"{place} left out: {outcome}")
+            if isinstance(tried.outcome, str):
+                self.console.warn(f"{place} left out: {tried.outcome}")
                 return
-            if not self._journal.get(key):
-                self._journal.add(key, outcome)
-            self.console.say(f"{place} {path}: rel-z {outcome.best.rel_z:.1f}")
+            self._record(tried.sha256, tried.outcome)
+            self.console.say(f"{place} {path}: rel-z {tried.outcome.best.rel_z:.1f}")
 
-        if world := self._world:
+        world = self._world
+        journal = self._open_journal() if world is None or world.rank == 0 else None
+        self._journal = cast(Journal, world.from_first(journal) if world else journal)
+        if world:
             world.require_same(self._fingerprint)
-            self._journal = world.from_first(self._journal)
             world.hand_out(list(models), lambda path: self._recall_or_fit(path, fit), collect)
             world.gather_usage(self.console.usage)
             if world.rank > 0:
@@ -106,22 +105,35 @@ class Screener(CommandHost):
                 collect(path, self._recall_or_fit(path, fit))
         return [found[path] for path in models]
 
-    def _recall_or_fit(self, path: Path, fit: Callable[[Path], Outcome]) -> tuple[str, Outcome]:
-        """Also returns its key in the journal."""
-        if os.path.exists(path) and not path.is_file():  # noqa: PTH110
-            return "", f"a screen needs its models in regular files: {path}"
+    def _open_journal(self) -> Journal:
+        journal = Journal(self.args.directory, self.console.warn)
+        stale = (key for key in journal.of_other_methods if not journal.get(key))
+        if number := sum(key.startswith(self._fingerprint) for key in stale):
+            self.console.say(f"The journal has {counted(number, 'fit')} by another method, to redo")
+        return journal
+
+    def _key(self, sha256: str) -> str:
+        return f"{self._fingerprint}-{sha256}"
+
+    def _record(self, sha256: str, fit: _core.Screened) -> None:
+        """A full disk is no reason to give up a screen."""
+        if self._journal.get(self._key(sha256)):
+            return
         try:
-            key = f"{self._fingerprint}-{Input.of(path).sha256}"
-        except OSError as error:
-            return "", f"cannot read {path}: {error.strerror}"
-        if earlier := self._journal.get(key):
-            self.console.detail(f"{path} was fitted before")
-            return key, earlier
+            self._journal.add(self._key(sha256), fit)
+        except _core.Error as error:
+            self.console.warn(f"the journal lacks this fit: {error}")
+
+    def _recall_or_fit(self, path: Path, fit: Callable[[Path, Recall], Tried]) -> Tried:
+        if os.path.exists(path) and not path.is_file():  # noqa: PTH110
+            return Tried(f"a screen needs its models in regular files: {path}")
         start = time.perf_counter()
-        outcome = fit(path)
-        if not isinstance(outcome, str):
+        tried = fit(path, lambda sha256: self._journal.get(self._key(sha256)))
+        if self._journal.get(self._key(tried.sha256)):
+            self.console.detail(f"{path} was fitted before")
+        elif not isinstance(tried.outcome, str):
             self.console.usage.add_busy(self.backend.description, time.perf_counter() - start)
-        return key, outcome
+        return tried
 
 
 def model_paths(args: Namespace) -> list[Path]:
@@ -131,7 +143,11 @@ def model_paths(args: Namespace) -> list[Path]:
         is_list = path.suffix.lower() in (".txt", ".lst", ".list")
         paths += _listed(path) if is_list else [path]
     paths += [path for listing in args.list for path in _listed(listing)]
-    found = [one for path in paths for one in _in_folder(path, args.directory)]
+    results = {
+        os.path.realpath(args.directory / name)
+        for name in _core.files_written_by(args.directory, "screen")
+    }
+    found = [one for path in paths for one in _in_folder(path, results)]
     if not found:
         raise UsageError("no models: name files, folders with .pdb or .cif files, or a --list")
     return list(dict.fromkeys(found))
@@ -147,14 +163,9 @@ def _listed(listing: Path) -> list[Path]:
     return [one if os.path.exists(one) else Path(name) for one, name in zip(beside, names)]  # noqa: B905, PTH110
 
 
-def _in_folder(path: Path, results: Path) -> list[Path]:
+def _in_folder(path: Path, results: set[str]) -> list[Path]:
     """Without the fits of an earlier screen."""
-
-    def is_result(one: Path) -> bool:
-        is_fit = re.fullmatch(f"(old_)?{FIT_FILES}", one.name)
-        return bool(is_fit) and one.parent.resolve() == results.resolve()
-
-    return [one for one in in_folder(path) if one == path or not is_result(one)]
+    return [one for one in in_folder(path) if one == path or os.path.realpath(one) not in results]
 
 
 def _summarise(result: Screening, console: Console) -> None:

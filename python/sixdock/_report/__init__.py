@@ -1,6 +1,5 @@
 """Reports. A run leaves a record in its folder, from which the page is made, now or later."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from .. import _core
@@ -27,21 +26,12 @@ __all__ = [
     "interaction_facts",
     "page",
     "posed_outline",
+    "record",
     "screen_facts",
-    "write",
 ]
 
 PAGE = "report.html"
 OUTDATED = r"report\.html"  # What must not stay beside a later run's results.
-
-
-def write(
-    folder: Path, facts: Facts, repeat: str, warnings: Sequence[str], *, with_page: bool
-) -> None:
-    """`repeat` is the command or the call that repeats the run."""
-    record.write(folder, facts, repeat, warnings)
-    if with_page:
-        (folder / PAGE).write_bytes(page(folder))
 
 
 def page(folder: Path) -> bytes:

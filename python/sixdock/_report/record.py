@@ -24,6 +24,7 @@ def packed(grid: Facts) -> Facts:
 
 
 def write(folder: Path, facts: Facts, repeat: str, warnings: Sequence[str]) -> None:
+    """`repeat` is the command or the call that repeats the run."""
     head = {"format": _FORMAT, "version": VERSION, "sixdock": _core.version}
     run = {"repeat": repeat, "warnings": warnings[:_MOST_WARNINGS], "warned": len(warnings)}
     (folder / NAME).write_text(json.dumps(head | run | facts, separators=(",", ":")) + "\n")

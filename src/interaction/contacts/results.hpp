@@ -11,9 +11,9 @@
 #include "formats/text.hpp"
 #include "interaction/output/tables.hpp"
 #include "sixdock/detail/residues.hpp"
-#include "sixdock/detail/staging.hpp"
 #include "sixdock/detail/text.hpp"
 #include "sixdock/interaction/findings.hpp"
+#include "sixdock/result_files.hpp"
 
 namespace sixdock::detail {
 
@@ -123,7 +123,7 @@ inline Structure with_contacts(Structure molecule, const std::vector<ResidueCont
   return molecule;
 }
 
-inline void add_contact_files(StagedFiles& files, const Findings& findings,
+inline void add_contact_files(ResultFiles& files, const Findings& findings,
                               const std::string& delimiter) {
   files.add_text("receptor_interactions.txt",
                  interactions_text(findings.receptor, findings.receptor_contacts, findings.cutoff));

@@ -146,15 +146,14 @@ ComplexList read_complexes(const std::filesystem::path& path) {
   file.fail("expected the complexes.out of disvis -wc, with its line " + in_quotes(centre_key));
 }
 
-std::size_t write_complexes(const std::filesystem::path& directory, const ComplexList& list,
-                            const Structure& receptor, const Structure& ligand, std::size_t most,
-                            const std::optional<Clustering>& clustering, const Log& log) {
+std::size_t add_complexes(ResultFiles& files, const ComplexList& list, const Structure& receptor,
+                          const Structure& ligand, std::size_t most,
+                          const std::optional<Clustering>& clustering, const Log& log) {
   using namespace detail;
   require_same_ligand(list, ligand);
   const Structure partner = with_own_chains(ligand, receptor, log);
   const std::size_t all = clustering ? clustering->clusters.size() : list.complexes.size();
   const std::size_t count = most == 0 ? all : std::min(all, most);
-  StagedFiles files(directory);
   for (std::size_t i = 0; i < count; ++i) {
     const ListedComplex& complex =
         list.complexes.at(clustering ? clustering->clusters[i].centre : i);
@@ -163,7 +162,17 @@ std::size_t write_complexes(const std::filesystem::path& directory, const Comple
     add_model(files, stem, joined(receptor, moved(partner, list.motion(complex))));
   }
   if (clustering) files.add_text("clusters.out", clusters_text(list, *clustering));
-  files.commit();
+  return count;
+}
+
+std::size_t write_complexes(const std::filesystem::path& directory, const ComplexList& list,
+                            const Structure& receptor, const Structure& ligand, std::size_t most,
+                            const std::optional<Clustering>& clustering, const Log& log) {
+  std::size_t count = 0;
+  const auto add = [&](ResultFiles& files) {
+    count = add_complexes(files, list, receptor, ligand, most, clustering, log);
+  };
+  write_together(directory, "disvis-complexes", add, log);
   return count;
 }
 

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "sixdock/detail/staging.hpp"
 #include "sixdock/interaction/findings.hpp"
 #include "sixdock/map.hpp"
+#include "sixdock/result_files.hpp"
 
 namespace sixdock::detail {
 
@@ -37,10 +37,11 @@ inline std::string occupancy_file_name(int level) {
   return "occupancy_" + std::to_string(level) + ".mrc";
 }
 
-inline void add_occupancy_files(StagedFiles& files, const Findings& findings,
+inline void add_occupancy_files(ResultFiles& files, const Findings& findings,
                                 const Lattice& lattice) {
   for (int j = 0; j < std::ssize(findings.occupancy); ++j) {
-    write_mrc(files.add(occupancy_file_name(findings.cutoff + j)), findings.occupancy[j], lattice);
+    write_mrc(files.stage() / occupancy_file_name(findings.cutoff + j), findings.occupancy[j],
+              lattice);
   }
 }
 

@@ -11,8 +11,8 @@
 #include "interaction/structure/placed_complex.hpp"
 #include "interaction/structure/rmsd_space.hpp"
 #include "interaction/verdicts.hpp"
-#include "sixdock/detail/staging.hpp"
 #include "sixdock/interaction/setup.hpp"
+#include "sixdock/result_files.hpp"
 
 namespace sixdock::detail {
 
@@ -185,7 +185,7 @@ inline std::string exact_sets_text(const Findings& findings) {
   return text;
 }
 
-inline void add_set_files(StagedFiles& files, const Findings& findings,
+inline void add_set_files(ResultFiles& files, const Findings& findings,
                           const std::string& delimiter) {
   files.add_text("compatible_sets.out", table_text(sets_table(findings), delimiter));
   files.add_text("verdicts.out", table_text(verdicts_table(findings), delimiter));

@@ -122,6 +122,14 @@ TEST_CASE("stamps, space groups, extended headers and gzip change nothing") {
   }
   CHECK(read(form.file(numbered())).grid == numbered());
   CHECK(read(gzipped(form.file(numbered()))).grid == numbered());
+
+  // In two gzipped parts with padding after them, from memory and a byte at a time.
+  const std::string plain = form.file(numbered());
+  const std::string packed = gzipped(plain.substr(0, 99)) + gzipped(plain.substr(99)) + '\0';
+  CHECK(read_map(FileContent("map", packed)).grid == numbered());
+  std::size_t given = 0;
+  const auto next_byte = [&] { return packed.substr(std::min(given++, packed.size()), 1); };
+  CHECK(read_map(FileContent("map", next_byte, packed.size())).grid == numbered());
 }
 
 TEST_CASE("ORIGIN overrules NSTART, and is in the order x, y, z") {

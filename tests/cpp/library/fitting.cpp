@@ -297,8 +297,8 @@ TEST_CASE("an assembly has every copy that the map shows, and no other") {
 
   const Folder folder;
   write_assembly(folder.path(), models, {{"a_1.pdb", "a_2.pdb"}, {"b.cif"}, {"=c,d.pdb"}}, rows);
-  CHECK(folder.names() ==
-        std::set<std::string>{"a_1.pdb", "a_2.pdb", "b.cif", "assembly.pdb", "assembly.csv"});
+  CHECK(folder.names() == std::set<std::string>{"a_1.pdb", "a_2.pdb", "b.cif", "assembly.pdb",
+                                                "assembly.csv", ".sixdock.files"});
   CHECK_THAT(folder.read("assembly.csv"), mentions("\n\"'=c,d.pdb\",no,"));
   const Structure whole = read_structure(folder.path() / "assembly.pdb");
   for (const char* chain : {"A", "B", "C"})

@@ -97,7 +97,7 @@ TEST_CASE("the interaction tables have DisVis's layout") {
         " 1  0.125  0.125 -1.069\n"
         " 2  0.375  0.375 -0.267\n"
         " 3  0.875  0.125  1.336\n");
-  CHECK(folder.names().size() == 4);
+  CHECK(folder.names().size() == 5);
 
   write_results(folder.path(), third_restraint_false().result(), ",");
   CHECK_THAT(folder.read("accessible_complexes.out"), mentions("cumulative_relative\n0,900,0.9"));
@@ -203,7 +203,10 @@ TEST_CASE("the density files have PowerFit's layout, and no fit is left from bef
   const Folder folder;
   const DensityResult result = result_of_scores({0, 0.5, 0, 0.4, 0, 0, 0, 0});
   const Structure model = molecule_at({{1, 2, 3}, {1, 2, 4}});
-  for (const char* name : {"fit_1.cif", "fit_3.pdb", "fit_best.pdb"}) folder.write(name, "earlier");
+  write_together(folder.path(), "powerfit", [](const ResultFiles& files) {
+    for (const char* name : {"fit_1.cif", "fit_3.pdb", "fit_best.pdb"})
+      files.add_text(name, "earlier");
+  });
   write_results(folder.path(), result, model);
   CHECK(folder.read("solutions.out")
             .starts_with("#rank      cc Fish-z  rel-z        x        y        z    a11    a12    "
@@ -212,7 +215,7 @@ TEST_CASE("the density files have PowerFit's layout, and no fit is left from bef
                          "0.000  0.000 -1.000  0.000  0.000  0.000 -1.000\n2 "));
   CHECK(folder.names() == std::set<std::string>{"solutions.out", "lcc.mrc", "fit_1.pdb",
                                                 "fit_2.pdb", "fit_best.pdb", "old_fit_1.cif",
-                                                "old_fit_3.pdb"});
+                                                "old_fit_3.pdb", ".sixdock.files"});
   CHECK((read_structure(folder.path() / "fit_1.pdb").atoms[1].position == Vec3{12, 20, -31}));
   CHECK((read_map(folder.path() / "lcc.mrc").grid == result.lcc.grid));
 

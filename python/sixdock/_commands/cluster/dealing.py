@@ -82,4 +82,4 @@ class _Dealer:
     def save_if_due(self) -> None:
         if time.monotonic() >= self._save_at:
             self._save_at = math.inf
-            self._scan.save(self._total)
+            self._scan.checkpoint.save(self._total)

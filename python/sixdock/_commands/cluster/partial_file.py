@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from ... import _core
-from .recipe import CHUNK, Input, Recipe
+from ..._api.inputs import CHUNK, Input, Inputs
+from .recipe import Recipe
 
 VERSION = 1
 _MAGIC = b"sixdock partial result "
@@ -39,16 +40,18 @@ class PartialFile(NamedTuple):
     header: Header
     start: int  # Of the tally.
     tally_size: int
+    checksum: bytes
 
     @classmethod
     def open(cls, path: Path) -> "PartialFile":
         with path.open("rb") as file:
-            version = _check(file, path)
+            version, checksum = _check(file, path)
             if version != VERSION:
                 raise _core.Error(f"{path} has format {version}, which needs a later sixdock")
             try:
                 fields = json.loads(file.readline())
-                return cls(path, _header(fields), file.tell(), int(fields["tally_size"]))
+                size = int(fields["tally_size"])
+                return cls(path, _header(fields), file.tell(), size, checksum)
             except (ValueError, LookupError, TypeError, AttributeError) as error:
                 raise _core.Error(f"{path} is damaged: its header makes no sense") from error
 
@@ -56,6 +59,8 @@ class PartialFile(NamedTuple):
         with self.path.open("rb") as file:
             file.seek(self.start)
             encoded = file.read(self.tally_size)
+            if _last_bytes(file) != self.checksum:
+                raise _core.Error(f"{self.path} changed while it was in use; try again")
         try:
             tally.read(encoded)
         except _core.Error as error:
@@ -72,7 +77,15 @@ class PartialFile(NamedTuple):
             raise _core.Error(f"{self.path} is damaged: it lacks {wanted.name}")
 
 
-def write(path: Path, header: Header, encoded: bytes, *, with_inputs: bool = False) -> None:
+def write(
+    path: Path,
+    header: Header,
+    encoded: bytes,
+    *,
+    carrying: Inputs | None = None,
+    durable: bool = True,
+) -> bytes:
+    """Returns the checksum. A `durable` file outlasts the node, and not just the process."""
     fields = {
         "command": header.recipe.command,
         "options": header.recipe.options,
@@ -92,22 +105,28 @@ def write(path: Path, header: Header, encoded: bytes, *, with_inputs: bool = Fal
 
         put(b"%s%d\n%s\n" % (_MAGIC, VERSION, json.dumps(fields).encode()))
         put(encoded)
-        for one in header.recipe.inputs if with_inputs else []:
-            for chunk in _unchanged(one):
-                put(chunk)
+        if carrying:
+            for one in header.recipe.inputs:
+                for chunk in carrying.copy_of(one):
+                    put(chunk)
         file.write(digest.digest())
-        file.flush()
-        os.fsync(file.fileno())  # It must outlast the node.
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    return digest.digest()
 
 
-def _unchanged(one: Input) -> Iterator[bytes]:
-    digest = hashlib.sha256()
-    with Path(one.name).open("rb") as file:
-        for chunk in _chunks(file, one.size):
-            digest.update(chunk)
-            yield chunk
-    if digest.hexdigest() != one.sha256:
-        raise _core.Error(f"{one.name} was changed during the search")
+def has_checksum(path: Path, checksum: bytes) -> bool:
+    """Whether it is still the file that ended in this checksum."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _last_bytes(file) == checksum
+
+
+def _last_bytes(file: BinaryIO) -> bytes:
+    file.seek(max(os.fstat(file.fileno()).st_size - _CHECKSUM_SIZE, 0))
+    return file.read()
 
 
 def _chunks(file: BinaryIO, size: int) -> Iterator[bytes]:
@@ -116,10 +135,10 @@ def _chunks(file: BinaryIO, size: int) -> Iterator[bytes]:
         yield chunk
 
 
-def _check(file: BinaryIO, path: Path) -> int:
-    """Returns the format's version, and leaves the file after that line."""
+def _check(file: BinaryIO, path: Path) -> tuple[int, bytes]:
+    """Returns the format's version and the checksum, and leaves the file after its first line."""
     digest = hashlib.sha256()
-    for chunk in _chunks(file, path.stat().st_size - _CHECKSUM_SIZE):
+    for chunk in _chunks(file, os.fstat(file.fileno()).st_size - _CHECKSUM_SIZE):
         digest.update(chunk)
     is_whole = file.read() == digest.digest()
     file.seek(0)
@@ -128,7 +147,7 @@ def _check(file: BinaryIO, path: Path) -> int:
         raise _core.Error(f"{path} is damaged, or is no partial result: it does not start like one")
     if not is_whole:
         raise _core.Error(f"{path} is damaged or cut short: its checksum is wrong")
-    return int(first[1])
+    return int(first[1]), digest.digest()
 
 
 def _header(fields: dict[str, Any]) -> Header:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..._api.inputs import Input, Inputs
+
 # How a search is run. Every option that is not named here is taken to shape its results.
 RUN_OPTIONS = frozenset(
     {"backend", "batch_size", "cpu_backend", "device", "gpu", "nproc"}
@@ -15,22 +17,6 @@ RUN_OPTIONS = frozenset(
 )
 # How results are written. A merge follows these, but its parts need not agree on them.
 LAYOUT_OPTIONS = frozenset({"delimiter", "no_lcc", "no_report", "num", "report"})
-
-CHUNK = 1 << 20
-
-
-class Input(NamedTuple):
-    name: str
-    size: int
-    sha256: str
-
-    @classmethod
-    def of(cls, path: Path) -> "Input":
-        digest = hashlib.sha256()
-        with path.open("rb") as file:
-            while chunk := file.read(CHUNK):
-                digest.update(chunk)
-            return cls(str(path), file.tell(), digest.hexdigest())
 
 
 class Recipe(NamedTuple):
@@ -44,11 +30,11 @@ class Recipe(NamedTuple):
     inputs: list[Input]
 
     @classmethod
-    def of(cls, command: str, args: Namespace, defaults: dict[str, Any]) -> "Recipe":
+    def of(cls, command: str, args: Namespace, defaults: dict[str, Any], read: Inputs) -> "Recipe":
         inputs: list[Input] = []
 
         def note(path: Path) -> dict[str, int]:
-            inputs.append(Input.of(path))
+            inputs.append(read.of(path))
             return {"input": len(inputs) - 1}
 
         chosen = {

@@ -14,7 +14,7 @@ class Scan(NamedTuple):
     backend: _core.Backend
     threads: int
     clock: Clock
-    checkpoint: Checkpoint | None
+    checkpoint: Checkpoint
     progress: Callable[[int], object]  # Takes the rotations that this run has scanned.
     console: Console
 
@@ -24,7 +24,7 @@ class Scan(NamedTuple):
 
         def should_pause(done: int) -> bool:
             self.progress(before + done)
-            return self.checkpoint is not None and self.clock.is_due(done)
+            return self.clock.is_due(done)
 
         total.plan(self.backend, self.threads)
         while units and not self.clock.must_stop:
@@ -33,7 +33,7 @@ class Scan(NamedTuple):
             units = left
             if units and not self.clock.must_stop:
                 self.clock.restart()
-                self.save(total)
+                self.checkpoint.save(total)
 
     def step(
         self, tally: "_core.Tally[Any]", units: list[int], should_pause: Callable[[int], bool]
@@ -43,6 +43,3 @@ class Scan(NamedTuple):
         left = tally.scan(units, should_pause)
         self.console.usage.add_busy(self.backend.description, time.perf_counter() - start)
         return left
-
-    def save(self, total: "_core.Tally[Any]") -> bool:
-        return self.checkpoint is not None and self.checkpoint.save(total)
