@@ -46,7 +46,8 @@ std::vector<std::string> give_chains_own_ids(const std::vector<std::span<Atom>>&
       auto& [old_id, new_id] = *entry;
       if (is_first_atom && !taken.insert(old_id).second) {
         new_id = spare.next();
-        changes.push_back(old_id + " of model " + std::to_string(i + 1) + " is " + new_id);
+        changes.push_back(old_id + " of model " + std::to_string(i + 1) + " is ");
+        changes.back() += new_id;
       }
       if (!new_id.empty()) atom.chain = new_id;
     }
