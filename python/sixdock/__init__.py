@@ -19,6 +19,7 @@ from ._api.assembly import Assembly, assemble
 from ._api.fitting import Fits, fit, refine
 from ._api.interaction import InteractionSpace, interaction_space
 from ._api.maps import Map
+from ._api.public import guard as _guard
 from ._api.screening import Screening, screen
 from ._api.structures import Structure
 from ._core import Error
@@ -39,3 +40,5 @@ __all__ = [
     "refine",
     "screen",
 ]
+
+_guard(globals(), __all__)

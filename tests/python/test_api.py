@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import pickle
 import re
+import resource
 import signal
 import sys
 import threading
@@ -465,11 +466,24 @@ def test_mistakes_name_their_cause(call, cause):
         call()
 
 
+def search_in_little_memory():
+    mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    earlier = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (mapped + (200 << 20), earlier[1]))
+    try:
+        search(*PARTNERS, ROWS, voxel_size=0.2)
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, earlier)
+
+
 @pytest.mark.parametrize(
     ("call", "kind"),
     [
         (lambda: sixdock.Structure("absent.pdb"), "input"),
         (lambda: sixdock.screen("map.mrc", 8, []), "input"),  # Python itself raises this one.
+        (lambda: fit("map.mrc", 8, "model.pdb", laplace="no"), "input"),
+        (lambda: fit("map.mrc", 8, "model.pdb", backend="cuda:99"), "device"),
+        (search_in_little_memory, "memory"),
     ],
 )
 def test_an_error_has_a_kind_that_survives_pickling(call, kind):

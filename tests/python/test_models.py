@@ -81,7 +81,7 @@ def test_gemmi_s_structures_are_treated_as_files_are(caplog):
     dry, solvent = solvate("receptor.pdb")
     wet = gemmi.read_structure("receptor.pdb")
     assert len(sixdock.Structure(wet)) == dry
-    assert "--keep-solvent" in caplog.text
+    assert "keep_solvent=True" in caplog.text
     assert len(sixdock.Structure(wet, keep_solvent=True)) == dry + solvent
 
     whole = sixdock.Structure("model.pdb").coordinates

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
 from .. import _core
 from .calls import call_text
+from .errors import WrongTypeError
+from .keywords import worded
 
 Progress: TypeAlias = bool | Callable[[int, int], object]
 Arguments = ParamSpec("Arguments")
@@ -34,7 +36,8 @@ class Host:
         """What was read and assumed."""
         import logging
 
-        logging.getLogger("sixdock").log(logging.WARNING if is_warning else logging.INFO, line)
+        level = logging.WARNING if is_warning else logging.INFO
+        logging.getLogger("sixdock").log(level, worded(line))
 
     def tell(self, is_warning: bool, line: str) -> None:
         """What was found."""
@@ -81,7 +84,7 @@ class _OneCall(Host):
     def log(self, is_warning: bool, line: str) -> None:
         super().log(is_warning, line)
         if is_warning:
-            self._warnings.append(line)
+            self._warnings.append(worded(line))
 
     def warnings(self) -> Sequence[str]:
         return self._warnings
@@ -125,7 +128,7 @@ def reporting(progress: Progress) -> Iterator[Callable[[int, int], object]]:
     def show(done: int, total: int) -> None:
         nonlocal bar
         if callable(progress):
-            progress(done, total)
+            _report_to(progress, done, total)
         elif progress and done < total:
             bar = _new_bar(total) if bar is None else bar
             bar.update(done - bar.n)
@@ -138,6 +141,15 @@ def reporting(progress: Progress) -> Iterator[Callable[[int, int], object]]:
     finally:
         if bar is not None:
             bar.close()
+
+
+def _report_to(progress: Callable[[int, int], object], done: int, total: int) -> None:
+    try:
+        progress(done, total)
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:
+            raise  # From within the function.
+        raise WrongTypeError(f"progress must take two arguments, done and total: {error}") from None
 
 
 def _new_bar(total: int) -> Any:

@@ -1,5 +1,6 @@
 """Where a partner can sit, given distance restraints."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -94,7 +95,8 @@ def interaction_space(
     if min_restraints is not None and not (occupancy or selection):
         log(True, "min_restraints (-ic) does nothing without occupancy (-oa) or contacts (-is)")
     if sets or occupancy or selection or listing:
-        options.analyses = _core.Analyses(occupancy, selection, min_restraints, listing)
+        cutoff = None if min_restraints is None else whole(min_restraints, "min_restraints", 1)
+        options.analyses = _core.Analyses(occupancy, selection, cutoff, listing)
 
     problem = _core.interaction_problem(*partners, links, options, log)
     with reporting(progress) as show:
@@ -112,7 +114,7 @@ def interaction_space(
 def _selection(
     contacts: bool | PathLike | None, receptor: _core.Structure, ligand: _core.Structure
 ) -> _core.ResidueSelection | None:
-    if contacts is None or isinstance(contacts, int):
+    if not isinstance(contacts, str | os.PathLike):
         return _core.surface_residues(receptor, ligand, host().log) if contacts else None
     with host().reading(Path(contacts)) as file:
         return _core.read_selection(file, receptor, ligand, host().log)

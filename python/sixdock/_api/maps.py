@@ -46,7 +46,7 @@ class Map:
         self,
         source: "PathLike | gemmi.Ccp4Map | gemmi.FloatGrid | ArrayLike",
         *,
-        voxel_size: float | None = None,
+        voxel_size: float | Sequence[float] | None = None,
         origin: Sequence[float] | None = None,
         resample: bool = defaults.MAP.resample,
         resampling_rate: float = defaults.MAP.resampling_rate,

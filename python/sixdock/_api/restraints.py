@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from .. import _core
 from .host import host
 from .structures import Structure
-from .values import PathLike, filled, is_path, numbers
+from .values import PathLike, filled, is_path, numbers, plain
 
 RestraintsLike: TypeAlias = PathLike | Iterable[Sequence[object]]
 
@@ -49,7 +49,8 @@ def _as_file(source: Any) -> AbstractContextManager[Path | _core.FileContent]:
 
 
 def _line(number: int, row: Any) -> str:
-    cells = row.split() if isinstance(row, str) else [_cell(value) for value in row]
+    values = row if isinstance(plain(row), Iterable) else [row]
+    cells = row.split() if isinstance(row, str) else [_cell(value) for value in values]
     if len(cells) != 8 or any(len(cell.split()) != 1 or "#" in cell for cell in cells):
         raise _core.Error(f"restraints, row {number}: expected {_COLUMNS}, not {row!r}")
     return " ".join(cells) + "\n"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
 from . import chimerax, output
+from .errors import WrongIndexError
 from .host import host
 from .structures import Structure
 from .values import Floats, PathLike, frozen
@@ -117,6 +118,8 @@ class Poses(Result):
 
     def structure(self, index: int = 0) -> Structure:
         """The model in one of the poses."""
+        if not -len(self) <= index < len(self):
+            raise WrongIndexError(f"index is {index}, but there are {len(self)} poses, from 0")
         return self._model_of(index)._at(self._solutions[index])
 
     def __len__(self) -> int:

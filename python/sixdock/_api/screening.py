@@ -10,6 +10,7 @@ from .. import _core, _report
 from . import chimerax, defaults
 from .host import Host, Progress, Recall, Tried, host, hosted_by, keeping_warnings, reporting
 from .inputs import Snapshot
+from .keywords import worded
 from .maps import Map, MapLike, as_map
 from .results import Poses, delimiter_bytes
 from .scoring import search_options
@@ -30,7 +31,7 @@ def screen(
     models: "PathLike | Iterable[StructureLike]",
     *,
     chains: str | Sequence[str] | None = None,
-    min_plddt: float = 0,
+    min_plddt: float | None = 0,
     keep_solvent: bool = False,
     all_models: bool = False,
     angle: float | None = None,
@@ -81,7 +82,7 @@ def screen(
             except (_core.Error, MemoryError) as error:
                 if isinstance(error, _core.Error) and error.kind == "device":
                     raise  # It would befall every model.
-                return Tried(str(error))
+                return Tried(worded(str(error)))
 
         found = host().screen(sources, fit)
     if all(isinstance(one.outcome, str) for one in found):

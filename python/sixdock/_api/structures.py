@@ -40,9 +40,9 @@ class Structure:
         source: StructureLike,
         *,
         chains: str | Sequence[str] | None = None,
-        min_plddt: float = 0,
+        min_plddt: float | None = 0,
         rename: str | Sequence[str] | None = None,
-        name: str | None = None,
+        name: object = None,
         keep_solvent: bool = False,
         all_models: bool = False,
     ) -> None:

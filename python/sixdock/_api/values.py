@@ -3,10 +3,11 @@
 import operator
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from .. import _core
+from .errors import WrongTypeError, shown
 
 if TYPE_CHECKING:
     import numpy as np
@@ -19,8 +20,11 @@ Options = TypeVar("Options")
 
 def filled(options: Options, **fields: object) -> Options:
     """One of the library's structs of options, with these fields in place of their defaults."""
-    for name, value in fields.items():
-        setattr(options, name, value)
+    try:
+        for name, value in fields.items():
+            setattr(options, name, value)
+    except TypeError:
+        raise WrongTypeError(f"{name} cannot be {shown(value)}") from None
     return options
 
 
@@ -72,7 +76,7 @@ def numbers(values: object, what: str, *shape: int | None) -> "NDArray[Any]":
     wanted = f"{what} must be an array of real numbers of shape {shape}".replace("None", "n")
     try:
         array = np.asarray(values)
-    except ValueError:
+    except (TypeError, ValueError):
         raise _core.Error(f"{wanted}, with rows of equal length") from None
     if array.dtype.kind not in "biuf":
         raise _core.Error(f"{wanted}, not {type(values).__name__} of {array.dtype}")
@@ -88,19 +92,24 @@ def rotation_set(rotations: Any) -> _core.RotationSet | None:
         return None
     import numpy as np
 
-    matrices = rotations.as_matrix() if hasattr(rotations, "as_matrix") else rotations
+    matrices = rotations.as_matrix() if hasattr(rotations, "as_matrix") else plain(rotations)
     if not isinstance(matrices, Iterable):
         raise _core.Error(f"rotations must be (n, 3, 3) matrices, not {rotations!r}; see angle")
     matrices = matrices if isinstance(matrices, np.ndarray) else list(matrices)
-    if np.ndim(matrices[0] if len(matrices) else ()) == 1:  # One matrix, or none.
-        matrices = np.reshape(matrices, (-1, 3, 3)) if np.size(matrices) in (0, 9) else matrices
+    with suppress(ValueError):  # Rows of unequal length, which `numbers` reports.
+        if np.ndim(matrices[0] if len(matrices) else ()) == 1 and np.size(matrices) in (0, 9):
+            matrices = np.reshape(matrices, (-1, 3, 3))  # One matrix, or none.
     return _core.RotationSet(numbers(matrices, "rotations", None, 3, 3).reshape(-1, 9).tolist())
 
 
 def whole(value: int, what: str, least: int, most: int = 1_000_000) -> int:
-    if not least <= operator.index(value) <= most:
-        raise _core.Error(f"{what} must be from {least} to {most}, not {value}")
-    return operator.index(value)
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise WrongTypeError(f"{what} must be a whole number, not {shown(value)}") from None
+    if not least <= number <= most:
+        raise _core.Error(f"{what} must be from {least} to {most}, not {shown(number)}")
+    return number
 
 
 def thread_count(threads: int | None) -> int:
