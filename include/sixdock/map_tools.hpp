@@ -23,6 +23,10 @@ Map at_resolution(const Map& map, double resolution, double target,
 /// The density that a search expects of the model, on voxels of a quarter of the resolution.
 Map simulated_map(const Structure& model, double resolution);
 
+/// Less the density of a placed model, which is scaled to the map by least squares. Subtraction
+/// stops at the map's background.
+Map without_model(Map map, double resolution, const Structure& placed);
+
 /// The map mirrored in z, within its own box.
 Map flipped(Map map);
 

@@ -44,18 +44,30 @@ void bind_fit(py::module_& module) {
         return PreparedMap(map, resolution, options, to_log(log));
       },
       "map"_a, "resolution"_a, "options"_a, "log"_a, WithoutGil());
+  module.def(
+      "map_for_full_scan",
+      [](const Map& map, double resolution, const MapOptions& options, const py::object& log) {
+        return PreparedMap::for_full_scan(map, resolution, options, to_log(log));
+      },
+      "map"_a, "resolution"_a, "options"_a, "log"_a, WithoutGil());
   py::class_<Confidence>(module, "Confidence")
       .def(py::init<int, double>(), "copies"_a, "gap"_a)
       .def_readonly("copies", &Confidence::copies)
-      .def_readonly("gap", &Confidence::gap);
+      .def_readonly("gap", &Confidence::gap)
+      .def_readonly("share_in_density", &Confidence::share_in_density)
+      .def_readonly("is_sure", &Confidence::is_sure);
   module.attr("sure_gap") = Confidence::sure;
+  module.attr("sure_share") = Confidence::sure_share;
   py::class_<FitResult>(module, "FitResult")
       .def_property_readonly("found",
                              [](const FitResult& self) -> const DensityResult& { return self; })
       .def_readonly("confidence", &FitResult::confidence)
       .def_readonly("flipped", &FitResult::flipped)
       .def_readonly("hand_gap", &FitResult::hand_gap)
-      .def_readonly("links_met", &FitResult::links_met);
+      .def_readonly("links_met", &FitResult::links_met)
+      .def_readonly("links", &FitResult::links)
+      .def_readonly("finest_scan", &FitResult::finest_scan)
+      .def_readonly("mirror_fits_better", &FitResult::mirror_fits_better);
   py::class_<FitSearch>(module, "FitSearch")
       .def(py::init([](const PreparedMap& map, const Structure& model, const SearchOptions& options,
                        const Constraints& constraints, const py::object& log) {
@@ -64,8 +76,19 @@ void bind_fit(py::module_& module) {
            }),
            "map"_a, "model"_a, "options"_a, "constraints"_a, "log"_a)
       .def_property_readonly("problem", &FitSearch::problem)
-      .def_property_readonly("links", &FitSearch::links)
-      .def("result", &FitSearch::result, "partial"_a, WithoutGil());
+      .def(
+          "result",
+          [](const FitSearch& self, const DensityPartial& partial, const OpenBackend& on) {
+            return self.result(partial, on.backend);
+          },
+          "partial"_a, "backend"_a, WithoutGil());
+  module.def(
+      "refine_in_place",
+      [](const PreparedMap& map, const Structure& model, const SearchOptions& options,
+         const Constraints& constraints, const py::object& log) {
+        return refine_poses(map, model, {Motion()}, options, constraints, to_log(log));
+      },
+      "map"_a, "model"_a, "options"_a, "constraints"_a, "log"_a, WithoutGil());
   module.def(
       "score_in_place",
       [](const PreparedMap& map, const Structure& model, const SearchOptions& options,

@@ -13,6 +13,7 @@ void bind_map_tools(py::module_& module) {
   module.def("at_resolution", &at_resolution, "map"_a, "resolution"_a, "target"_a, "rate"_a,
              WithoutGil());
   module.def("simulated_map", &simulated_map, "model"_a, "resolution"_a, WithoutGil());
+  module.def("without_model", &without_model, "map"_a, "resolution"_a, "placed"_a, WithoutGil());
   py::enum_<MapFormat>(module, "MapFormat")
       .value("mrc", MapFormat::mrc)
       .value("ccp4", MapFormat::ccp4)

@@ -41,7 +41,7 @@ SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f)
 auto members(FitResult& self) {
   // clang-format on
   return std::tie(static_cast<DensityResult&>(self), self.confidence, self.flipped, self.hand_gap,
-                  self.links_met);
+                  self.links, self.links_met, self.finest_scan, self.mirror_fits_better);
 }
 
 /// Hands every byte of a value to stream.pass(), which either takes or fills them.

@@ -16,7 +16,7 @@ What you can put right raises `Error`. Remarks and warnings go to the logger "si
 """
 
 from ._api.assembly import Assembly, assemble
-from ._api.fitting import Fits, fit, refine
+from ._api.fitting import Fits, fit, refine, score
 from ._api.interaction import InteractionSpace, interaction_space
 from ._api.maps import Map
 from ._api.public import guard as _guard
@@ -38,6 +38,7 @@ __all__ = [
     "fit",
     "interaction_space",
     "refine",
+    "score",
     "screen",
 ]
 

@@ -17,8 +17,9 @@ constexpr std::size_t beam_width = 3;
 struct Proposal {
   std::size_t model = 0;
   std::vector<Solution> solutions;  ///< The bonus for their links is in their rel-z.
-  std::size_t sites = 0;            ///< How many of the first are equal sites.
-  std::size_t taken = 0;            ///< How many of those the model has copies left for.
+  WrongPoses wrong;
+  std::size_t sites = 0;  ///< How many of the first are equal sites.
+  std::size_t taken = 0;  ///< How many of those the model has copies left for.
   double gap = 0;         ///< Of the weakest that is taken, over the best that is no such site.
   bool is_faint = false;  ///< Its density is too weak beside the placed subunits'.
   /// It has more equal sites than copies, and links to a model that is still to be placed.
@@ -59,7 +60,7 @@ void choose_sites_by_links(PartialAssembly assembly, Proposal& proposal) {
 void accept(PartialAssembly& assembly, const Proposal& proposal) {
   const double weakest = proposal.solutions[proposal.taken - 1].rel_z;
   for (std::size_t i = 0; i < proposal.taken; ++i) {
-    const double better = proposal.solutions[i].rel_z - weakest;
+    const double better = (proposal.solutions[i].rel_z - weakest) / proposal.wrong.sigma;
     assembly.subunits.push_back({proposal.model, proposal.pose(i), proposal.gap + better});
   }
 }
@@ -105,22 +106,21 @@ class Extender {
                     bool laplace) const {
     const RigidBody& body = task_.models[model];
     const PoseConstraints constraints = assembly.constraints_on(model);
-    const Search search({map, body, task_.options,
-                         scoring_for(task_.options, body.shape, map.resolution, laplace),
-                         constraints, allowed_centres(task_.constraints, body.shape, map)});
-    Proposal made{model, search.run(backend_)};
+    const Search search({map, body, task_.options, task_.constraints, constraints, laplace});
+    SearchResult result = search.run(backend_);
+    Proposal made{model, std::move(result.solutions), result.wrong};
     std::vector<Solution>& found = made.solutions;
     if (found.empty()) return made;
-    for (Solution& one : found) one.rel_z += link_bonus * constraints.links_met(pose_of(one));
+    for (Solution& one : found)
+      one.rel_z += link_bonus * made.wrong.sigma * constraints.links_met(pose_of(one));
     std::ranges::stable_sort(found, std::greater{}, &Solution::rel_z);
-    made.sites = confidence_in(found, body).copies;
+    made.sites = confidence_in(found, made.wrong, body, map).copies;
     made.taken = std::min(made.sites, assembly.missing(model));
-    const double runner_up = made.sites < found.size() ? found[made.sites].rel_z : 0;
     if (made.taken < made.sites) {
       choose_sites_by_links(assembly, made);
       made.should_wait = assembly.awaits_partner_of(model);
     }
-    made.gap = found[made.taken - 1].rel_z - runner_up;
+    made.gap = std::max(made.wrong.lead(found[made.taken - 1].rel_z, found, made.sites), 0.0);
     // A correlation ignores how strong the density is, so a small model can fit a blob of noise as
     // well as its own site. Real subunits of one complex have about equally strong density.
     made.is_faint = map.scale_of(body.at(made.pose(made.taken - 1))) < map.scale / 2;
@@ -150,7 +150,8 @@ class Extender {
         return other.sites > 1 && want_one_site(one, other, &Proposal::sites);
       };
       if (one.taken < one.sites && std::ranges::any_of(all, rival)) {
-        one.gap = std::max(lead(one.solutions, one.taken), 0.0);
+        one.gap = std::max(
+            one.wrong.lead(one.solutions[one.taken - 1].rel_z, one.solutions, one.taken), 0.0);
       }
     }
     std::ranges::stable_sort(all, std::greater{}, [](const Proposal& one) {

@@ -7,53 +7,60 @@
 #include "sixdock/detail/boxes.hpp"
 
 namespace sixdock::fitting {
-namespace {
 
-constexpr std::size_t least_candidates = 50;
-
-/// Two for each copy that the density has room for, and enough more to find a rival.
-std::size_t peaks_to_take(const DensityProblem& problem, const WorkingMap& map) {
-  const double room = map.envelope_volume() / problem.model_volume;
-  return static_cast<std::size_t>(std::min(least_candidates + 2 * room, 1000.0));
+std::size_t room_for(const RigidBody& body, const WorkingMap& map) {
+  return static_cast<std::size_t>(std::min(map.envelope.volume() / body.shape.volume(), 500.0)) + 1;
 }
-
-}  // namespace
 
 // A voxel keeps one rotation, so a site's other orientations show only beside its peak.
 std::vector<ScoredPose> candidates_of(const DensityProblem& problem, const DensityPartial& partial,
-                                      const Shape& model, const WorkingMap& map) {
+                                      const RigidBody& body, const WorkingMap& map) {
+  const std::size_t peaks_wanted = 120 + 2 * room_for(body, map);
+  constexpr std::size_t others_wanted = 100;
   Grid<float> scores(problem.target.shape);
+  std::vector<std::size_t> ranked;
   for (std::size_t i = 0; i < partial.best.size(); ++i) {
     scores.values[problem.candidates[i]] = partial.best[i].squared_score;
+    if (partial.best[i].squared_score > 0) ranked.push_back(i);
   }
+  std::ranges::stable_sort(ranked, std::greater{},
+                           [&](std::size_t i) { return partial.best[i].squared_score; });
+  // Several times as many as are wanted, since some lie in solvent and many repeat a better one.
   std::vector<ScoredPose> peaks;
   std::vector<ScoredPose> others;
-  for (std::size_t i = 0; i < partial.best.size(); ++i) {
+  for (const std::size_t i : ranked) {
+    if (peaks.size() == 6 * peaks_wanted) break;
     const float square = partial.best[i].squared_score;
-    if (square <= 0) continue;
     const Int3 t = scores.point(problem.candidates[i]);
     bool is_peak = true;
     const Bounds around = widened({t, t}, 1, all_of(scores.shape));
     for_each_point(around.low, around.high, [&](const Int3& u) { is_peak &= scores[u] <= square; });
+    if (!is_peak && others.size() == 20 * others_wanted) continue;
     const Pose pose{problem.rotations.matrix(partial.best[i].rotation),
                     problem.lattice.position(t)};
-    (is_peak ? peaks : others).push_back({pose, std::sqrt(square)});
+    // Wrong poses score highest at the molecule's surface, with half of the model in the solvent.
+    const double share = map.share_in_density(body.shape, pose);
+    (is_peak ? peaks : others).push_back({pose, std::sqrt(square) * share});
   }
-  keep_those_in_density(peaks, model, map);
   const auto best_of = [&](std::vector<ScoredPose>& poses, std::size_t most) {
-    return distinct(std::move(poses), model, map.resolution, most);
+    return distinct(std::move(poses), body.shape, problem.resolution, most);
   };
-  std::vector<ScoredPose> chosen = best_of(peaks, peaks_to_take(problem, map));
-  std::ranges::copy(best_of(others, least_candidates), std::back_inserter(chosen));
+  std::vector<ScoredPose> chosen = best_of(peaks, peaks_wanted);
+  std::ranges::copy(best_of(others, others_wanted), std::back_inserter(chosen));
   return best_of(chosen, chosen.size());
 }
 
 void keep_those_in_density(std::vector<ScoredPose>& poses, const Shape& model,
                            const WorkingMap& map) {
-  const auto share = [&](const ScoredPose& one) { return map.share_in_density(model, one.pose); };
-  double best = 0;
-  for (const ScoredPose& one : poses) best = std::max(best, share(one));
-  std::erase_if(poses, [&](const ScoredPose& one) { return share(one) < best / 2; });
+  std::vector<double> shares;
+  shares.reserve(poses.size());
+  for (const ScoredPose& one : poses) shares.push_back(map.share_in_density(model, one.pose));
+  const double least = shares.empty() ? 0 : std::ranges::max(shares) / 2;
+  std::vector<ScoredPose> kept;
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    if (shares[i] >= least) kept.push_back(poses[i]);
+  }
+  poses = std::move(kept);
 }
 
 }  // namespace sixdock::fitting

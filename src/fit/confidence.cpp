@@ -2,28 +2,50 @@
 
 #include <algorithm>
 
+#include "sixdock/detail/moments.hpp"
+
 namespace sixdock::fitting {
 
-double lead(const std::vector<Solution>& solutions, std::size_t count) {
-  return solutions[count - 1].rel_z - (count < solutions.size() ? solutions[count].rel_z : 0);
+double WrongPoses::lead(double rel_z, const std::vector<Solution>& solutions,
+                        std::size_t count) const {
+  return (rel_z - std::max(count < solutions.size() ? solutions[count].rel_z : 0, reach)) / sigma;
 }
 
-// Copies can all be in the map at once, score within a quarter of the best, and as a group stand
-// clear of what follows. Poses that merely score alike because none is right do not.
-Confidence confidence_in(const std::vector<Solution>& solutions, const RigidBody& body) {
+// The best of the tens of thousands of independent poses in even a small map lies four deviations
+// above their mean.
+//
+// Sigma is the unit of rel-z, or the measured deviation where that is smaller. It is smaller when
+// the resolution that was given is finer than the map's, which shrinks every score alike. In a
+// blurred map it is larger, but then comes from how much of the model lies in the molecule, and the
+// refined rivals differ by far less.
+WrongPoses wrong_poses(const std::vector<double>& random_rel_z, bool has_rivals) {
+  const Moments random = moments(random_rel_z);
+  return {has_rivals ? 0 : std::max(random.mean, 0.0) + 4 * random.deviation,
+          random.deviation > 0 ? std::min(random.deviation, 1.0) : 1};
+}
+
+// Copies can all be in the map at once, score nearly as well as the best, and as a group lead what
+// follows by more than they differ. Poses that merely score alike because none is right do not.
+Confidence confidence_in(const std::vector<Solution>& solutions, const WrongPoses& wrong,
+                         const RigidBody& body, const WorkingMap& map) {
   if (solutions.empty()) return {};
   const double best = solutions.front().rel_z;
   std::size_t copies = 1;
-  for (std::size_t i = 1; i < solutions.size() && solutions[i].rel_z > 0.75 * best; ++i) {
+  for (std::size_t i = 1; i < solutions.size() && solutions[i].rel_z > least_copy_score * best;
+       ++i) {
     const auto in_the_way = [&](const Solution& other) {
       return clash(body, pose_of(other), body, pose_of(solutions[i]));
     };
     if (std::any_of(solutions.begin(), solutions.begin() + i, in_the_way)) break;
-    if (lead(solutions, i + 1) > std::max(best - solutions[i].rel_z, Confidence::sure)) {
-      copies = i + 1;
-    }
+    const double spread = (best - solutions[i].rel_z) / wrong.sigma;
+    const double lead = wrong.lead(solutions[i].rel_z, solutions, i + 1);
+    // A lead that is too small to be sure must be all the clearer beside the spread.
+    if (lead > std::max(spread, std::min(3 * spread + 1, Confidence::sure))) copies = i + 1;
   }
-  return {static_cast<int>(copies), best - solutions[copies - 1].rel_z + lead(solutions, copies)};
+  Confidence made{static_cast<int>(copies), std::max(wrong.lead(best, solutions, copies), 0.0)};
+  made.share_in_density = map.share_in_density(body.shape, pose_of(solutions.front()));
+  made.is_sure = made.gap >= Confidence::sure && made.share_in_density >= Confidence::sure_share;
+  return made;
 }
 
 }  // namespace sixdock::fitting

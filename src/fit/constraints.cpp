@@ -181,22 +181,24 @@ std::vector<PlacedCopy> fixed_copies(const Constraints& constraints, std::size_t
 }
 
 // A model's density begins half the resolution before its innermost atoms.
-Mask centres_near(Mask set, const Shape& model, const WorkingMap& map) {
-  const double gap = std::max(model.hollow_radius() - map.resolution / 2, 0.0);
-  return dilated(std::move(set), gap / map.map.lattice.spacing);
+Envelope centres_near(Envelope envelope, const Shape& model, double resolution) {
+  const double gap = std::max(model.hollow_radius() - resolution / 2, 0.0);
+  envelope.voxels = dilated(std::move(envelope.voxels), gap / envelope.lattice.spacing);
+  return envelope;
 }
 
-Mask allowed_centres(const Constraints& constraints, const Shape& model, const WorkingMap& map) {
+Envelope allowed_centres(const Constraints& constraints, const Shape& model, const WorkingMap& map,
+                         int level) {
   if (!constraints.mask && !constraints.region) return {};
-  const Lattice& lattice = map.map.lattice;
-  Mask allowed(map.map.grid.shape);
+  const Lattice& lattice = map.at(level).lattice;
+  Mask allowed(map.at(level).grid.shape);
   std::ranges::fill(allowed.values, 1);
   if (const auto& mask = constraints.mask) {
-    const float level = maximum(mask->grid) / 2;
+    const float contour = maximum(mask->grid) / 2;
     for_each_point(allowed.shape, [&](const Int3& t) {
-      allowed[t] = nearest_value(mask->grid, mask->lattice, lattice.position(t)) > level;
+      allowed[t] = nearest_value(mask->grid, mask->lattice, lattice.position(t)) > contour;
     });
-    allowed = centres_near(std::move(allowed), model, map);
+    allowed = centres_near({std::move(allowed), lattice}, model, map.resolution).voxels;
   }
   if (const auto& region = constraints.region) {
     // At least half a voxel's diagonal, so that even the least region holds a voxel.
@@ -205,7 +207,7 @@ Mask allowed_centres(const Constraints& constraints, const Shape& model, const W
       if (!(length(lattice.position(t) - region->centre) <= radius)) allowed[t] = 0;
     });
   }
-  return allowed;
+  return {std::move(allowed), lattice};
 }
 
 }  // namespace sixdock::fitting

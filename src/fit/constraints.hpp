@@ -49,10 +49,11 @@ Structure fixed_atoms(const Constraints& constraints, const WorkingMap& map, con
 /// The fixed subunits, which the links number after the `models` that are to be fitted.
 std::vector<PlacedCopy> fixed_copies(const Constraints& constraints, std::size_t models);
 
-/// The voxels where the model's centre may be if its density is to reach one of the set.
-Mask centres_near(Mask set, const Shape& model, const WorkingMap& map);
+/// Where the model's centre may be if, at that resolution, its density is to reach the envelope.
+Envelope centres_near(Envelope envelope, const Shape& model, double resolution);
 
-/// The voxels where the mask and the region let the model's centre go. Empty for all.
-Mask allowed_centres(const Constraints& constraints, const Shape& model, const WorkingMap& map);
+/// The voxels of that level where the mask and the region let the model's centre go. Empty for all.
+Envelope allowed_centres(const Constraints& constraints, const Shape& model, const WorkingMap& map,
+                         int level);
 
 }  // namespace sixdock::fitting

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "fit/confidence.hpp"
-#include "fit/refine.hpp"
+#include "fit/funnel.hpp"
 #include "fit/search.hpp"
 #include "sixdock/density/setup.hpp"
 #include "sixdock/detail/boxes.hpp"
@@ -15,16 +15,15 @@ namespace sixdock {
 namespace fitting {
 namespace {
 
-std::string point_text(const Vec3& p) {
-  return short_text(p.x) + " " + short_text(p.y) + " " + short_text(p.z);
-}
-
 /// One model, and the map as the fixed subunits leave it.
 class SingleFit {
  public:
   SingleFit(PreparedMap map, const Structure& model, SearchOptions options,
             const Constraints& constraints, const Log& log)
-      : prepared_(std::move(map)), body_(model), options_(std::move(options)) {
+      : prepared_(std::move(map)),
+        body_(model),
+        options_(std::move(options)),
+        places_{constraints.mask, constraints.region} {
     const bool has_fixed = !constraints.fixed.empty();
     if (!has_fixed && !constraints.links.empty()) {
       throw Error("--restraints needs --fixed: the links tie the model to subunits already placed");
@@ -35,7 +34,6 @@ class SingleFit {
     require_valid(constraints, 1);
     options_.refine |= options_.flip_hand || has_fixed;
     if (!options_.refine) options_.angle = options_.angle.value_or(DensityOptions().angle);
-    allowed_centres_ = allowed_centres(constraints, body_.shape, prepared_.data());
     if (has_fixed) build_on_fixed(constraints, log);
   }
 
@@ -43,17 +41,19 @@ class SingleFit {
   int links() const { return constraints_.link_count(); }
 
   SearchInput input() const {
-    const DensityOptions scoring =
-        scoring_for(options_, body_.shape, map().resolution, !unexplained_);
-    return {map(), body_, options_, scoring, constraints_, allowed_centres_};
+    return {map(), body_, options_, places_, constraints_, !unexplained_};
   }
 
-  /// Says how far the result's solutions can be trusted.
-  void judge(FitResult& result) const {
-    if (result.solutions.empty()) return;
-    result.confidence = confidence_in(result.solutions, body_);
+  FitResult judged(FitResult result, const SearchResult& found) const {
+    result.links = links();
+    result.finest_scan = found.finest_scan;
+    if (result.solutions.empty()) return result;
     result.links_met =
         constraints_.already_met + constraints_.links_met(pose_of(result.solutions.front()));
+    const bool is_hand_open = options_.flip_hand && result.hand_gap < Confidence::sure;
+    // If a single link is false, it has ruled out the right pose and left a wrong one unopposed.
+    if (result.links == 1 || is_hand_open) result.confidence.is_sure = false;
+    return result;
   }
 
  private:
@@ -71,30 +71,36 @@ class SingleFit {
   PreparedMap prepared_;
   RigidBody body_;
   SearchOptions options_;
-  Mask allowed_centres_;
+  Constraints places_;
   std::optional<WorkingMap> unexplained_;
   PoseConstraints constraints_;
 };
 
 /// Keeps the solutions of the better hand. A mirrored model in the map is the model itself in the
 /// flipped map, so if that hand wins, everything is mirrored as flipped() does it.
-void keep_better_hand(FitResult& result, const DensityProblem& problem, const WorkingMap& map) {
+void keep_better_hand(FitResult& result, const WrongPoses& wrong, const SearchInput& input) {
+  const WorkingMap& map = input.map;
   std::vector<Solution>& solutions = result.solutions;
   result.flipped = is_mirrored(pose_of(solutions.front()));
   const auto of_other_hand = [&](const Solution& one) {
     return is_mirrored(pose_of(one)) != result.flipped;
   };
+  // If the other hand has no solution, it did no better than the last of this one.
   const auto rival = std::find_if(solutions.begin(), solutions.end() - 1, of_other_hand);
-  result.hand_gap = solutions.front().rel_z - rival->rel_z;
+  const auto before = static_cast<std::size_t>(rival - solutions.begin());
+  result.hand_gap = std::max(
+      wrong.lead(solutions.front().rel_z, solutions, std::max<std::size_t>(before, 1)), 0.0);
   std::erase_if(solutions, of_other_hand);
+  result.confidence = confidence_in(solutions, wrong, input.body, map);
   if (!result.flipped) return;
   const Motion mirror{{{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {0, 0, map.first.z + map.last.z}};
   const Vec3 origin = mirror(result.lcc.lattice.position({0, 0, result.lcc.grid.shape.z - 1}));
   result.lcc = flipped(std::move(result.lcc));
   result.lcc.lattice.origin = origin;
   for (Solution& one : solutions) {
-    one = make_solution(problem, one.cc, mirror(one.position),
-                        product(mirror.rotation, one.rotation));
+    one.position = mirror(one.position);
+    one.rotation = product(mirror.rotation, one.rotation);
+    one.motion = input.body.shape.motion(pose_of(one));
   }
 }
 
@@ -130,25 +136,35 @@ int FitSearch::links() const {
   return state_->fit.links();
 }
 
-FitResult FitSearch::result(const DensityPartial& partial) const {
+FitResult FitSearch::result(const DensityPartial& partial,
+                            const std::shared_ptr<const Backend>& backend) const {
   const auto& [fit, search] = *state_;
   FitResult result{density_result(problem(), partial)};
-  const SearchOptions& options = fit.input().options;
-  if (!options.refine) return result;
-  result.solutions = search.solutions(partial);
-  if (options.flip_hand && !result.solutions.empty()) {
-    fitting::keep_better_hand(result, problem(), fit.map());
+  const fitting::SearchInput input = fit.input();
+  if (!input.options.refine) return result;
+  const fitting::SearchResult found = search.finish(partial, backend);
+  result.solutions = found.solutions;
+  result.confidence = found.confidence;
+  if (result.solutions.empty()) return fit.judged(std::move(result), found);
+  if (input.options.flip_hand) {
+    fitting::keep_better_hand(result, found.wrong, input);
+  } else if (!found.confidence.is_sure && !input.constraints.placed &&
+             !input.map.is_for_full_scan) {
+    const fitting::SearchResult other = search.mirror_images(backend);
+    result.mirror_fits_better =
+        other.confidence.is_sure &&
+        other.solutions.front().rel_z >
+            result.solutions.front().rel_z + Confidence::sure * other.wrong.sigma;
   }
-  fit.judge(result);
-  return result;
+  return fit.judged(std::move(result), found);
 }
 
 FitResult search_and_refine(const PreparedMap& map, const Structure& model,
                             const SearchOptions& options, const Constraints& constraints,
-                            std::shared_ptr<const Backend> backend, const Log& log) {
+                            const std::shared_ptr<const Backend>& backend, const Log& log) {
   const FitSearch search(map, model, options, constraints, log);
-  return search.result(
-      scan(search.problem(), std::move(backend), {options.threads, options.progress}));
+  return search.result(scan(search.problem(), backend, {options.threads, options.progress}),
+                       backend);
 }
 
 FitResult refine_poses(const PreparedMap& map, const Structure& model,
@@ -162,10 +178,12 @@ FitResult refine_poses(const PreparedMap& map, const Structure& model,
   starts.reserve(poses.size());
   for (const Motion& one : poses)
     starts.push_back({{one.rotation, one(input.body.shape.centre())}});
-  FitResult result;
-  result.solutions = refined(input, std::move(starts), all_of(input.map.map.grid.shape), 0);
-  fit.judge(result);
-  return result;
+  Funnel funnel(input);
+  funnel.add(starts, 0, 0);
+  // A model that was placed by hand may be too far off for a sharp map to draw it in.
+  if (const int level = first_level(input); level > 0) funnel.add(starts, level, 0);
+  const SearchResult found = funnel.result(poses.size());
+  return fit.judged({{{}, found.solutions}, found.confidence}, found);
 }
 
 Solution score_in_place(const PreparedMap& prepared, const Structure& model,
@@ -178,8 +196,7 @@ Solution score_in_place(const PreparedMap& prepared, const Structure& model,
     warn(log, model.source + " lies outside the map's density");
   }
   const PoseConstraints none;
-  const Refiner refiner(map.map, map.resolution, body,
-                        scoring_for(options, body.shape, map.resolution, true), none);
+  const Refiner refiner(map, 0, body, scoring_for(options, true), none);
   return refiner.solution({pose, refiner.score(pose)});
 }
 

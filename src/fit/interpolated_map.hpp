@@ -38,8 +38,8 @@ class InterpolatedMap {
 
   const Lattice& lattice() const { return map_.lattice; }
 
-  /// `place` is in voxels of lattice().
-  MapSample at(const Triple<float>& place) const {
+  /// `place` is in voxels of lattice(). Inlined, a caller that wants no gradient pays for none.
+  [[gnu::always_inline]] MapSample at(const Triple<float>& place) const {
     const Int3& shape = map_.grid.shape;
     const auto inside = [](float x, int length) { return x >= 1 && x < length - 2; };
     if (!inside(place.x, shape.x) || !inside(place.y, shape.y) || !inside(place.z, shape.z)) {

@@ -7,6 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "fit/map_statistics.hpp"
+#include "fit/prepared_map.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
@@ -95,6 +97,20 @@ Map simulated_map(const Structure& model, double resolution) {
   const Grid<double> density = model_density(model, lattice, resolution, all_of(map.grid.shape));
   std::ranges::transform(density.values, map.grid.values.begin(),
                          [](double value) { return static_cast<float>(value); });
+  return map;
+}
+
+Map without_model(Map map, double resolution, const Structure& placed) {
+  using namespace detail;
+  require_finite(map);
+  require_positive(resolution, "the resolution");
+  require_atoms(placed, "model");
+  const auto background = static_cast<float>(fitting::statistics_of(map.grid).background);
+  for (float& value : map.grid.values) value -= background;
+  if (fitting::subtract(map, resolution, placed) == 0) {
+    throw Error(placed.source + " lies outside the map's density");
+  }
+  for (float& value : map.grid.values) value += background;
   return map;
 }
 

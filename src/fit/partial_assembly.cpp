@@ -76,7 +76,7 @@ bool PartialAssembly::is_same_as(const PartialAssembly& other) const {
 void PartialAssembly::rescore() {
   const WorkingMap& map = task_->map;
   cc_ = map.global_correlation(atoms());
-  score = make_solution({}, map.envelope_volume() / map.resolution, cc_, {}, {}).rel_z +
+  score = make_solution({}, map.envelope.volume() / map.resolution, cc_, {}, {}).rel_z +
           link_bonus * links_met();
 }
 
@@ -108,13 +108,11 @@ PlacedSubunit PartialAssembly::refined_among_these(PlacedSubunit one) const {
   const WorkingMap map = unexplained();
   const PoseConstraints constraints = constraints_on(one.model);
   const RigidBody& body = body_of(one);
-  const Refiner refiner(map.map, map.resolution, body,
-                        scoring_for(task_->options, body.shape, map.resolution, is_empty()),
-                        constraints);
+  const Refiner refiner(map, 0, body, scoring_for(task_->options, is_empty()), constraints);
   // If it breaks too many links to subunits that were placed after it, those links may be false.
   // Refining under them would pull it out of its density, so it stays where it is.
   if (constraints.links_met(one.pose) >= constraints.needed) {
-    const ScoredPose polished = refiner.polish(one.pose);
+    const ScoredPose polished = refiner.polished(one.pose);
     if (polished.score > 0) one.pose = polished.pose;
   }
   one.solution = refiner.solution({one.pose, refiner.score(one.pose)});

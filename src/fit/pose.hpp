@@ -3,10 +3,13 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <string>
 #include <vector>
 
 #include "sixdock/density/result.hpp"
 #include "sixdock/detail/quaternion.hpp"
+#include "sixdock/detail/text.hpp"
 
 namespace sixdock::fitting {
 
@@ -63,17 +66,25 @@ struct ValueAndGradient {
   }
 };
 
-/// About `most` of the items, in order. Taking every nth could fall in step with the rows of a grid
-/// or the atoms of a residue; multiples of the golden ratio fall in step with nothing.
+inline std::string point_text(const Vec3& p) {
+  return short_text(p.x) + " " + short_text(p.y) + " " + short_text(p.z);
+}
+
+/// From 0 to 1, and evenly spread for any run of i. A sample of every nth item could fall in step
+/// with the rows of a grid or the atoms of a residue; one picked by this falls in step with
+/// nothing.
+inline double golden_fraction(std::size_t i) {
+  const double multiple = static_cast<double>(i) * 0.6180339887498949;
+  return multiple - static_cast<double>(static_cast<std::int64_t>(multiple));
+}
+
+/// About `most` of the items, in order.
 template <class T>
 std::vector<T> subsample(const std::vector<T>& items, std::size_t most) {
   const double share = static_cast<double>(most) / static_cast<double>(items.size());
   std::vector<T> kept;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    const double place = static_cast<double>(i) * 0.6180339887498949;
-    if (place - static_cast<double>(static_cast<std::size_t>(place)) < share) {
-      kept.push_back(items[i]);
-    }
+    if (golden_fraction(i) < share) kept.push_back(items[i]);
   }
   return kept;
 }

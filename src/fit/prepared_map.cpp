@@ -2,96 +2,222 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
 
+#include "fit/low_pass.hpp"
+#include "fit/map_statistics.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/density/template.hpp"
 
 namespace sixdock {
+
+struct PreparedMap::Data::Levels {
+  std::recursive_mutex mutex;
+  std::map<int, Map> blurred;
+  std::map<std::pair<int, bool>, fitting::InterpolatedMap> interpolated;
+};
+
 namespace fitting {
 namespace {
 
-Grid<double> density_on(const WorkingMap& map, const Structure& model) {
-  return model_density(model, map.map.lattice, map.resolution, all_of(map.map.grid.shape));
+/// The voxels of the map from the last before `low` to the first after `high`.
+Bounds voxels_between(const Map& map, const Vec3& low, const Vec3& high) {
+  const auto& [origin, spacing] = map.lattice;
+  Bounds found;
+  for (int a = 0; a < 3; ++a) {
+    const double last = map.grid.shape[a] - 1;
+    found.low[a] =
+        static_cast<int>(std::clamp(std::floor((low[a] - origin[a]) / spacing), 0.0, last));
+    found.high[a] =
+        static_cast<int>(std::clamp(std::ceil((high[a] - origin[a]) / spacing), 0.0, last));
+  }
+  return found;
 }
 
-double least_squares_scale(const Grid<double>& density, const Grid<float>& map) {
+/// The model's density on the part of the map's grid that it reaches.
+Patch<double> density_on(const Map& map, double resolution, const Structure& model) {
+  const auto [low, high] = extent(model);
+  const Vec3 rim = Vec3{4, 4, 4} * sigma_of(resolution);
+  const Bounds near = voxels_between(map, low - rim, high + rim);
+  return {near.low, model_density(model, map.lattice, resolution, near)};
+}
+
+double least_squares_scale(const Patch<double>& density, const Grid<float>& map) {
   double product = 0;
   double squares = 0;
-  for (std::size_t i = 0; i < map.values.size(); ++i) {
-    product += density.values[i] * map.values[i];
-    squares += density.values[i] * density.values[i];
-  }
+  for_each_point(density.grid.shape, [&](const Int3& t) {
+    product += density.grid[t] * map[t + density.low];
+    squares += density.grid[t] * density.grid[t];
+  });
   return product > 0 ? product / squares : 0;
 }
 
-WorkingMap prepare(const Map& map, double resolution, const MapOptions& options, const Log& log) {
+Envelope above_a_twentieth(const WorkingMap& map) {
+  Envelope made{Mask(map.map.grid.shape), map.map.lattice, candidate_level};
+  for_each_point(map.box.low, map.box.high,
+                 [&](const Int3& t) { made.voxels[t] = map.map.grid[t] > candidate_level; });
+  return made;
+}
+
+WorkingMap finished(WorkingMap made, const Map& given) {
+  made.first = given.lattice.origin;
+  made.last = given.lattice.position(given.grid.shape - Int3{1, 1, 1});
+  made.levels = std::make_shared<WorkingMap::Levels>();
+  return made;
+}
+
+WorkingMap prepared_for_full_scan(const Map& map, double resolution, const MapOptions& options,
+                                  const Log& log) {
   // A model's mask reaches beyond the density, and should meet the map there, not a cut edge.
   WorkingMap made{
       resampled_and_trimmed(map, resolution, options, log, mask_radius), {}, resolution};
-  made.first = map.lattice.origin;
-  made.last = map.lattice.position(map.grid.shape - Int3{1, 1, 1});
+  warn_of_faults(map, statistics_of(map.grid), false, log);
   Grid<float>& grid = made.map.grid;
   made.box = options.trim ? trimming_bounds(grid, options.trimming_cutoff) : all_of(grid.shape);
   const float highest = maximum(grid);
   for (float& value : grid.values) value /= highest;
-  return made;
+  made.envelope = above_a_twentieth(made);
+  made.is_for_full_scan = true;
+  return finished(std::move(made), map);
+}
+
+/// The box that is searched: the envelope's, unless the options choose another.
+Bounds search_box(const Map& map, const Envelope& envelope, const MapOptions& options) {
+  if (!options.trim) return all_of(map.grid.shape);
+  if (options.trimming_cutoff) return trimming_bounds(map.grid, options.trimming_cutoff);
+  const Bounds inside = bounds_where(envelope.voxels, [](std::uint8_t in) { return in != 0; });
+  const Int3 one{1, 1, 1};
+  return voxels_between(map, envelope.lattice.position(inside.low - one),
+                        envelope.lattice.position(inside.high + one));
+}
+
+WorkingMap prepared(const Map& given, double resolution, const MapOptions& options,
+                    const Log& log) {
+  require_sound(given, resolution, options, log);
+  const MapStatistics statistics = statistics_of(given.grid);
+  warn_of_faults(given, statistics, true, log);
+  std::optional<Map> changed;
+  if (!statistics.outliers.empty()) {
+    changed = given;
+    for (const auto& [index, value] : statistics.outliers) changed->grid.values[index] = value;
+  }
+  if (auto coarser = resampled_if_finer(changed ? *changed : given, resolution, options, log)) {
+    changed = std::move(coarser);
+  }
+  const Map& whole = changed ? *changed : given;
+
+  Envelope envelope = envelope_of(whole, statistics.background, resolution);
+  if (envelope.voxels.values.empty()) {
+    throw Error(statistics.looks_inverted
+                    ? "the map has nothing above its background; if its contrast is inverted, "
+                      "multiply it by -1"
+                    : "the map has one value everywhere: nothing to fit to");
+  }
+  const Bounds box = search_box(whole, envelope, options);
+  // A model's mask reaches beyond the density, and should meet the map there, not a cut edge.
+  const int rim = static_cast<int>(std::ceil(mask_radius / whole.lattice.spacing));
+  const Bounds kept = widened(box, rim, all_of(whole.grid.shape));
+  require_memory(3 * volume(kept.shape()) * sizeof(float), "use a lower -rr, or crop the map");
+  WorkingMap made{part_of(whole, kept), {box.low - kept.low, box.high - kept.low}, resolution};
+  for (float& value : made.map.grid.values) {
+    value = static_cast<float>((value - statistics.background) / statistics.peak);
+  }
+  envelope.contour /= statistics.peak;
+  made.envelope = std::move(envelope);
+  inform(log, "The map's background is " + short_text(statistics.background) + "; its density, " +
+                  short_text(std::round(made.envelope.volume())) + " Å³, is searched in a box of " +
+                  shape_text(to_vec3(box.shape()) * whole.lattice.spacing) + " Å");
+  return finished(std::move(made), given);
 }
 
 }  // namespace
+
+// It stops at zero: where too much was taken, the pit's edge would look like the edge of a subunit.
+double subtract(Map& map, double resolution, const Structure& placed) {
+  const Patch<double> density = density_on(map, resolution, placed);
+  const double scale = least_squares_scale(density, map.grid);
+  for_each_point(density.grid.shape, [&](const Int3& t) {
+    float& value = map.grid[t + density.low];
+    value = std::max(static_cast<float>(value - scale * density.grid[t]), std::min(value, 0.0F));
+  });
+  return scale;
+}
+
 }  // namespace fitting
 
 PreparedMap::PreparedMap(const Map& map, double resolution, const MapOptions& options,
                          const Log& log)
-    : data_(std::make_shared<Data>(fitting::prepare(map, resolution, options, log))) {}
+    : data_(std::make_shared<Data>(fitting::prepared(map, resolution, options, log))) {}
 
-fitting::Mask PreparedMap::Data::envelope() const {
-  fitting::Mask set(map.grid.shape);
-  detail::for_each_point(box.low, box.high,
-                         [&](const Int3& t) { set[t] = map.grid[t] > detail::candidate_level; });
-  return set;
+PreparedMap PreparedMap::for_full_scan(const Map& map, double resolution, const MapOptions& options,
+                                       const Log& log) {
+  return PreparedMap(
+      std::make_shared<Data>(fitting::prepared_for_full_scan(map, resolution, options, log)));
 }
 
-double PreparedMap::Data::envelope_volume() const {
-  return static_cast<double>(std::ranges::count(envelope().values, 1)) *
-         std::pow(map.lattice.spacing, 3);
+double PreparedMap::Data::resolution_at(int level) const {
+  return resolution * std::exp2(std::max(level - 1.0, 0.0) / levels_per_octave);
+}
+
+const Map& PreparedMap::Data::at(int level) const {
+  if (level == 0) return map;
+  const std::lock_guard lock(levels->mutex);
+  if (!levels->blurred.contains(level)) {
+    levels->blurred[level] = fitting::low_passed(map, 0, resolution, resolution_at(level));
+  }
+  return levels->blurred.at(level);
+}
+
+detail::Bounds PreparedMap::Data::box_at(int level) const {
+  if (level == 0) return box;
+  return fitting::voxels_between(at(level), map.lattice.position(box.low),
+                                 map.lattice.position(box.high));
+}
+
+const fitting::InterpolatedMap& PreparedMap::Data::interpolated(int level, bool laplace) const {
+  const std::lock_guard lock(levels->mutex);
+  return levels->interpolated.try_emplace({level, laplace}, at(level), laplace).first->second;
 }
 
 double PreparedMap::Data::share_in_density(const fitting::Shape& model,
                                            const fitting::Pose& pose) const {
-  const auto inside = std::ranges::count_if(model.offsets(), [&](const Vec3& offset) {
-    return fitting::nearest_value(map.grid, map.lattice, pose(offset)) > detail::candidate_level;
-  });
+  const auto inside = std::ranges::count_if(
+      model.offsets(), [&](const Vec3& offset) { return envelope.holds(pose(offset)); });
   return static_cast<double>(inside) / static_cast<double>(model.offsets().size());
 }
 
 double PreparedMap::Data::scale_of(const Structure& model) const {
-  return fitting::least_squares_scale(fitting::density_on(*this, model), map.grid);
+  return fitting::least_squares_scale(fitting::density_on(map, resolution, model), map.grid);
 }
 
+// Noise outside the envelope is left out of the map's sum: no model could explain it.
 double PreparedMap::Data::global_correlation(const Structure& model) const {
-  const Grid<double> density = fitting::density_on(*this, model);
+  const detail::Patch<double> density = fitting::density_on(map, resolution, model);
   double product = 0;
   double model_squares = 0;
   double map_squares = 0;
-  for (std::size_t i = 0; i < density.values.size(); ++i) {
-    const double value = std::max(map.grid.values[i], 0.0F);
-    product += value * density.values[i];
-    model_squares += density.values[i] * density.values[i];
+  detail::for_each_point(map.grid.shape, [&](const Int3& t) {
+    const double expected = density.at(t);
+    if (expected == 0 && !envelope.holds(map.lattice.position(t))) return;
+    const double value = std::max(map.grid[t], 0.0F);
+    product += value * expected;
+    model_squares += expected * expected;
     map_squares += value * value;
-  }
+  });
   return product > 0 ? product / std::sqrt(model_squares * map_squares) : 0;
 }
 
-// What is left is never negative: where too much was taken, the pit's edge would look to the score
-// like the edge of a subunit.
 PreparedMap::Data PreparedMap::Data::without(const Structure& placed) const {
   Data rest = *this;
-  const Grid<double> density = fitting::density_on(*this, placed);
-  std::vector<float>& values = rest.map.grid.values;
-  rest.scale = fitting::least_squares_scale(density, map.grid);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    values[i] = std::max(static_cast<float>(values[i] - rest.scale * density.values[i]), 0.0F);
-  }
+  rest.scale = fitting::subtract(rest.map, resolution, placed);
+  // Sharpening and defocus leave a moat round every subunit, which would outlast the subunit.
+  for (float& value : rest.map.grid.values) value = std::max(value, 0.0F);
+  rest.envelope = is_for_full_scan ? fitting::above_a_twentieth(rest)
+                                   : fitting::remainder_of(envelope, rest.map, resolution);
+  rest.levels = std::make_shared<Levels>();
   return rest;
 }
 

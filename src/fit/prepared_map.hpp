@@ -1,26 +1,39 @@
 // What a PreparedMap holds.
 #pragma once
 
-#include "fit/masks.hpp"
+#include <memory>
+
+#include "fit/envelope.hpp"
 #include "fit/rigid_body.hpp"
 #include "sixdock/detail/spheres.hpp"
 #include "sixdock/fit/prepared_map.hpp"
 
 namespace sixdock {
 
+/// A *level* is the map blurred to a worse resolution. Level 0 is the map itself, level 1 is
+/// as sharp but on the fewest voxels that will do, and each further one has half the voxels of the
+/// one before. Levels are made when first asked for, and kept.
 struct PreparedMap::Data {
-  Map map;  ///< Resampled, in parts of its maximum. It goes beyond `box` where the map does.
+  static constexpr int levels_per_octave = 3;  ///< So many levels double the resolution.
+
+  /// Resampled, with its background at 0 and its peak at 1. It goes a little beyond `box`.
+  Map map;
   detail::Bounds box;  ///< What trimming leaves, and so what a scan covers.
   double resolution = 1;
+  fitting::Envelope envelope;
+  /// Prepared as for a plain scan, with its background and outliers, and searched at level 0 alone.
+  bool is_for_full_scan = false;
   /// The map's value for each unit of the subtracted subunits' density; 0 if there are none.
   double scale = 0;
   Vec3 first, last;  ///< The corner voxels of the map as it was given, in Å.
 
-  /// The voxels of the box that hold density.
-  fitting::Mask envelope() const;
-  /// In Å³.
-  double envelope_volume() const;
-  /// The part of a posed model's atoms that lies in density.
+  double resolution_at(int level) const;
+  const Map& at(int level) const;
+  /// `box` in that level's voxels.
+  detail::Bounds box_at(int level) const;
+  const fitting::InterpolatedMap& interpolated(int level, bool laplace) const;
+
+  /// The part of a posed model's atoms that lies in the envelope.
   double share_in_density(const fitting::Shape& model, const fitting::Pose& pose) const;
   /// The map's value for each unit of the model's density, by least squares.
   double scale_of(const Structure& model) const;
@@ -28,10 +41,18 @@ struct PreparedMap::Data {
   double global_correlation(const Structure& model) const;
   /// The density that the placed atoms leave unexplained.
   Data without(const Structure& placed) const;
+
+  struct Levels;
+  std::shared_ptr<Levels> levels;
 };
 
 namespace fitting {
+
 using WorkingMap = PreparedMap::Data;
-}
+
+/// Takes the placed atoms' density from a map whose background is 0. Returns its scale.
+double subtract(Map& map, double resolution, const Structure& placed);
+
+}  // namespace fitting
 
 }  // namespace sixdock

@@ -4,13 +4,10 @@
 #include <utility>
 
 #include "fit/bfgs.hpp"
-#include "sixdock/detail/parallel.hpp"
 
 namespace sixdock::fitting {
 namespace {
 
-/// They give a correlation to about 0.02, which is enough to find its peak.
-constexpr std::size_t rough_points = 2500;
 /// The correlation that a pose loses at the limit of a constraint. It is raised until that holds.
 constexpr double first_stiffness = 0.02;
 
@@ -35,41 +32,45 @@ std::vector<ScoredPose> distinct(std::vector<ScoredPose> poses, const Shape& mod
                 [&](const Pose& a, const Pose& b) { return model.rmsd(a, b) <= resolution / 2; });
 }
 
-Refiner::Refiner(const Map& map, double resolution, const RigidBody& body, DensityOptions scoring,
-                 const PoseConstraints& constraints)
-    : shape_(body.shape), constraints_(constraints), resolution_(resolution) {
-  const double spacing = map.lattice.spacing;
-  const auto points = [&] {
-    const Template made =
-        make_template(body.model, {shape_.centre(), spacing}, resolution, scoring);
-    volume_ = made.volume;
-    return TemplatePoints(made, spacing);
-  };
-  whole_ = points();
-  scored_ = {InterpolatedMap(map, scoring.laplace), whole_.subsampled(rough_points)};
-  if (std::exchange(scoring.laplace, false)) {
-    unfiltered_ = {InterpolatedMap(map), points().subsampled(rough_points)};
-  }
+std::vector<ScoredPose> distinct_but_for_symmetry(std::vector<ScoredPose> poses, const Shape& model,
+                                                  double resolution) {
+  return merged(std::move(poses), -1,
+                [&](const Pose& a, const Pose& b) { return model.coincide(a, b, resolution / 2); });
 }
 
-std::vector<ScoredPose> Refiner::refine(std::vector<ScoredPose> poses, int threads,
-                                        const std::function<void()>& between) const {
-  for_each_in_parallel(
-      poses.size(), threads, [&](std::size_t i) { poses[i] = explore(poses[i].pose); }, between);
-  poses = distinct(std::move(poses), shape_, resolution_);
-  for_each_in_parallel(
-      poses.size(), threads, [&](std::size_t i) { poses[i] = polish(poses[i].pose); }, between);
-  std::erase_if(poses, [](const ScoredPose& one) { return one.score <= 0; });
-  // Only now may like chains swap: no real ring is quite symmetric, so one turn of it fits best.
-  return merged(std::move(poses), -1, [&](const Pose& a, const Pose& b) {
-    return shape_.coincide(a, b, resolution_ / 2);
-  });
+Refiner::Refiner(const WorkingMap& map, int level, const RigidBody& body,
+                 const DensityOptions& scoring, const PoseConstraints& constraints)
+    : map_(map.interpolated(level, scoring.laplace)),
+      shape_(body.shape),
+      constraints_(constraints),
+      resolution_(map.resolution_at(level)) {
+  const double spacing = map_.lattice().spacing;
+  const Template made = make_template(body.model, {shape_.centre(), spacing}, resolution_, scoring);
+  volume_ = made.volume;
+  whole_ = TemplatePoints(made, spacing);
+  // n points give a correlation to about 1 / sqrt(n). Right poses score lower in sharper maps.
+  most_ = whole_.subsampled(25'000);
+  many_ = whole_.subsampled(4000);
+  few_ = whole_.subsampled(level > 0 ? 700 : 1500);
 }
 
-ScoredPose Refiner::polish(Pose pose) const {
+ScoredPose Refiner::roughly(const Pose& start) const {
+  return maximise(few_, start, first_stiffness, resolution_ / 25);
+}
+
+ScoredPose Refiner::precisely(const Pose& start) const {
+  return within_constraints(many_, start, resolution_ / 150);
+}
+
+ScoredPose Refiner::polished(const Pose& start) const {
+  return within_constraints(most_, start, resolution_ / 500);
+}
+
+ScoredPose Refiner::within_constraints(const TemplatePoints& points, Pose pose,
+                                       double precision) const {
   double stiffness = first_stiffness;
   for (int attempt = 0; attempt < 4; ++attempt, stiffness *= 5) {
-    pose = maximise(whole_, scored_.map, pose, stiffness, resolution_ / 500).pose;
+    pose = maximise(points, pose, stiffness, precision).pose;
     if (constraints_.allow(shape_, pose)) return {pose, score(pose)};
   }
   return {pose, 0};
@@ -81,11 +82,11 @@ Solution Refiner::solution(const ScoredPose& scored) const {
 }
 
 // The variables are a shift, and a turn times the model's radius: all six are Å that atoms move.
-ScoredPose Refiner::maximise(const TemplatePoints& points, const InterpolatedMap& map,
-                             const Pose& start, double stiffness, double precision) const {
+ScoredPose Refiner::maximise(const TemplatePoints& points, const Pose& start, double stiffness,
+                             double precision) const {
   const double radius = shape_.radius();
   const auto evaluate = [&](const Pose& pose) -> bfgs::Evaluation {
-    ValueAndGradient score = points.correlation(map, pose);
+    ValueAndGradient score = points.correlation_and_gradient(map_, pose);
     score.add(constraints_.penalty(shape_, pose), -stiffness);
     const Vec3 turn = score.torque / radius;
     return {score.value, {score.force.x, score.force.y, score.force.z, turn.x, turn.y, turn.z}};
@@ -95,18 +96,6 @@ ScoredPose Refiner::maximise(const TemplatePoints& points, const InterpolatedMap
   };
   const auto [pose, score] = bfgs::maximise(start, evaluate, move, {resolution_ / 4, precision});
   return {pose, score};
-}
-
-// The unfiltered score leads to a peak from farther away, but a neighbour's density can mislead it.
-// So the filtered score is maximised twice: from the start, and from the unfiltered score's peak.
-ScoredPose Refiner::explore(const Pose& start) const {
-  const auto roughly = [&](const RoughScore& rough, const Pose& from) {
-    return maximise(rough.points, rough.map, from, first_stiffness, resolution_ / 100);
-  };
-  const ScoredPose direct = roughly(scored_, start);
-  if (!unfiltered_) return direct;
-  const ScoredPose helped = roughly(scored_, roughly(*unfiltered_, start).pose);
-  return helped.score > direct.score ? helped : direct;
 }
 
 }  // namespace sixdock::fitting

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -15,40 +14,42 @@ namespace sixdock::fitting {
 std::vector<ScoredPose> distinct(std::vector<ScoredPose> poses, const Shape& model,
                                  double resolution, std::size_t most = -1);
 
-/// The body and the constraints must outlive it.
+/// Likewise, but a pose that only swaps the like chains of a symmetric model counts as the same.
+std::vector<ScoredPose> distinct_but_for_symmetry(std::vector<ScoredPose> poses, const Shape& model,
+                                                  double resolution);
+
+/// A model's score at one level of a map. The map, the body and the constraints must outlive it.
 class Refiner {
  public:
-  Refiner(const Map& map, double resolution, const RigidBody& body, DensityOptions scoring,
+  Refiner(const WorkingMap& map, int level, const RigidBody& body, const DensityOptions& scoring,
           const PoseConstraints& constraints);
 
-  /// The poses, refined and merged, the best first. `between` is called after some of them.
-  std::vector<ScoredPose> refine(std::vector<ScoredPose> poses, int threads,
-                                 const std::function<void()>& between) const;
+  /// Quickly, on a sample of the template's points, and scored on those.
+  ScoredPose roughly(const Pose& start) const;
+  /// Precisely, and scored on all of the template. The score is 0 if the constraints can't be met.
+  ScoredPose precisely(const Pose& start) const;
+  /// Likewise, to within a few thousandths of the resolution.
+  ScoredPose polished(const Pose& start) const;
 
-  /// The last step of that, on all of the template. The score is 0 if the constraints can't be met.
-  ScoredPose polish(Pose pose) const;
-
-  double score(const Pose& pose) const { return whole_.correlation(scored_.map, pose).value; }
+  double score(const Pose& pose) const { return whole_.correlation(map_, pose); }
   Solution solution(const ScoredPose& scored) const;
 
  private:
-  /// A quick score, on a sample of the template's points.
-  struct RoughScore {
-    InterpolatedMap map;
-    TemplatePoints points;
-  };
+  ScoredPose maximise(const TemplatePoints& points, const Pose& start, double stiffness,
+                      double precision) const;
 
-  ScoredPose maximise(const TemplatePoints& points, const InterpolatedMap& map, const Pose& start,
-                      double stiffness, double precision) const;
-  ScoredPose explore(const Pose& start) const;
+  ScoredPose within_constraints(const TemplatePoints& points, Pose pose, double precision) const;
 
+  const InterpolatedMap& map_;
   const Shape& shape_;
   const PoseConstraints& constraints_;
   double resolution_;
   double volume_ = 0;
   TemplatePoints whole_;
-  RoughScore scored_;
-  std::optional<RoughScore> unfiltered_;
+  // Samples of that.
+  TemplatePoints most_;
+  TemplatePoints many_;
+  TemplatePoints few_;
 };
 
 }  // namespace sixdock::fitting

@@ -8,6 +8,7 @@
 
 #include "fit/score.hpp"
 #include "sixdock/density/target.hpp"
+#include "sixdock/detail/residues.hpp"
 
 namespace sixdock::fitting {
 namespace {
@@ -33,6 +34,9 @@ Shape::Shape(const Structure& model) : centre_(sixdock::centre(model)) {
     namesakes[{atom.residue_number, atom.name}].push_back(offset);
     if (!is_hydrogen(atom) || atoms.empty()) atoms.push_back(&atom);
   }
+  // A protein has about 17.5 Å³ for each heavy atom, and 8 of those to a residue. A trace or a
+  // model of beads has fewer atoms, and is judged by its residues.
+  volume_ = 17.5 * static_cast<double>(std::max(atoms.size(), 5 * residues(model).size()));
   for (const Atom* atom : subsample(atoms, 300)) {
     offsets_.push_back(atom->position - centre_);
     namesakes_.push_back(namesakes[{atom->residue_number, atom->name}]);

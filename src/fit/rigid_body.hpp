@@ -18,6 +18,8 @@ class Shape {
   const std::vector<Vec3>& offsets() const { return offsets_; }
   /// Of gyration; at least that of one atom.
   double radius() const;
+  /// In Å³, going by the number of atoms.
+  double volume() const { return volume_; }
   /// How far the centre is from the nearest atoms, in Å: a few for a globule, tens for a ring.
   double hollow_radius() const;
 
@@ -30,6 +32,7 @@ class Shape {
  private:
   Vec3 centre_;
   Mat3 covariance_;
+  double volume_ = 0;
   std::vector<Vec3> offsets_;
   std::vector<std::vector<Vec3>>
       namesakes_;  ///< For each offset, those of its atom in every chain.

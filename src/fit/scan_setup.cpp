@@ -2,6 +2,7 @@
 #include <string>
 #include <utility>
 
+#include "fit/map_statistics.hpp"
 #include "sixdock/density/setup.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/density/template.hpp"
@@ -30,7 +31,9 @@ void warn_if_hollow(const Template& model, const Log& log) {
 }  // namespace detail
 
 TargetMap target_map(const Map& map, double resolution, const MapOptions& options, const Log& log) {
-  return {detail::resampled_and_trimmed(map, resolution, options, log), resolution};
+  TargetMap made{detail::resampled_and_trimmed(map, resolution, options, log), resolution};
+  fitting::warn_of_faults(map, fitting::statistics_of(map.grid), false, log);
+  return made;
 }
 
 DensityProblem density_problem(const TargetMap& map, const Structure& model,

@@ -20,7 +20,7 @@ class PosedReader {
     centre_ = homogeneous((pose.shift - origin) / spacing);
   }
 
-  MapSample at(const Float4& offset) const {
+  [[gnu::always_inline]] MapSample at(const Float4& offset) const {
     const Float4 place =
         centre_ + columns_[0] * offset[0] + columns_[1] * offset[1] + columns_[2] * offset[2];
     return map_.at({place[0], place[1], place[2]});
@@ -53,6 +53,25 @@ class PosedReader {
   std::array<Float4, 3> sums_{};
 };
 
+/// Over the points of a template: its standardised density, and the weighted map.
+struct Sums {
+  double count = 0;
+  double product = 0;
+  double map = 0;
+  double squares = 0;
+
+  void add(double standard, double weighted) {
+    count += 1;
+    product += standard * weighted;
+    map += weighted;
+    squares += weighted * weighted;
+  }
+  double mean() const { return map / count; }
+  double variance() const { return squares / count - mean() * mean(); }
+  /// What takes the product to the correlation; 0 where the map is flat.
+  double scale() const { return variance() > 1e-12 ? 1 / (count * std::sqrt(variance())) : 0; }
+};
+
 }  // namespace
 
 TemplatePoints::TemplatePoints(const Template& made, double spacing) {
@@ -76,31 +95,34 @@ TemplatePoints TemplatePoints::subsampled(std::size_t points) const {
   return fewer;
 }
 
-ValueAndGradient TemplatePoints::correlation(const InterpolatedMap& map, const Pose& pose) const {
+double TemplatePoints::correlation(const InterpolatedMap& map, const Pose& pose) const {
+  const PosedReader reader(map, pose);
+  Sums sums;
+  for (const auto& [offset, weight, standard] : points_) {
+    sums.add(standard, weight * reader.at(offset).value);
+  }
+  return sums.product * sums.scale();
+}
+
+ValueAndGradient TemplatePoints::correlation_and_gradient(const InterpolatedMap& map,
+                                                          const Pose& pose) const {
   PosedReader reader(map, pose);
   std::vector<MapSample> samples(points_.size());
-  double product = 0;
-  double sum = 0;
-  double squares = 0;
+  Sums sums;
   for (std::size_t i = 0; i < points_.size(); ++i) {
     samples[i] = reader.at(points_[i].offset);
-    const double weighted = points_[i].weight * samples[i].value;
-    product += points_[i].standard * weighted;
-    sum += weighted;
-    squares += weighted * weighted;
+    sums.add(points_[i].standard, points_[i].weight * samples[i].value);
   }
-  const auto count = static_cast<double>(points_.size());
-  const double mean = sum / count;
-  const double variance = squares / count - mean * mean;
-  if (!(variance > 1e-12)) return {};
-  const double scale = 1 / (count * std::sqrt(variance));
-  const double regression = product / (count * variance);
+  const double scale = sums.scale();
+  if (scale == 0) return {};
+  const auto mean = static_cast<float>(sums.mean());
+  const auto regression = static_cast<float>(sums.product / (sums.count * sums.variance()));
   for (std::size_t i = 0; i < points_.size(); ++i) {
     const auto& [offset, weight, standard] = points_[i];
-    const double unexplained = standard - regression * (weight * samples[i].value - mean);
-    reader.add_gradient(offset, samples[i], static_cast<float>(unexplained) * weight);
+    const float unexplained = standard - regression * (weight * samples[i].value - mean);
+    reader.add_gradient(offset, samples[i], unexplained * weight);
   }
-  return reader.total(product * scale, scale);
+  return reader.total(sums.product * scale, scale);
 }
 
 ValueAndGradient mean_over(const std::vector<Vec3>& offsets, const InterpolatedMap& map,

@@ -20,7 +20,8 @@ class TemplatePoints {
   TemplatePoints subsampled(std::size_t points) const;
 
   /// The score of DensityProblem. It is 0 where the map is flat.
-  ValueAndGradient correlation(const InterpolatedMap& map, const Pose& pose) const;
+  double correlation(const InterpolatedMap& map, const Pose& pose) const;
+  ValueAndGradient correlation_and_gradient(const InterpolatedMap& map, const Pose& pose) const;
 
  private:
   struct Point {

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "fit/confidence.hpp"
 #include "fit/search.hpp"
 
 namespace sixdock {
@@ -32,17 +31,16 @@ Screener::Screener(const PreparedMap& map, const SearchOptions& options,
   state_ = std::make_shared<State>(std::move(state));
 }
 
-Screened Screener::fit(const Structure& model, std::shared_ptr<const Backend> backend) const {
+Screened Screener::fit(const Structure& model,
+                       const std::shared_ptr<const Backend>& backend) const {
   using namespace fitting;
   const auto& [prepared, options, constraints, unexplained, fixed] = *state_;
   const WorkingMap& map = unexplained ? *unexplained : prepared.data();
   const RigidBody body(model);
-  const Search search({map, body, options,
-                       scoring_for(options, body.shape, map.resolution, !unexplained),
-                       PoseConstraints{fixed}, allowed_centres(constraints, body.shape, map)});
-  const std::vector<Solution> found = search.run(std::move(backend));
-  if (found.empty()) throw Error(model.source + " correlates with no part of the map");
-  return {found.front(), confidence_in(found, body), model.atoms.size()};
+  const Search search({map, body, options, constraints, PoseConstraints{fixed}, !unexplained});
+  const SearchResult found = search.run(backend);
+  if (found.solutions.empty()) throw Error(model.source + " correlates with no part of the map");
+  return {found.solutions.front(), found.confidence, model.atoms.size()};
 }
 
 }  // namespace sixdock

@@ -1,44 +1,79 @@
 #include "fit/search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <utility>
 
 #include "fit/candidates.hpp"
-#include "fit/refine.hpp"
+#include "fit/confidence.hpp"
+#include "fit/funnel.hpp"
+#include "fit/low_pass.hpp"
 #include "sixdock/density/setup.hpp"
+#include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
 
 namespace sixdock::fitting {
 namespace {
 
-/// The turn that moves the model's atoms by about the resolution, from where refinement finds its
-/// way back. Sets coarser than 20 degrees save little; 10 is what an unrefined search relies on.
-double automatic_angle(const Shape& model, double resolution) {
-  return std::clamp(resolution / model.radius() * 180 / std::numbers::pi, 10.0, 20.0);
+// The work of a scan is its voxels times its rotations. A core does about 3e8 of that a second.
+/// So little that there is no point in saving it by a coarser level.
+constexpr double trifling_work = 4e7;
+/// A search in doubt always tries one finer level, unless that takes more than `most_work`. It goes
+/// on to further ones only if they take less than `modest_work`.
+constexpr double modest_work = 3e8;
+constexpr double most_work = 3e9;
+
+/// The turn, in degrees, that moves the model's atoms by about the resolution.
+double turn_of_one_resolution(const Shape& model, double resolution) {
+  return resolution / model.radius() * 180 / std::numbers::pi;
 }
 
-/// The voxels that the model's mask can reach, and `extra` Å more, from any of the centres.
-Bounds reach_from(const Bounds& centres, const SearchInput& input, double extra,
-                  const Bounds& limits) {
-  const RigidBody& body = input.body;
-  const double reach = farthest_atom(body.model, body.shape.centre()) + mask_radius + extra;
-  return widened(centres, static_cast<int>(reach / input.map.map.lattice.spacing) + 2, limits);
+// Refinement finds its way back from one resolution away, but a pose must also outscore the wrong
+// ones on the grid. On a level's coarse voxels that takes steps of under half as much. Sets coarser
+// than 20 degrees miss even round models; those finer than 12 gain less than they cost.
+double automatic_angle(const SearchInput& input, int level) {
+  const double turn = turn_of_one_resolution(input.body.shape, input.map.resolution_at(level));
+  return level == 0 ? std::clamp(turn, 10.0, 20.0) : std::clamp(0.42 * turn, 12.0, 20.0);
 }
 
-Mask centres_to_try(const SearchInput& input) {
+/// An estimate, made before there is a problem.
+double work_at(const SearchInput& input, int level, double angle) {
   const WorkingMap& map = input.map;
-  const Mask& allowed = input.allowed_centres;
-  const Mask near = centres_near(map.envelope(), input.body.shape, map);
-  Mask centres(near.shape);
-  for_each_point(map.box.low, map.box.high, [&](const Int3& t) {
-    centres[t] = near[t] != 0 && (allowed.values.empty() || allowed[t] != 0) &&
-                 input.constraints.within_reach(map.map.lattice.position(t));
+  const double spacing = map.map.lattice.spacing;
+  const double width = 2 * farthest_atom(input.body.model, input.body.shape.centre());
+  const Vec3 box = max_each(to_vec3(map.box.shape()) * spacing, {width, width, width});
+  const double voxel = low_pass_spacing(spacing, map.resolution_at(level));
+  const double rotations = 7416 * std::pow(10 / angle, 3);  // The set of 10 degrees has 7416.
+  return box.x * box.y * box.z / std::pow(voxel, 3) * rotations;
+}
+
+/// That at which the model is as large as so many cubes with the resolution for their edge.
+int level_with_cubes(const SearchInput& input, double cubes) {
+  // Beyond 20 Å a map shows only the outline of a whole complex.
+  const double resolution = std::min(std::cbrt(input.body.shape.volume() / cubes), 20.0);
+  const double octaves = std::log2(resolution / input.map.resolution);
+  return 1 + std::max(static_cast<int>(std::lround(WorkingMap::levels_per_octave * octaves)), 0);
+}
+
+/// The voxels of that level where the model's centre is tried.
+Mask centres_to_try(const SearchInput& input, int level) {
+  const WorkingMap& map = input.map;
+  const Shape& shape = input.body.shape;
+  const Envelope near = centres_near(map.envelope, shape, map.resolution_at(level));
+  const Envelope allowed = allowed_centres(input.places, shape, map, level);
+  const Map& blurred = map.at(level);
+  const Bounds box = map.box_at(level);
+  Mask centres(blurred.grid.shape);
+  for_each_point(box.low, box.high, [&](const Int3& t) {
+    const Vec3 place = blurred.lattice.position(t);
+    centres[t] = near.holds(place) && (allowed.voxels.values.empty() || allowed.voxels[t] != 0) &&
+                 input.constraints.within_reach(place);
   });
   return centres;
 }
 
-/// A back end never asks whether a matrix is a proper rotation, so one scan can try both hands.
+/// A back end never asks whether a matrix is a proper rotation, so it can try the other hand too.
 void add_mirror_images(RotationSet& set) {
   for (std::size_t i = 0, count = set.bases.size(); i < count; ++i) {
     set.bases.push_back(-set.bases[i]);
@@ -46,12 +81,64 @@ void add_mirror_images(RotationSet& set) {
   }
 }
 
+/// Turns the model first, a different way for each count, so that the set tries other orientations
+/// than it did before. The set covers them all as well as ever.
+void stagger(RotationSet& set, int count) {
+  const Mat3 turn = stepped({}, {}, Vec3{0.3, 0.5, 0.7} * count).rotation;
+  for (Mat3& base : set.bases) base = product(base, turn);
+}
+
+/// It has no candidates if there is nowhere to look.
+DensityProblem problem_at(const SearchInput& input, int level, double angle) {
+  const Map& map = input.map.at(level);
+  const RigidBody& body = input.body;
+  const Mask centres = centres_to_try(input, level);
+  const Bounds tried = bounds_where(centres, [](std::uint8_t in) { return in != 0; });
+  if (tried.high.x < 0) return {};
+  const double reach = farthest_atom(body.model, body.shape.centre()) + mask_radius;
+  const Bounds box =
+      widened(tried, static_cast<int>(reach / map.lattice.spacing) + 2, input.map.box_at(level));
+  DensityOptions scoring = input.scoring_at(level);
+  scoring.angle = angle;
+  DensityProblem problem = density_problem(
+      TargetMap{part_of(map, box), input.map.resolution_at(level)}, body.model, scoring);
+  problem.candidates.clear();
+  for_each_point(tried.low, tried.high, [&](const Int3& t) {
+    if (centres[t] != 0) problem.candidates.push_back(problem.target.index(t - box.low));
+  });
+  if (input.options.flip_hand) add_mirror_images(problem.rotations);
+  problem.vetoes = input.constraints.vetoes(problem, input.options.threads);
+  return problem;
+}
+
+DensityPartial scan_all(const SearchInput& input, const DensityProblem& problem,
+                        const std::shared_ptr<const Backend>& backend) {
+  return scan(problem, backend, {input.options.threads, input.options.progress});
+}
+
+void refine_best(Funnel& funnel, const SearchInput& input, int level, const DensityProblem& problem,
+                 const DensityPartial& partial) {
+  funnel.add(candidates_of(problem, partial, input.body, input.map), level,
+             problem.rotations.size());
+}
+
 }  // namespace
 
-DensityOptions scoring_for(const SearchOptions& options, const Shape& model, double resolution,
-                           bool laplace) {
-  return {.angle = options.angle.value_or(automatic_angle(model, resolution)),
-          .laplace = options.laplace.value_or(laplace),
+// Two resolutions across, a model has just enough shape to put its right pose among the best few
+// hundred. At three it does so for nearly all its copies, which is taken where it costs next to
+// nothing.
+int first_level(const SearchInput& input) {
+  if (input.map.is_for_full_scan || !input.options.refine) return 0;
+  int level = level_with_cubes(input, 7);
+  while (level > level_with_cubes(input, 27) &&
+         work_at(input, level - 1, automatic_angle(input, level - 1)) < trifling_work) {
+    --level;
+  }
+  return level;
+}
+
+DensityOptions scoring_for(const SearchOptions& options, bool laplace) {
+  return {.laplace = options.laplace.value_or(laplace),
           .core_weighted = options.core_weighted,
           .legacy_weights = options.legacy_weights,
           .rotations = options.rotations};
@@ -63,54 +150,51 @@ void require_refined_in_one_hand(const SearchOptions& options, const std::string
   if (options.flip_hand) throw Error(job + " can't try the other hand; flip the map first");
 }
 
-std::vector<Solution> refined(const SearchInput& input, std::vector<ScoredPose> poses,
-                              const Bounds& centres, std::size_t scanned) {
-  const WorkingMap& map = input.map;
-  const Bounds near = reach_from(centres, input, map.resolution, all_of(map.map.grid.shape));
-  const Refiner refiner(part_of(map.map, near), map.resolution, input.body, input.scoring,
-                        input.constraints);
-  const SearchOptions& options = input.options;
-  poses = refiner.refine(std::move(poses), options.threads, [&] {
-    if (options.progress && !options.progress(scanned, scanned)) throw Cancelled();
-  });
-  keep_those_in_density(poses, input.body.shape, map);
-  if (!input.allowed_centres.values.empty()) {
-    const Mask nearby = dilated(input.allowed_centres, std::numbers::sqrt2);
-    std::erase_if(poses, [&](const ScoredPose& one) {
-      return nearest_value(nearby, map.map.lattice, one.pose.shift) == 0;
-    });
+// Above level 1 the filter is on unless the user says otherwise: there it is the helices and sheets
+// that tell poses apart, and the filter is what brings those out.
+DensityOptions SearchInput::scoring_at(int level) const {
+  return scoring_for(options, laplace || level > 1);
+}
+
+Search::Search(SearchInput input)
+    : input_(std::move(input)),
+      level_(first_level(input_)),
+      angle_(input_.options.angle.value_or(automatic_angle(input_, level_))),
+      problem_(problem_at(input_, level_, angle_)) {}
+
+SearchResult Search::finish(const DensityPartial& partial,
+                            const std::shared_ptr<const Backend>& backend) const {
+  Funnel funnel(input_);
+  refine_best(funnel, input_, level_, problem_, partial);
+  SearchResult result = funnel.result();
+  result.finest_scan = problem_.resolution;
+  for (int level = level_ - 1; level > 0 && !result.confidence.is_sure; --level) {
+    if (work_at(input_, level, angle_) > (level == level_ - 1 ? most_work : modest_work)) break;
+    DensityProblem finer = problem_at(input_, level, angle_);
+    if (finer.candidates.empty()) break;
+    if (!input_.options.rotations) stagger(finer.rotations, level_ - level);
+    refine_best(funnel, input_, level, finer, scan_all(input_, finer, backend));
+    result = funnel.result();
+    result.finest_scan = finer.resolution;
   }
-  std::vector<Solution> solutions;
-  solutions.reserve(poses.size());
-  for (const ScoredPose& one : poses) solutions.push_back(refiner.solution(one));
-  return solutions;
+  return result;
 }
 
-Search::Search(SearchInput input) : input_(std::move(input)) {
-  const WorkingMap& map = input_.map;
-  const Mask centres = centres_to_try(input_);
-  centres_ = bounds_where(centres, [](std::uint8_t in) { return in != 0; });
-  if (centres_.high.x < 0) return;
-  const Bounds box = reach_from(centres_, input_, 0, map.box);
-  problem_ = density_problem(TargetMap{part_of(map.map, box), map.resolution}, input_.body.model,
-                             input_.scoring);
-  problem_.candidates.clear();
-  for_each_point(centres_.low, centres_.high, [&](const Int3& t) {
-    if (centres[t] != 0) problem_.candidates.push_back(problem_.target.index(t - box.low));
-  });
-  if (input_.options.flip_hand) add_mirror_images(problem_.rotations);
-  problem_.vetoes = input_.constraints.vetoes(problem_, input_.options.threads);
-}
-
-std::vector<Solution> Search::solutions(const DensityPartial& partial) const {
-  return refined(input_, candidates_of(problem_, partial, input_.body.shape, input_.map), centres_,
-                 problem_.rotations.size());
-}
-
-std::vector<Solution> Search::run(std::shared_ptr<const Backend> backend) const {
+SearchResult Search::run(const std::shared_ptr<const Backend>& backend) const {
   if (has_nowhere_to_look()) return {};
-  const SearchOptions& options = input_.options;
-  return solutions(scan(problem_, std::move(backend), {options.threads, options.progress}));
+  return finish(scan_all(input_, problem_, backend), backend);
+}
+
+SearchResult Search::mirror_images(const std::shared_ptr<const Backend>& backend) const {
+  DensityProblem mirrored = problem_;
+  // A third of the rotations will do for a fit that is to be sure.
+  if (!input_.options.angle && !input_.options.rotations) {
+    mirrored.rotations = rotation_set(std::min(1.35 * angle_, 20.0));
+  }
+  for (Mat3& base : mirrored.rotations.bases) base = -base;
+  Funnel funnel(input_);
+  refine_best(funnel, input_, level_, mirrored, scan_all(input_, mirrored, backend));
+  return funnel.result();
 }
 
 }  // namespace sixdock::fitting

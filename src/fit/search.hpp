@@ -1,19 +1,23 @@
-// One model's search of a map, which fits, screens and assemblies all make: a scan, its best poses
-// as candidates, and their refinement.
+// One model's search of a map, which fits, screens and assemblies all make.
+//
+// It goes from coarse to fine. A level of the map that is just sharp enough to tell the model's
+// poses apart is scanned exhaustively. Many of the scan's best poses are refined there, fewer at
+// sharper levels, and the best few in the map itself. While the answer is in doubt, the next finer
+// level is scanned too.
 #pragma once
 
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "fit/confidence.hpp"
 #include "fit/constraints.hpp"
+#include "sixdock/fit/fit.hpp"
 
 namespace sixdock::fitting {
 
-/// The options of the score and the scan, with automatic values filled in. `laplace` is for that
-/// option if it is automatic.
-DensityOptions scoring_for(const SearchOptions& options, const Shape& model, double resolution,
-                           bool laplace);
+/// `laplace` stands in for that option if it is automatic.
+DensityOptions scoring_for(const SearchOptions& options, bool laplace);
 
 /// For a screen or an assembly, which the message calls `job`.
 void require_refined_in_one_hand(const SearchOptions& options, const std::string& job);
@@ -23,16 +27,22 @@ struct SearchInput {
   const WorkingMap& map;
   const RigidBody& body;
   const SearchOptions& options;
-  DensityOptions scoring;
+  const Constraints& places;  ///< For its mask and its region.
   PoseConstraints constraints;
-  Mask allowed_centres;  ///< Empty for all.
+  bool laplace = true;  ///< For the final score, if the option is automatic.
+
+  DensityOptions scoring_at(int level) const;
 };
 
-/// Refines the poses, and returns those that end in density and in an allowed place, the best
-/// first. Only the voxels within reach of `centres` are read. `scanned` rotations are reported as
-/// progress.
-std::vector<Solution> refined(const SearchInput& input, std::vector<ScoredPose> poses,
-                              const Bounds& centres, std::size_t scanned);
+/// The coarsest level at which the model still has enough shape to be found.
+int first_level(const SearchInput& input);
+
+struct SearchResult {
+  std::vector<Solution> solutions;  ///< The best first.
+  Confidence confidence;
+  WrongPoses wrong;
+  double finest_scan = 0;  ///< The resolution of the last level that was scanned, in Å.
+};
 
 class Search {
  public:
@@ -40,16 +50,21 @@ class Search {
 
   /// If so, there is no problem to scan.
   bool has_nowhere_to_look() const { return problem_.candidates.empty(); }
+  /// That of the first level.
   const DensityProblem& problem() const { return problem_; }
 
-  /// Refined from a scan of the whole problem, the best first.
-  std::vector<Solution> solutions(const DensityPartial& partial) const;
-  /// The scan and its refinement.
-  std::vector<Solution> run(std::shared_ptr<const Backend> backend) const;
+  /// Goes on from a scan of the whole problem.
+  SearchResult finish(const DensityPartial& partial,
+                      const std::shared_ptr<const Backend>& backend) const;
+  /// The scan and all that follows.
+  SearchResult run(const std::shared_ptr<const Backend>& backend) const;
+  /// The solutions of the model's mirror image, from a scan of the first level alone.
+  SearchResult mirror_images(const std::shared_ptr<const Backend>& backend) const;
 
  private:
   SearchInput input_;
-  Bounds centres_;  ///< Of the places that are tried, in the map's voxels.
+  int level_;
+  double angle_;
   DensityProblem problem_;
 };
 

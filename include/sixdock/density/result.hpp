@@ -106,7 +106,7 @@ inline DensityResult density_result(const DensityProblem& problem, const Density
   DensityResult result{{Grid<float>(problem.target.shape), problem.lattice}};
   Grid<float>& scores = result.lcc.grid;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
-    scores.values[candidates[i]] = std::sqrt(partial.best[i].squared_score);
+    scores.values[candidates[i]] = std::min(std::sqrt(partial.best[i].squared_score), 1.0F);
   }
   for (const std::size_t voxel : detail::peaks(scores)) {
     const auto place = std::lower_bound(candidates.begin(), candidates.end(), voxel);

@@ -26,7 +26,7 @@ inline float maximum(const Grid<float>& grid) {
   return *std::max_element(grid.values.begin(), grid.values.end());
 }
 
-inline void require_valid(const Map& map) {
+inline void require_finite(const Map& map) {
   const auto& values = map.grid.values;
   require_positive(map.lattice.spacing, "the map's voxel size (--voxel-size)");
   if (!is_finite(map.lattice.origin)) throw Error("the map's origin is not a number");
@@ -36,6 +36,10 @@ inline void require_valid(const Map& map) {
   if (!std::all_of(values.begin(), values.end(), [](float v) { return std::isfinite(v); })) {
     throw Error("the map has values that are NaN or infinite; replace them with 0");
   }
+}
+
+inline void require_valid(const Map& map) {
+  require_finite(map);
   if (maximum(map.grid) <= 0) {
     throw Error("the map has nothing above zero; if its contrast is inverted, multiply it by -1");
   }
@@ -104,32 +108,43 @@ inline Map trimmed(const Map& map, std::optional<double> cutoff, double rim = 0)
   return part_of(map, kept);
 }
 
-/// The map resampled and trimmed, as far as the options ask for that.
-inline Map resampled_and_trimmed(const Map& map, double resolution, const MapOptions& options,
-                                 const Log& log = {}, double rim = 0) {
+inline void require_sound(const Map& map, double resolution, const MapOptions& options,
+                          const Log& log) {
   require_positive(resolution, "the resolution");
   require_positive(options.resampling_rate, "the resampling rate (-rr)");
-  require_valid(map);
+  require_finite(map);
   if (resolution < 2 * map.lattice.spacing * (1 - 1e-6)) {  // Headers hold single precision.
     warn(log, "the resolution of " + short_text(resolution) + " Å is finer than two voxels of " +
                   short_text(map.lattice.spacing) +
                   " Å, which no map can show; check the resolution and --voxel-size");
   }
-  const auto finished = [&](const Map& sampled) {
-    if (options.trim) return trimmed(sampled, options.trimming_cutoff, rim);
-    require_memory(sampled.grid.values.size() * sizeof(float), "leave out -nt, or crop the map");
-    return sampled;
-  };
+}
+
+/// Nothing if the options leave the map's voxels as they are.
+inline std::optional<Map> resampled_if_finer(const Map& map, double resolution,
+                                             const MapOptions& options, const Log& log) {
   const double factor = 2 * options.resampling_rate * map.lattice.spacing / resolution;
-  if (!options.resample || factor >= 0.9) return finished(map);
-  const Map coarse = resampled(map, factor);
+  if (!options.resample || factor >= 0.9) return {};
+  Map coarse = resampled(map, factor);
   const std::string voxels = "voxels of " + short_text(coarse.lattice.spacing) + " Å";
-  if (coarse.grid.values.size() == 1 || maximum(coarse.grid) <= 0) {
+  if (coarse.grid.values.size() == 1 || (maximum(coarse.grid) <= 0 && maximum(map.grid) > 0)) {
     throw Error("nothing is left of the map once it is resampled to " + voxels +
                 "; check the resolution and -rr, or use -nr");
   }
   inform(log, "Map resampled to " + voxels);
-  return finished(coarse);
+  return coarse;
+}
+
+/// The map resampled and trimmed, as far as the options ask for that.
+inline Map resampled_and_trimmed(const Map& map, double resolution, const MapOptions& options,
+                                 const Log& log = {}, double rim = 0) {
+  require_sound(map, resolution, options, log);
+  require_valid(map);
+  const std::optional<Map> coarse = resampled_if_finer(map, resolution, options, log);
+  const Map& sampled = coarse ? *coarse : map;
+  if (options.trim) return trimmed(sampled, options.trimming_cutoff, rim);
+  require_memory(sampled.grid.values.size() * sizeof(float), "leave out -nt, or crop the map");
+  return sampled;
 }
 
 struct Target {

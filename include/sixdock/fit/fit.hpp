@@ -15,16 +15,24 @@ struct Confidence {
   /// A gap below this leaves a fit in doubt. The standard error behind rel-z is too small, since
   /// neighbouring voxels are not independent, so the usual 2 or 3 would not do.
   static constexpr double sure = 5;
+  /// So does a smaller share of the atoms in density than this.
+  static constexpr double sure_share = 2.0 / 3;
 
   int copies = 0;  ///< The first so many solutions are sites of about equal score.
   double gap = 0;  ///< In sigma: the rel-z of the best, less that of the best that is no copy.
+  double share_in_density = 0;  ///< Of the best solution's atoms.
+  bool is_sure = false;         ///< The verdict on the best solution.
 };
 
 struct FitResult : DensityResult {
-  Confidence confidence;  ///< Only for refined solutions.
-  bool flipped = false;   ///< If so, the solutions and `lcc` lie in flipped(map).
-  double hand_gap = 0;    ///< With `flip_hand`: the lead in sigma over the other hand's best.
-  int links_met = 0;      ///< Of FitSearch::links(), by the best solution.
+  Confidence confidence;   ///< Only for refined solutions.
+  bool flipped = false;    ///< If so, the solutions and `lcc` lie in flipped(map).
+  double hand_gap = 0;     ///< With `flip_hand`: the lead in sigma over the other hand's best.
+  int links = 0;           ///< How many join the model to a fixed subunit.
+  int links_met = 0;       ///< Of those, by the best solution.
+  double finest_scan = 0;  ///< The resolution of the sharpest level that was scanned, in Å.
+  /// A fit that is in doubt tries the other hand too. If this is set, the fit there is sure.
+  bool mirror_fits_better = false;
 };
 
 /// A fit in two steps, for those who share the scan out: scan problem(), on any back end and in any
@@ -37,7 +45,9 @@ class FitSearch {
   const DensityProblem& problem() const;
   /// How many of the links join the model to a fixed subunit.
   int links() const;
-  FitResult result(const DensityPartial& partial) const;
+  /// While the answer is in doubt it scans finer levels, on this back end.
+  FitResult result(const DensityPartial& partial,
+                   const std::shared_ptr<const Backend>& backend = open_backend()) const;
 
  private:
   struct State;
@@ -47,7 +57,7 @@ class FitSearch {
 /// Searches the whole map, and refines the best poses.
 FitResult search_and_refine(const PreparedMap& map, const Structure& model,
                             const SearchOptions& options = {}, const Constraints& constraints = {},
-                            std::shared_ptr<const Backend> backend = open_backend(),
+                            const std::shared_ptr<const Backend>& backend = open_backend(),
                             const Log& log = {});
 
 /// Refines these poses of the model, with no search. The result has no `lcc`, and its gap is only

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "sixdock/density/options.hpp"
 #include "sixdock/map.hpp"
@@ -11,14 +12,22 @@ namespace sixdock {
 /// It never changes, so copies share one map, and threads may share one copy.
 class PreparedMap {
  public:
-  /// The resolution is in Å.
+  /// Finds the map's background, its outlying voxels and where the molecule is. Searches of it go
+  /// from coarse to fine. The resolution is in Å.
   PreparedMap(const Map& map, double resolution, const MapOptions& options = {},
               const Log& log = {});
+
+  /// Takes the values as they are, and trims as a plain scan does. Searches of it scan the full
+  /// resolution at once, which in a large map takes hundreds of times longer.
+  static PreparedMap for_full_scan(const Map& map, double resolution,
+                                   const MapOptions& options = {}, const Log& log = {});
 
   struct Data;  ///< The library's own.
   const Data& data() const { return *data_; }
 
  private:
+  explicit PreparedMap(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
+
   std::shared_ptr<const Data> data_;
 };
 

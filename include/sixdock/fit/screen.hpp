@@ -28,7 +28,7 @@ class Screener {
 
   /// An error of the kind `device` is not the model's fault, and should end the screen.
   Screened fit(const Structure& model,
-               std::shared_ptr<const Backend> backend = open_backend()) const;
+               const std::shared_ptr<const Backend>& backend = open_backend()) const;
 
  private:
   struct State;

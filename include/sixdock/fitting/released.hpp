@@ -106,8 +106,10 @@ class Fit : public FitSearch {
  public:
   Fit(const Map& map, double resolution, const Structure& model, const FitOptions& options = {},
       const Log& log = {})
-      : FitSearch(PreparedMap(map, resolution, options.density.for_map(), log), model,
-                  options.search_options(), options.constraints(), log) {}
+      : FitSearch(options.refine || options.flip_hand || !options.fixed.empty()
+                      ? PreparedMap(map, resolution, options.density.for_map(), log)
+                      : PreparedMap::for_full_scan(map, resolution, options.density.for_map(), log),
+                  model, options.search_options(), options.constraints(), log) {}
 };
 
 class Screen : public Screener {
@@ -129,7 +131,7 @@ inline std::vector<Placement> assemble(const Map& map, double resolution,
 
 inline Solution score_in_place(const Map& map, double resolution, const Structure& model,
                                const DensityOptions& options = {}, const Log& log = {}) {
-  return score_in_place(PreparedMap(map, resolution, options.for_map(), log), model,
+  return score_in_place(PreparedMap::for_full_scan(map, resolution, options.for_map(), log), model,
                         RefineOptions{options}.search_options(), log);
 }
 

@@ -36,6 +36,7 @@ def assemble(
     laplace: bool | None = None,
     core_weighted: bool = defaults.SEARCH.core_weighted,
     legacy_weights: bool = defaults.SEARCH.legacy_weights,
+    full_scan: bool = False,
     backend: str = "cpu",
     threads: int | None = None,
     progress: Progress = False,
@@ -74,7 +75,7 @@ def assemble(
     opened = host().open_backend(backend)
     with reporting(progress) as show:
         options.set_progress(show)
-        prepared = density._prepare(_core.prepared_map, resolution)
+        prepared = density._prepared_for_refining(resolution, full_scan)
         placements = _core.assemble(
             prepared, _library_models(subunits, wanted), options, constraints, opened, host().tell
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core, _report
 from . import chimerax, defaults
@@ -13,6 +13,7 @@ from .results import Poses, delimiter_bytes
 from .scoring import confined, search_options
 from .structures import Structure, StructureLike, files_of, is_one_structure
 from .values import PathLike, counted, filled, real, whole
+from .verdict import tell_verdict
 
 if TYPE_CHECKING:
     import numpy as np
@@ -69,8 +70,8 @@ def fit(
         found = problem.result(partial)
     else:
         constraints = confined(mask, region)
-        result, _ = _search(density, resolution, moving, options, constraints, backend, progress)
-        found = result.found
+        prepared = density._prepare(_core.map_for_full_scan, resolution)
+        found = _search(prepared, moving, options, constraints, backend, progress).found
     facts = _report.fit_facts(found, density._coarse, resolution, moving._atoms)
     return Fits(found, moving, density, files, facts, repeat)
 
@@ -93,11 +94,14 @@ def refine(
     restraints: RestraintsLike | None = None,
     restraint_fraction: float = defaults.CONSTRAINTS.link_fraction,
     skip_missing: bool = False,
+    search: bool = True,
+    full_scan: bool = False,
     backend: str = "cpu",
     threads: int | None = None,
     progress: Progress = False,
 ) -> "Fits":
-    """Searches the whole map as `fit` does, then optimises the peaks off the grid and ranks them.
+    """Searches the whole map from coarse to fine, optimises the best poses off the grid, and says
+    whether the best can be trusted.
 
     angle:              by default, chosen from the model's size and the resolution.
     laplace:            by default, on unless there are fixed subunits.
@@ -108,6 +112,8 @@ def refine(
                         residue1, atom1, chain2, residue2, atom2, min, max), in angstroms.
     restraint_fraction: how many of them must hold.
     skip_missing:       go on without the links whose atoms are not there.
+    search:             if False, only refine the model from where it stands.
+    full_scan:          scan the map at its full resolution, as `fit` does. That is far slower.
 
     The other arguments are those of `fit`.
     """
@@ -135,36 +141,39 @@ def refine(
             raise _core.Error("--restraints needs --fixed: links tie the model to placed subunits")
         constraints.links = read_among(restraints, [moving, *placed], skip_missing=skip_missing)
     original = density._density if flip_hand else None
-    found, links = _search(density, resolution, moving, options, constraints, backend, progress)
+    prepared = density._prepared_for_refining(resolution, full_scan)
+    if search:
+        found = _search(prepared, moving, options, constraints, backend, progress)
+    else:
+        with reporting(progress) as show:
+            options.set_progress(show)
+            found = _core.refine_in_place(prepared, moving._atoms, options, constraints, host().log)
+    if constraints.links:
+        used, others = counted(found.links, "link"), len(constraints.links) - found.links
+        host().tell(False, f"{used} to the fixed chains; {others} passed over")
     files = [path for one in (moving, density, mask, restraints, *placed) for path in files_of(one)]
     mirror_image = _core.flipped(original) if original and found.flipped else None
     coarse = _report.coarse_map(mirror_image, density._name) if mirror_image else density._coarse
     guides = [one._atoms for one in placed], constraints.links
     facts = _report.fit_facts(found, coarse, resolution, moving._atoms, *guides, flip_hand)
     fits = Fits(found, moving, density, files, facts, repeat, mirror_image)
-    _judge(found, links, flip_hand)
+    tell_verdict(found, flip_hand)
     return fits
 
 
 def _search(
-    density: Map,
-    resolution: float,
+    prepared: _core.PreparedMap,
     model: Structure,
     options: _core.SearchOptions,
     constraints: _core.Constraints,
     backend: str,
     progress: Progress,
-) -> tuple[_core.FitResult, int]:
-    """Also returns how many links join the model to the fixed subunits."""
+) -> _core.FitResult:
     with reporting(progress) as show:
         options.set_progress(show)
-        prepared = density._prepare(_core.prepared_map, resolution)
         search = _core.FitSearch(prepared, model._atoms, options, constraints, host().log)
-        if constraints.links:
-            used, others = counted(search.links, "link"), len(constraints.links) - search.links
-            host().tell(False, f"{used} to the fixed chains; {others} passed over")
-        partial = host().scan(search.problem, host().open_backend(backend), options.threads, show)
-        return search.result(partial), search.links
+        opened = host().open_backend(backend)
+        return search.result(host().scan(search.problem, opened, options.threads, show), opened)
 
 
 def _list_the_best(solutions: list[_core.Solution]) -> None:
@@ -178,26 +187,41 @@ def _list_the_best(solutions: list[_core.Solution]) -> None:
         tell(False, f"{rank:6}{one.cc:8.3f}{one.rel_z:8.1f}")
 
 
-def _judge(found: _core.FitResult, links: int, tried_both_hands: bool) -> None:
-    """Says how sure the best solution is."""
-    tell, sure = host().tell, _core.sure_gap
-    copies, gap = found.confidence.copies, found.confidence.gap
-    if copies == 0:
-        return
-    if copies > 1:
-        tell(False, f"The first {copies} solutions are copies: they score alike and do not clash")
-    tell(False, f"The best fit leads the best different pose by {gap:.1f} sigma")
-    if gap < sure:
-        tell(True, f"the best fit is in doubt: its lead is under {sure:g} sigma")
-    if links:
-        tell(False, f"It meets {found.links_met} of its {counted(links, 'link')}")
-    if links == 1:
-        tell(True, "the fit rests on a single link; try it without --restraints too")
-    if tried_both_hands:
-        hand = "mirror image, flipped.mrc, which the fits lie in," if found.flipped else "own hand"
-        tell(False, f"The map's {hand} leads by {found.hand_gap:.1f} sigma")
-        if found.hand_gap < sure:
-            tell(True, "this model does not settle the map's hand")
+class Score(NamedTuple):
+    """That of a model where it stands."""
+
+    cc: float
+    rel_z: float
+
+
+def score(
+    map: MapLike,
+    resolution: float,
+    model: StructureLike,
+    *,
+    laplace: bool = defaults.SCAN.laplace,
+    core_weighted: bool = defaults.SEARCH.core_weighted,
+    legacy_weights: bool = defaults.SEARCH.legacy_weights,
+) -> Score:
+    """Scores a model where it stands: what `powerfit-score` does. See `fit` for the arguments."""
+    found = solution_in_place(
+        as_map(map),
+        real(resolution, "the resolution"),
+        Structure(model),
+        laplace=laplace,
+        core_weighted=core_weighted,
+        legacy_weights=legacy_weights,
+    )
+    return Score(found.cc, found.rel_z)
+
+
+def solution_in_place(
+    density: Map, resolution: float, model: Structure, **scoring: object
+) -> _core.Solution:
+    prepared = density._prepare(_core.map_for_full_scan, resolution)
+    return _core.score_in_place(
+        prepared, model._atoms, search_options(None, 1, **scoring), host().log
+    )
 
 
 class Fits(Poses):
@@ -229,7 +253,10 @@ class Fits(Poses):
 
     @property
     def lcc(self) -> "NDArray[np.float32]":
-        """[z, y, x]: the scan's best score with the model's centre at each voxel."""
+        """[z, y, x]: the first scan's best score with the model's centre at each voxel.
+
+        It is empty if there was no search.
+        """
         return _core.map_values(self._scan.lcc)
 
     @property
@@ -241,6 +268,22 @@ class Fits(Poses):
     def voxel_size(self) -> float:
         """That of `lcc`, in angstroms."""
         return self._scan.lcc.lattice.spacing
+
+    @property
+    def sure(self) -> bool:
+        """The verdict: whether the best pose can be trusted. It never is after `fit`."""
+        return isinstance(self._found, _core.FitResult) and self._found.confidence.is_sure
+
+    @property
+    def share_in_density(self) -> float | None:
+        """The part of the best pose's atoms that lies in density. None after `fit`."""
+        found = self._found
+        return found.confidence.share_in_density if isinstance(found, _core.FitResult) else None
+
+    @property
+    def mirror_fits_better(self) -> bool:
+        """Whether the fit is in doubt here, but sure in the map's mirror image."""
+        return isinstance(self._found, _core.FitResult) and self._found.mirror_fits_better
 
     @property
     def gap(self) -> float | None:
@@ -269,7 +312,8 @@ class Fits(Poses):
         """Writes the files of `powerfit`: models for the best `num` poses, and lcc.mrc if `lcc`."""
         with self._writing(directory, "powerfit", r"flipped\.mrc") as files:
             fits = whole(num, "num", 0)
-            self._scan.add_to(files, self._model._atoms, fits, delimiter_bytes(delimiter), lcc)
+            with_lcc = lcc and self._is_scanned
+            self._scan.add_to(files, self._model._atoms, fits, delimiter_bytes(delimiter), with_lcc)
             map_lines = self._view_lines
             if self._mirror_image:
                 name = Path("flipped.mrc")
@@ -279,6 +323,10 @@ class Fits(Poses):
                 map_lines = [chimerax.open_file(name)]
             self._add_view(files, map_lines, chimerax.fits_in(files.stage), shown=1)
             self._add_report(files, self._facts, report)
+
+    @property
+    def _is_scanned(self) -> bool:
+        return all(self._scan.lcc.shape)
 
     @property
     def _scan(self) -> _core.DensityResult:
@@ -293,7 +341,10 @@ class Fits(Poses):
         best = self._solutions[0]
         text = f"{counted(len(self), 'pose')} of {self._model.name}; best cc {best.cc:.3f}"
         copies = f", {self.copies} copies" if (self.copies or 0) > 1 else ""
-        return text if self.gap is None else f"{text}{copies}, leading by {self.gap:.1f} sigma"
+        if self.gap is None:
+            return text
+        verdict = "sure" if self.sure else "in doubt"
+        return f"{text}{copies}, leading by {self.gap:.1f} sigma; {verdict}"
 
     def _columns(self) -> dict[str, Sequence[Any]]:
         return {"rank": range(1, len(self) + 1), **self._pose_columns()}

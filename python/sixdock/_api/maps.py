@@ -39,7 +39,7 @@ class Map:
     trim:            search only the box of what is above `trimming_cutoff`, which by default is a
                      tenth of the maximum.
 
-    A Map never changes: `blurred`, `resampled`, `trimmed` and `flipped` each give a new one.
+    A Map never changes: `blurred`, `resampled`, `trimmed`, `flipped` and `without` give new ones.
     """
 
     def __init__(
@@ -113,6 +113,11 @@ class Map:
         """The other hand: mirrored in z, within the same box."""
         return self._with(_core.flipped(self._density))
 
+    def without(self, model: StructureLike, resolution: float) -> "Map":
+        """Less the density of a placed model, which is scaled to the map by least squares."""
+        atoms, own = Structure(model)._atoms, real(resolution, "the resolution")
+        return self._with(_core.without_model(self._density, own, atoms))
+
     def write(self, path: PathLike, *, format: str | None = None) -> None:
         """The format is mrc, ccp4 (also map) or xplor (also cns); by default, the name's ending."""
         form = FORMATS[format_of(Path(path), format)]
@@ -140,6 +145,11 @@ class Map:
         """Lets go of the values once they are prepared: they may be far larger than the search."""
         self._is_for_one_search = True
         return self
+
+    def _prepared_for_refining(self, resolution: float, full_scan: bool) -> _core.PreparedMap:
+        return self._prepare(
+            _core.map_for_full_scan if full_scan else _core.prepared_map, resolution
+        )
 
     def _prepare(self, how: Callable[..., Prepared], resolution: float) -> Prepared:
         key = (how.__name__, resolution)

@@ -39,6 +39,7 @@ def screen(
     laplace: bool = defaults.SCAN.laplace,
     core_weighted: bool = defaults.SEARCH.core_weighted,
     legacy_weights: bool = defaults.SEARCH.legacy_weights,
+    full_scan: bool = False,
     backend: str = "cpu",
     threads: int | None = None,
     progress: Progress = False,
@@ -69,7 +70,7 @@ def screen(
     opened = host().open_backend(backend)
     with reporting(progress) as show:
         options.set_progress(show)
-        screener = _core.Screener(density._prepare(_core.prepared_map, resolution), options)
+        screener = _core.Screener(density._prepared_for_refining(resolution, full_scan), options)
 
         def fit(source: StructureLike, recall: Recall) -> Tried:
             sha256 = ""

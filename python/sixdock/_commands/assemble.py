@@ -49,6 +49,7 @@ def main(argv: list[str]) -> None:
             models,
             copies=[one.copies for one in args.models],
             progress=host.wants_bar,
+            full_scan=args.full_scan,
             **flags.score_keywords(args),
             **flags.link_keywords(args),
         )
@@ -95,6 +96,7 @@ def make_parser() -> Parser:
         help="FILE, or FILE:CHAIN to give it that chain id; add @N for N copies",
     )
     flags.add_angle_flag(parser)
+    flags.add_full_scan_flag(parser)
     flags.add_model_flags(parser, chains=False)
     flags.add_link_flags(parser, "the models")
     flags.add_score_flags(parser)

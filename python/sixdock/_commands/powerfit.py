@@ -1,10 +1,11 @@
 """The `powerfit` command."""
 
+from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 from .. import Map, Structure, fit, refine
-from .arguments import Parser, add_run_flags, count, number
+from .arguments import Parser, UsageError, add_run_flags, count, number
 from .backend import add_backend_flags
 from .cluster.flags import add_cluster_flags
 from .fitting import flags
@@ -16,8 +17,15 @@ def main(argv: list[str]) -> None:
     launch(make_parser(), argv, search)
 
 
+def _is_refined(args: Namespace) -> bool:
+    implying = args.from_here, args.full_scan, args.flip_hand, args.fixed, args.restraints
+    return bool(args.refine or any(implying))
+
+
 def search(run: Run) -> None:
     args = run.args
+    if args.from_here and (args.shard or args.mpi):
+        raise UsageError("--from-here makes no scan for --shard or --mpi to share")
     model = flags.read_model(args.model, args)
     density = flags.read_map(args)
     shared: dict[str, Any] = flags.score_keywords(args) | {
@@ -25,9 +33,13 @@ def search(run: Run) -> None:
         "region": args.region,
         "progress": run.wants_bar,
     }
-    if args.refine or args.flip_hand or args.fixed or args.restraints:
+    if _is_refined(args):
         fixed = [Structure(path, **structure_keywords(args)) for path in args.fixed]
-        shared |= flags.link_keywords(args) | {"flip_hand": args.flip_hand}
+        shared |= flags.link_keywords(args) | {
+            "flip_hand": args.flip_hand,
+            "search": not args.from_here,
+            "full_scan": args.full_scan,
+        }
         result = refine(density, args.resolution, model, fixed=fixed, **shared)
     else:
         result = fit(density, args.resolution, model, **shared)
@@ -73,8 +85,14 @@ def make_parser() -> Parser:
 def _add_refinement_flags(parser: Parser) -> None:
     group = parser.add_argument_group("beyond the grid")
     group.add_argument(
-        "--refine", action="store_true", help="optimise the peaks off the grid, and rank them anew"
+        "--refine",
+        action="store_true",
+        help="search from coarse to fine, optimise the best poses off the grid, and give a verdict",
     )
+    group.add_argument(
+        "--from-here", action="store_true", help="refine the model where it stands, with no search"
+    )
+    flags.add_full_scan_flag(group)
     group.add_argument(
         "--mask", type=Path, metavar="FILE", help="search only where this map is above half its top"
     )

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from .. import _core
 from .._api import output
+from .._api.fitting import solution_in_place
 from .._api.host import hosted_by
-from .._api.scoring import search_options
 from .arguments import Parser, add_delimiter
 from .console import LEVELS, Console
 from .fitting import flags
@@ -20,15 +20,14 @@ def main(argv: list[str]) -> None:
     # Standard output is for the table alone.
     with hosted_by(console), redirect_stdout(sys.stderr):
         model, density = flags.read_model(args.model, args), flags.read_map(args)
-        prepared = density._prepare(_core.prepared_map, args.resolution)
-    options = search_options(
-        None,
-        1,
-        laplace=args.laplace,
-        core_weighted=args.core_weighted,
-        legacy_weights=args.legacy_weights,
-    )
-    score = _core.score_in_place(prepared, model._atoms, options, console.log)
+        score = solution_in_place(
+            density,
+            args.resolution,
+            model,
+            laplace=args.laplace,
+            core_weighted=args.core_weighted,
+            legacy_weights=args.legacy_weights,
+        )
     table = _core.solutions_text([score], os.fsencode(args.delimiter))
     if args.out == "-":
         sys.stdout.buffer.write(table)

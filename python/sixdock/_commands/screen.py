@@ -58,6 +58,7 @@ def _screen(parser: Parser, args: Namespace, console: Console, world: "World | N
             min_plddt=args.min_plddt,
             progress=host.wants_bar and not world,
             **structure_keywords(args),
+            full_scan=args.full_scan,
             **flags.score_keywords(args),
         )
         _summarise(result, console)
@@ -198,6 +199,7 @@ def make_parser() -> Parser:
         help="a list of any name, with a structure or a folder on each line",
     )
     flags.add_angle_flag(parser)
+    flags.add_full_scan_flag(parser)
     flags.add_model_flags(parser)
     parser.add_argument(
         "-n", "--num", type=count, default=10, metavar="N", help="fits to write (default: 10)"

@@ -66,8 +66,15 @@ def _fit_answer(facts: Facts) -> _Answer:
         f"A lead of {_SURE:g} or more counts as sure."
     ]
     if copies > 1:
-        headline = f"The model fits in {copies} places"
+        headline = f"The model fits in {copies} places" if is_sure else headline
         reasons.insert(0, f"Fits 1 to {copies} are copies: they score alike and do not clash.")
+    if (share := facts["confidence"].get("in_density")) is not None:
+        reasons.append(f"{share:.0%} of its atoms lie in density.")
+        if share < _core.sure_share:
+            is_sure, headline = False, "The best fit is in doubt: too little of it lies in density"
+    if facts["confidence"].get("mirror_fits_better"):
+        headline = "The model fits the map's mirror image"
+        reasons.append("In the other hand the fit is sure. Run again with --flip-hand.")
     if links := fits[0]["links"]:
         met = sum(one["met"] for one in links)
         reasons.append(

@@ -71,7 +71,12 @@ def fit_facts(
         "fits": [row(one) for one in solutions[: min(max(copies + 5, 20), _MOST_ROWS)]],
     }
     if judged and copies:
-        facts["confidence"] = {"copies": copies, "gap": judged.confidence.gap}
+        facts["confidence"] = {
+            "copies": copies,
+            "gap": judged.confidence.gap,
+            "in_density": judged.confidence.share_in_density,
+            "mirror_fits_better": judged.mirror_fits_better,
+        }
         if both_hands:
             facts["hand"] = {"flipped": judged.flipped, "gap": judged.hand_gap}
     return {"job": "powerfit", **facts}

@@ -100,7 +100,8 @@ TEST_CASE("gradients are those of the score and of the penalties") {
   const fitting::TemplatePoints probe(
       detail::make_template(subunit.model, {{}, spacing}, resolution, {}), spacing);
   const fitting::InterpolatedMap field(map, true);
-  check_gradient([&](const fitting::Pose& at) { return probe.correlation(field, at); }, pose);
+  check_gradient([&](const fitting::Pose& at) { return probe.correlation_and_gradient(field, at); },
+                 pose);
 
   fitting::PoseConstraints clash{
       std::make_shared<fitting::ExcludedVolume>(turned_to(coil(2), {3, 0, 0}, 1))};

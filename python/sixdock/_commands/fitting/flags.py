@@ -1,6 +1,6 @@
 """The flags that shape a density fit, and the arguments that they stand for."""
 
-from argparse import Namespace
+from argparse import Namespace, _ActionsContainer
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,14 @@ def add_angle_flag(parser: Parser, default: str = "by the model's size and the r
         type=number,
         metavar="DEGREES",
         help=f"rotational sampling; the nearest rotation set is used (default: {default})",
+    )
+
+
+def add_full_scan_flag(group: _ActionsContainer) -> None:
+    group.add_argument(
+        "--full-scan",
+        action="store_true",
+        help="refine from a scan at the map's full resolution, not from coarse to fine; far slower",
     )
 
 

@@ -1,0 +1,128 @@
+#include "fit/funnel.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <utility>
+
+#include "fit/candidates.hpp"
+#include "fit/confidence.hpp"
+#include "sixdock/detail/cube.hpp"
+#include "sixdock/detail/parallel.hpp"
+
+namespace sixdock::fitting {
+
+void Funnel::add(std::vector<ScoredPose> poses, int level, std::size_t scanned) {
+  const WorkingMap& map = input_.map;
+  const Shape& shape = input_.body.shape;
+  const SearchOptions& options = input_.options;
+  has_scanned_all_detail_ |= scanned > 0 && level <= 1;
+  const auto heartbeat = [&] {
+    if (options.progress && !options.progress(scanned, scanned)) throw Cancelled();
+  };
+  const auto refine_all = [&](const auto& refine) {
+    const auto job = [&](std::size_t i) { poses[i] = refine(poses[i].pose); };
+    for_each_in_parallel(poses.size(), options.threads, job, heartbeat);
+  };
+  const auto keep_best = [&](int at, std::size_t least) {
+    poses = distinct(std::move(poses), shape, map.resolution_at(at));
+    keep_those_in_density(poses, shape, map);
+    poses.resize(worth_keeping(poses, least));
+  };
+
+  // The unfiltered score leads to a peak from farther away, but a neighbour's density can mislead
+  // it. So where no sharper level follows, the filtered score is maximised twice: from the start,
+  // and from the other's peak.
+  const Refiner& first = refiner(level);
+  const Refiner* const unfiltered =
+      level <= 1 && input_.scoring_at(level).laplace ? &refiner(level, true) : nullptr;
+  refine_all([&](const Pose& start) {
+    const ScoredPose direct = first.roughly(start);
+    if (unfiltered == nullptr) return direct;
+    const ScoredPose helped = first.roughly(unfiltered->roughly(start).pose);
+    return helped.score > direct.score ? helped : direct;
+  });
+
+  // Each step at most halves the resolution, so that a pose starts on the slope of its new peak.
+  std::size_t least = 3 * rivals_wanted;
+  for (int steps = (level + WorkingMap::levels_per_octave - 2) / WorkingMap::levels_per_octave;
+       steps > 0; --steps, least = std::max(least / 2, rivals_wanted)) {
+    keep_best(level, least);
+    level = steps == 1 ? 0 : 1 + (level - 1) * (steps - 1) / steps;
+    const Refiner& finer = refiner(level);
+    refine_all([&](const Pose& start) { return finer.roughly(start); });
+  }
+
+  keep_best(0, rivals_wanted);
+  const Refiner& last = refiner(0);
+  refine_all([&](const Pose& start) { return last.precisely(start); });
+  poses = distinct(std::move(poses), shape, map.resolution);
+  // The leaders get the last few per cent of their score, which takes many more points.
+  for_each_in_parallel(
+      worth_keeping(poses, 0), options.threads,
+      [&](std::size_t i) {
+        const ScoredPose polished = last.polished(poses[i].pose);
+        if (polished.score > poses[i].score) poses[i] = polished;
+      },
+      heartbeat);
+  std::erase_if(poses, [](const ScoredPose& one) { return one.score <= 0; });
+  refined_.insert(refined_.end(), poses.begin(), poses.end());
+}
+
+SearchResult Funnel::result(std::size_t most) {
+  const WorkingMap& map = input_.map;
+  const Shape& shape = input_.body.shape;
+  // Only now may like chains swap: no real ring is quite symmetric, so one turn of it fits best.
+  std::vector<ScoredPose> poses = distinct_but_for_symmetry(refined_, shape, map.resolution);
+  keep_those_in_density(poses, shape, map);
+  if (const Envelope allowed = allowed_centres(input_.places, shape, map, 0);
+      !allowed.voxels.values.empty()) {
+    const Envelope nearby{dilated(allowed.voxels, std::numbers::sqrt2), allowed.lattice};
+    std::erase_if(poses, [&](const ScoredPose& one) { return !nearby.holds(one.pose.shift); });
+  }
+  poses.resize(std::min(poses.size(), most));
+  SearchResult made;
+  if (poses.empty()) return made;
+  for (const ScoredPose& one : poses) made.solutions.push_back(refiner(0).solution(one));
+  const std::vector<double> random = rel_z_turned_at_random(poses.front().pose);
+  const auto judge = [&](bool has_rivals) {
+    made.wrong = wrong_poses(random, has_rivals);
+    made.confidence = confidence_in(made.solutions, made.wrong, input_.body, map);
+  };
+  judge(has_scanned_all_detail_);
+  if (made.confidence.copies == std::ssize(poses)) judge(false);
+  return made;
+}
+
+// The turns are those of a cube, after two that are arbitrary. So they spread evenly, and are the
+// same in every run.
+std::vector<double> Funnel::rel_z_turned_at_random(const Pose& pose) {
+  const Refiner& exact = refiner(0);
+  std::vector<double> all(2 * cube_rotations.size());
+  for_each_in_parallel(all.size(), input_.options.threads, [&](std::size_t i) {
+    const Vec3 turn = i % 2 == 0 ? Vec3{0.3, 0.5, 0.4} : Vec3{-0.6, 0.2, -0.3};
+    const Pose turned{cube_rotations[i / 2](stepped(pose, {}, turn).rotation), pose.shift};
+    all[i] = exact.solution({turned, exact.score(turned)}).rel_z;
+  });
+  return all;
+}
+
+const Refiner& Funnel::refiner(int level, bool unfiltered) {
+  DensityOptions scoring = input_.scoring_at(level);
+  scoring.laplace &= !unfiltered;
+  return refiners_
+      .try_emplace({level, unfiltered}, input_.map, level, input_.body, scoring, input_.constraints)
+      .first->second;
+}
+
+// `least` of them, and besides those the ones that may be copies of the best.
+std::size_t Funnel::worth_keeping(const std::vector<ScoredPose>& poses, std::size_t least) const {
+  const auto near_best =
+      static_cast<std::size_t>(std::ranges::count_if(poses, [&](const auto& one) {
+        const double best = poses.front().score;
+        const double poor = poses[poses.size() * 3 / 4].score;
+        return one.score > std::max(least_copy_score * best, (best + poor) / 2);
+      }));
+  return std::min(poses.size(), least + std::min(near_best, room_for(input_.body, input_.map)));
+}
+
+}  // namespace sixdock::fitting

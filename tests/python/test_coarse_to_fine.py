@@ -1,0 +1,170 @@
+"""Refined fits in maps as people have them: large, noisy, unmasked, and at any scale."""
+
+import logging
+import re
+
+import numpy as np
+import pytest
+
+import sixdock
+from commands import fail, succeed, table
+from noisy import RING, model_of, noisy_density, noisy_map, site_of, xyz_of
+
+
+def map_of(values, voxel, origin):
+    return sixdock.Map(values, voxel_size=voxel, origin=origin)
+
+
+@pytest.fixture(scope="module")
+def sharp():
+    """The values, voxel size and origin of the whole toxin at 4 A, in a box of mostly noise."""
+    return noisy_density([(xyz_of(RING + "AC"), 1)], 4, noise=0.12, margin=35)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_sharp_map_is_scanned_coarsely_and_only_where_the_molecule_is(sharp, seed, tmp_path):
+    values, voxel, _ = sharp
+    fits = sixdock.refine(map_of(*sharp), 4, model_of("D", tmp_path, seed=seed))
+    assert fits.sure
+    assert fits.copies == 5
+    assert {site_of(fits.structure(i), RING, within=0.7) for i in range(5)} == set(RING)
+    assert fits.voxel_size > 2 * voxel
+    assert fits.lcc.size * fits.voxel_size**3 < values.size * voxel**3 / 3
+
+
+@pytest.mark.parametrize(
+    ("scale", "offset", "hot"), [(1e-4, 0, 0), (300, 1e4, 0), (1, -50, 0), (1, 0, 500), (1, 0, -90)]
+)
+def test_scale_offset_and_a_hot_voxel_change_nothing(sharp, scale, offset, hot, tmp_path, caplog):
+    values, voxel, origin = sharp
+    model = model_of("A", tmp_path, seed=1)
+    usual = sixdock.refine(map_of(*sharp), 4, model, laplace=False)
+    changed = values * scale + offset
+    changed[20, 30, 40] += hot
+    fits = sixdock.refine(map_of(changed, voxel, origin), 4, model, laplace=False)
+    assert site_of(fits.structure(0), "A", within=0.3) == "A"
+    assert fits.cc[0] == pytest.approx(usual.cc[0], abs=1e-3)
+    assert fits.sure
+    assert fits.lcc.max() <= 1
+    assert ("1 voxel is an outlier" in caplog.text) == (hot != 0)
+    assert "background" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        (lambda v: v, None),
+        (lambda v: -v, "contrast looks inverted"),
+        (lambda v: v + 3, "background lies at"),
+        (lambda v: np.where(v == v.min(), 100, v), "outlier"),
+    ],
+)
+def test_the_plain_scan_warns_of_what_spoils_it(change, warning, tmp_path, caplog):
+    values, voxel, origin = noisy_density([(xyz_of("DE"), 1)], 8, noise=0.05)
+    sixdock.fit(map_of(change(values), voxel, origin), 8, model_of("D", tmp_path), angle=60)
+    assert len(caplog.records) == (warning is not None)
+    assert (warning or "") in caplog.text
+
+
+def test_a_refined_fit_warns_of_inverted_contrast(tmp_path, caplog):
+    values, voxel, origin = noisy_density([(xyz_of("DE"), 1)], 8, noise=0.05)
+    fits = sixdock.refine(map_of(-values, voxel, origin), 8, model_of("D", tmp_path, seed=1))
+    assert "contrast looks inverted" in caplog.text
+    assert not fits.sure
+
+
+def test_only_doubt_sends_the_search_to_a_finer_level(tmp_path, caplog):
+    caplog.set_level(logging.INFO, "sixdock")
+    density = noisy_map("DE", 5)
+    for chain, is_there in (("D", True), ("A", False)):
+        caplog.clear()
+        fits = sixdock.refine(density, 5, model_of(chain, tmp_path, seed=1))
+        finest = float(re.search(r"finest scan was at a resolution of (\S+)", caplog.text)[1])
+        assert fits.sure == is_there
+        assert (finest < 3 * fits.voxel_size - 0.1) != is_there
+
+
+def test_the_full_scan_and_an_explicit_angle_are_obeyed(tmp_path):
+    density, model = noisy_map("DE", 6), model_of("D", tmp_path, seed=1)
+    totals = set()
+    coarse = sixdock.refine(density, 6, model, angle=12, progress=lambda _, n: totals.add(n))
+    assert totals == {4344}
+    full = sixdock.refine(density, 6, model, full_scan=True)
+    assert full.voxel_size == pytest.approx(density.voxel_size)
+    assert coarse.voxel_size > full.voxel_size
+    assert full.cc[:2] == pytest.approx(coarse.cc[:2], abs=0.005)
+    assert sixdock.score(density, 6, coarse.structure(0)).cc == pytest.approx(full.cc[0], abs=0.03)
+
+
+def displaced(chain, angle, shift):
+    xyz = xyz_of(chain)
+    c, s = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+    return (xyz - xyz.mean(0)) @ [[c, -s, 0], [s, c, 0], [0, 0, 1]] + xyz.mean(0) + shift
+
+
+def test_a_placed_model_is_refined_where_it_stands(sharp):
+    for chain in "DG":
+        fits = sixdock.refine(map_of(*sharp), 4, displaced(chain, 12, (2, -2, 1)), search=False)
+        assert len(fits) == 1
+        assert site_of(fits.structure(0), RING, within=0.3) == chain
+        assert fits.sure
+    wrong = sixdock.refine(map_of(*sharp), 4, displaced("D", 150, 0), search=False)
+    assert not wrong.sure
+
+
+def test_from_here_on_the_command_line(folder):
+    said = succeed("powerfit", "map.mrc", "8", "receptor.pdb", "--from-here", "--report").stdout
+    assert "Scanning" not in said
+    (only,) = table("solutions.out")
+    assert only[4:7] == pytest.approx(xyz_of("E").mean(0), abs=0.3)
+    assert not (folder / "lcc.mrc").exists()
+    assert "no scan" in fail(
+        "powerfit", "map.mrc", "8", "model.pdb", "--from-here", "--shard", "0/2"
+    )
+
+
+def test_a_wrong_pose_without_a_rival_is_not_sure(sharp, tmp_path):
+    only_there = (*xyz_of("D").mean(0), 0.1)
+    model = model_of("A", tmp_path, seed=1)
+    fits = sixdock.refine(map_of(*sharp), 4, model, region=only_there, rotations=np.eye(3))
+    assert len(fits) <= 1
+    assert not fits.sure
+
+
+def test_a_model_that_is_mostly_outside_the_density_is_not_sure(tmp_path, caplog):
+    fits = sixdock.refine(noisy_map("A", 5), 5, model_of("ADEFG", tmp_path), search=False)
+    assert fits.gap > 5
+    assert fits.share_in_density < 0.5
+    assert not fits.sure
+    assert "of its atoms lie in density" in caplog.text
+
+
+def test_a_map_of_the_other_hand_is_noticed(sharp, tmp_path, caplog):
+    values, voxel, origin = sharp
+    fits = sixdock.refine(map_of(values[::-1], voxel, origin), 4, model_of("A", tmp_path, seed=2))
+    assert not fits.sure
+    assert fits.mirror_fits_better
+    assert "mirror image" in caplog.text
+    fits.write(tmp_path / "out")
+    assert "mirror image" in (tmp_path / "out/report.html").read_text()
+
+
+def test_the_gap_does_not_follow_the_resolution_that_is_given(sharp, tmp_path):
+    model = model_of("D", tmp_path, seed=1)
+    gaps = [sixdock.refine(map_of(*sharp), given, model).gap for given in (2.7, 4, 5.4, 8)]
+    assert max(gaps) < 1.7 * min(gaps)
+
+
+def test_a_placed_model_can_be_subtracted(tmp_path):
+    values, voxel, origin = noisy_density([(xyz_of("DE"), 1)], 7, noise=0.03)
+    density = map_of(values + 2, voxel, origin)
+    rest = density.without(model_of("D", tmp_path), 7)
+
+    def level_at(chain, where):
+        z, y, x = np.rint((xyz_of(chain) - origin) / voxel).astype(int).T[::-1]
+        return where.values[z, y, x].mean() - 2
+
+    assert level_at("D", rest) < 0.25 * level_at("D", density)
+    assert level_at("E", rest) > 0.9 * level_at("E", density)
+    with pytest.raises(sixdock.Error, match="outside the map"):
+        density.without(xyz_of("D") + 500, 7)
