@@ -108,7 +108,8 @@ def _yardstick(job: Job) -> Run:
     """What DisVis cannot go below, if its processes scale perfectly."""
     command = [job.yardstick_python, HELPERS / "yardstick.py", *map(str, job.scan.shape)]
     per_rotation = float(measure([str(part) for part in command], 1).output.split()[-1])
-    return Run(per_rotation * job.scan.rotations / job.threads, 0, "")
+    cpu_seconds = per_rotation * job.scan.rotations
+    return Run(cpu_seconds / job.threads, cpu_seconds, 0, "")
 
 
 CONTENDERS = {

@@ -19,7 +19,8 @@ class RunFailed(Exception):
 
 @dataclass
 class Run:
-    seconds: float
+    seconds: float  # By the wall clock.
+    cpu_seconds: float  # User and system, with those of the processes that it waited for.
     megabytes: float  # Of the largest process, if the command starts several.
     output: str
 
@@ -70,7 +71,7 @@ def measure(command: Command, cores: int, folder: Path | None = None) -> Run:
         text = output.read()
     if process.returncode != 0:
         raise RunFailed(f"exit status {process.returncode}: {text.strip()[-300:]}")
-    return Run(seconds, usage.ru_maxrss * 1024 / 1e6, text)
+    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, text)
 
 
 def processor() -> str:
