@@ -13,6 +13,7 @@ namespace {
 using os::Budget;
 
 Budget tightest_budget() {
+  os::spare_address_space();  // Or no estimate would hold once threads start.
   return std::ranges::min(os::memory_budgets(), {}, &Budget::spare);
 }
 
@@ -34,6 +35,12 @@ std::size_t available_memory() {
 
 std::size_t detail::spare_memory() {
   return static_cast<std::size_t>(tightest_budget().spare());
+}
+
+std::size_t detail::thread_memory() {
+  constexpr std::size_t small_arrays = 8 << 20;
+  constexpr std::size_t usual_stack = 8 << 20;
+  return small_arrays + std::max(usual_stack, os::counted_stack());
 }
 
 void detail::require_memory(std::size_t bytes, const std::string& remedy) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sixdock/geometry.hpp"
+#include "sixdock/interruption.hpp"
 
 namespace sixdock {
 
@@ -60,7 +61,9 @@ struct Patch {
 /// Calls visit(t) for low <= t <= high, in storage order.
 template <class Visit>
 void for_each_point(const Int3& low, const Int3& high, Visit&& visit) {
+  const bool is_large = high.x - low.x > 32 && high.y - low.y > 32;  // Small boxes are inner loops.
   for (int z = low.z; z <= high.z; ++z) {
+    if (is_large) allow_interruption();
     for (int y = low.y; y <= high.y; ++y) {
       for (int x = low.x; x <= high.x; ++x) visit(Int3{x, y, z});
     }

@@ -17,6 +17,9 @@ namespace detail {
 /// In bytes: what the process may take on top of what it holds now.
 std::size_t spare_memory();
 
+/// In bytes: what one more thread takes, apart from its large arrays.
+std::size_t thread_memory();
+
 /// Refuses, with `remedy` in the message, to take so many more bytes that it would be killed.
 void require_memory(std::size_t bytes, const std::string& remedy);
 

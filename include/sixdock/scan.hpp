@@ -30,11 +30,10 @@ struct ScanOptions {
 namespace detail {
 
 /// In bytes. A back end counts its large arrays; the margin is for its small ones, for rounding up
-/// to huge pages, and for each thread's stack.
+/// to huge pages, and for the threads themselves.
 template <class Problem>
 std::size_t scan_memory(const Backend& backend, const Problem& problem, int threads) {
-  constexpr std::size_t for_each_thread = 16 << 20;
-  return backend.memory_needed(problem, threads) / 4 * 5 + threads * for_each_thread;
+  return backend.memory_needed(problem, threads) / 4 * 5 + threads * thread_memory();
 }
 
 }  // namespace detail
@@ -97,12 +96,13 @@ class Scanner {
       return detail::scan_memory(*backend_, problem_, threads);
     };
     const std::size_t spare = detail::spare_memory();
+    if (needed(options_.threads) <= spare) return;
+    detail::require_memory(needed(1), Problem::ways_to_save_memory);
+    // The advice must hold in another run, whose heap may have grown by one more step.
+    constexpr std::size_t leeway = 64 << 20;
     int fitting = options_.threads;
-    while (fitting > 0 && needed(fitting) > spare) --fitting;
-    if (fitting == options_.threads) return;
-    const std::string fewer = "it fits with -p " + std::to_string(fitting);
-    detail::require_memory(needed(options_.threads),
-                           fitting > 0 ? fewer : Problem::ways_to_save_memory);
+    while (fitting > 1 && needed(fitting) + leeway > spare) --fitting;
+    detail::require_memory(needed(options_.threads), "it fits with -p " + std::to_string(fitting));
   }
 
   void require_valid(const Units& units) const {

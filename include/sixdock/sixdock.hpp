@@ -17,6 +17,7 @@
 #include "sixdock/interaction/inputs.hpp"
 #include "sixdock/interaction/result.hpp"
 #include "sixdock/interaction/setup.hpp"
+#include "sixdock/interruption.hpp"
 #include "sixdock/links.hpp"
 #include "sixdock/map.hpp"
 #include "sixdock/map_tools.hpp"

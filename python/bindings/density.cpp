@@ -77,8 +77,11 @@ void bind_density(py::module_& module) {
   module.def(
       "density_problem",
       [](const TargetMap& map, const Structure& model, const DensityOptions& options,
-         const py::object& log) { return density_problem(map, model, options, to_log(log)); },
-      "map"_a, "model"_a, "options"_a, "log"_a, WithoutGil());
+         const OpenBackend* on, const py::object& log) {
+        const Backend* const backend = on != nullptr ? on->backend.get() : nullptr;
+        return density_problem_for(backend, map, model, options, to_log(log));
+      },
+      "map"_a, "model"_a, "options"_a, "backend"_a, "log"_a, WithoutGil());
 }
 
 const Topic density_topic(bind_density);

@@ -70,11 +70,14 @@ void bind_fit(py::module_& module) {
       .def_readonly("mirror_fits_better", &FitResult::mirror_fits_better);
   py::class_<FitSearch>(module, "FitSearch")
       .def(py::init([](const PreparedMap& map, const Structure& model, const SearchOptions& options,
-                       const Constraints& constraints, const py::object& log) {
+                       const Constraints& constraints, const OpenBackend& on,
+                       const py::object& log) {
              const py::gil_scoped_release released;
-             return FitSearch(map, model, options, constraints, to_log(log));
+             FitSearch search(map, model, options, constraints, to_log(log));
+             search.require_room(*on.backend);
+             return search;
            }),
-           "map"_a, "model"_a, "options"_a, "constraints"_a, "log"_a)
+           "map"_a, "model"_a, "options"_a, "constraints"_a, "backend"_a, "log"_a)
       .def_property_readonly("problem", &FitSearch::problem)
       .def(
           "result",
@@ -103,10 +106,13 @@ void bind_screen(py::module_& module) {
       .def_readonly("confidence", &Screened::confidence)
       .def_readonly("atoms", &Screened::atoms);
   py::class_<Screener>(module, "Screener")
-      .def(py::init([](const PreparedMap& map, const SearchOptions& options) {
-             return Screener(map, options);
-           }),
-           "map"_a, "options"_a)
+      .def(
+          py::init([](const PreparedMap& map, const SearchOptions& options, const OpenBackend& on) {
+            Screener screener(map, options);
+            screener.require_room(*on.backend);
+            return screener;
+          }),
+          "map"_a, "options"_a, "backend"_a)
       .def(
           "fit",
           [](const Screener& self, const Structure& model, const OpenBackend& on) {

@@ -1,4 +1,5 @@
 // sixdock._core itself: errors, back ends and input files.
+#include <chrono>
 #include <exception>
 #include <optional>
 #include <system_error>
@@ -8,6 +9,7 @@
 #include "bindings.hpp"
 #include "sixdock/delimiter.hpp"
 #include "sixdock/fit/links.hpp"
+#include "sixdock/interruption.hpp"
 #include "sixdock/map.hpp"
 #include "sixdock/plddt.hpp"
 #include "sixdock/restraints.hpp"
@@ -37,6 +39,26 @@ void bind_errors(py::module_& module) {
       py::set_error(PyExc_OSError, to_text(error.what()));
     }
   });
+}
+
+unsigned long main_thread = 0;
+
+/// Runs Python's signal handlers, so that Ctrl-C comes back as an exception. Only the main thread
+/// has any, and it waits for the GIL to run them, so it does that only now and then.
+void heed_signals() {
+  if (PyThread_get_thread_ident() != main_thread) return;
+  using Clock = std::chrono::steady_clock;
+  static Clock::time_point next;
+  if (Clock::now() < next) return;
+  const py::gil_scoped_acquire gil;
+  next = Clock::now() + std::chrono::milliseconds(50);
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
+void let_signals_interrupt() {
+  const py::object thread = py::module_::import("threading").attr("main_thread")();
+  main_thread = thread.attr("ident").cast<unsigned long>();
+  interruption_check = heed_signals;
 }
 
 void bind_backends(py::module_& module) {
@@ -149,6 +171,7 @@ void bind_restraints(py::module_& module) {
 PYBIND11_MODULE(_core, module) {
   module.attr("version") = sixdock::version;
   sixdock::python::bind_errors(module);
+  sixdock::python::let_signals_interrupt();
   sixdock::python::bind_backends(module);
   sixdock::python::bind_inputs(module);
   sixdock::python::bind_restraints(module);

@@ -136,6 +136,10 @@ int FitSearch::links() const {
   return state_->fit.links();
 }
 
+void FitSearch::require_room(const Backend& backend) const {
+  state_->search.require_room(backend);
+}
+
 FitResult FitSearch::result(const DensityPartial& partial,
                             const std::shared_ptr<const Backend>& backend) const {
   const auto& [fit, search] = *state_;
@@ -163,6 +167,7 @@ FitResult search_and_refine(const PreparedMap& map, const Structure& model,
                             const SearchOptions& options, const Constraints& constraints,
                             const std::shared_ptr<const Backend>& backend, const Log& log) {
   const FitSearch search(map, model, options, constraints, log);
+  search.require_room(*backend);
   return search.result(scan(search.problem(), backend, {options.threads, options.progress}),
                        backend);
 }

@@ -23,6 +23,9 @@ struct PreparedMap::Data::Levels {
 namespace fitting {
 namespace {
 
+/// What any search takes beside the prepared map.
+constexpr std::size_t least_bytes_per_voxel = 3 * sizeof(float);
+
 /// The voxels of the map from the last before `low` to the first after `high`.
 Bounds voxels_between(const Map& map, const Vec3& low, const Vec3& high) {
   const auto& [origin, spacing] = map.lattice;
@@ -73,7 +76,9 @@ WorkingMap prepared_for_full_scan(const Map& map, double resolution, const MapOp
                                   const Log& log) {
   // A model's mask reaches beyond the density, and should meet the map there, not a cut edge.
   WorkingMap made{
-      resampled_and_trimmed(map, resolution, options, log, mask_radius), {}, resolution};
+      resampled_and_trimmed(map, resolution, options, log, mask_radius, least_bytes_per_voxel),
+      {},
+      resolution};
   warn_of_faults(map, statistics_of(map.grid), false, log);
   Grid<float>& grid = made.map.grid;
   made.box = options.trim ? trimming_bounds(grid, options.trimming_cutoff) : all_of(grid.shape);
@@ -120,7 +125,7 @@ WorkingMap prepared(const Map& given, double resolution, const MapOptions& optio
   // A model's mask reaches beyond the density, and should meet the map there, not a cut edge.
   const int rim = static_cast<int>(std::ceil(mask_radius / whole.lattice.spacing));
   const Bounds kept = widened(box, rim, all_of(whole.grid.shape));
-  require_memory(3 * volume(kept.shape()) * sizeof(float), "use a lower -rr, or crop the map");
+  require_memory(volume(kept.shape()) * least_bytes_per_voxel, "use a lower -rr, or crop the map");
   WorkingMap made{part_of(whole, kept), {box.low - kept.low, box.high - kept.low}, resolution};
   for (float& value : made.map.grid.values) {
     value = static_cast<float>((value - statistics.background) / statistics.peak);

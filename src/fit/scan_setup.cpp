@@ -6,6 +6,7 @@
 #include "sixdock/density/setup.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/density/template.hpp"
+#include "sixdock/scan.hpp"
 
 namespace sixdock {
 namespace detail {
@@ -38,6 +39,12 @@ TargetMap target_map(const Map& map, double resolution, const MapOptions& option
 
 DensityProblem density_problem(const TargetMap& map, const Structure& model,
                                const DensityOptions& options, const Log& log) {
+  return density_problem_for(nullptr, map, model, options, log);
+}
+
+DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
+                                   const Structure& model, const DensityOptions& options,
+                                   const Log& log) {
   using namespace detail;
   const auto& [prepared, resolution] = map;
   require_atoms(model, "model");
@@ -54,6 +61,10 @@ DensityProblem density_problem(const TargetMap& map, const Structure& model,
   Template made = make_template(model, {problem.model_centre, spacing}, resolution, options);
   // The box holds the whole mask however it is turned, so none of the model is cut off.
   const int least_length = 2 * static_cast<int>(std::ceil(made.radius)) + 1;
+  if (backend != nullptr) {
+    problem.target.shape = box_for(prepared.grid.shape, least_length);  // All that it looks at.
+    require_memory(scan_memory(*backend, problem, 1), DensityProblem::ways_to_save_memory);
+  }
   Target target = make_target(prepared.grid, least_length, options.laplace);
   warn_if_hollow(made, log);
 

@@ -31,6 +31,10 @@ Screener::Screener(const PreparedMap& map, const SearchOptions& options,
   state_ = std::make_shared<State>(std::move(state));
 }
 
+void Screener::require_room(const Backend& backend) const {
+  fitting::require_room_for_any_model(state_->prepared.data(), state_->options, backend);
+}
+
 Screened Screener::fit(const Structure& model,
                        const std::shared_ptr<const Backend>& backend) const {
   using namespace fitting;

@@ -10,6 +10,7 @@
 #include "fit/funnel.hpp"
 #include "fit/low_pass.hpp"
 #include "sixdock/density/setup.hpp"
+#include "sixdock/density/target.hpp"
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
 
@@ -24,6 +25,8 @@ constexpr double trifling_work = 4e7;
 constexpr double modest_work = 3e8;
 constexpr double most_work = 3e9;
 
+constexpr double widest_angle = 20;
+
 /// The turn, in degrees, that moves the model's atoms by about the resolution.
 double turn_of_one_resolution(const Shape& model, double resolution) {
   return resolution / model.radius() * 180 / std::numbers::pi;
@@ -34,18 +37,50 @@ double turn_of_one_resolution(const Shape& model, double resolution) {
 // than 20 degrees miss even round models; those finer than 12 gain less than they cost.
 double automatic_angle(const SearchInput& input, int level) {
   const double turn = turn_of_one_resolution(input.body.shape, input.map.resolution_at(level));
-  return level == 0 ? std::clamp(turn, 10.0, 20.0) : std::clamp(0.42 * turn, 12.0, 20.0);
+  return level == 0 ? std::clamp(turn, 10.0, widest_angle)
+                    : std::clamp(0.42 * turn, 12.0, widest_angle);
+}
+
+/// About that of a scan at this level, for a model that is `width` Å across.
+Vec3 box_shape(const WorkingMap& map, int level, double width) {
+  const double spacing = map.map.lattice.spacing;
+  const Vec3 box = max_each(to_vec3(map.box.shape()) * spacing, {width, width, width});
+  return box / (level == 0 ? spacing : low_pass_spacing(spacing, map.resolution_at(level)));
+}
+
+double width_of(const RigidBody& body) {
+  return 2 * farthest_atom(body.model, body.shape.centre());
 }
 
 /// An estimate, made before there is a problem.
-double work_at(const SearchInput& input, int level, double angle) {
-  const WorkingMap& map = input.map;
-  const double spacing = map.map.lattice.spacing;
-  const double width = 2 * farthest_atom(input.body.model, input.body.shape.centre());
-  const Vec3 box = max_each(to_vec3(map.box.shape()) * spacing, {width, width, width});
-  const double voxel = low_pass_spacing(spacing, map.resolution_at(level));
+double work_of(const Vec3& box, double angle) {
   const double rotations = 7416 * std::pow(10 / angle, 3);  // The set of 10 degrees has 7416.
-  return box.x * box.y * box.z / std::pow(voxel, 3) * rotations;
+  return box.x * box.y * box.z * rotations;
+}
+
+double work_at(const SearchInput& input, int level, double angle) {
+  return work_of(box_shape(input.map, level, width_of(input.body)), angle);
+}
+
+/// The finest level that a search goes on to if its doubt remains.
+int last_level(const SearchInput& input, int first, double angle) {
+  int level = first;
+  while (level > 1 &&
+         work_at(input, level - 1, angle) <= (level == first ? most_work : modest_work)) {
+    --level;
+  }
+  return level;
+}
+
+/// On one thread. A back end's estimate goes by the shape alone.
+void require_room_for_scan(const Vec3& box, const Backend& backend) {
+  require_room_for_box(box);
+  DensityProblem problem;
+  problem.target.shape =
+      box_for({static_cast<int>(box.x), static_cast<int>(box.y), static_cast<int>(box.z)}, 1);
+  require_memory(
+      scan_memory(backend, problem, 1) + 2 * volume(problem.target.shape) * sizeof(float),
+      "use a lower -rr or a higher -tc, or crop the map");
 }
 
 /// That at which the model is as large as so many cubes with the resolution for their edge.
@@ -111,9 +146,13 @@ DensityProblem problem_at(const SearchInput& input, int level, double angle) {
   return problem;
 }
 
+/// On as many of the threads as there is memory for, which changes no result.
 DensityPartial scan_all(const SearchInput& input, const DensityProblem& problem,
                         const std::shared_ptr<const Backend>& backend) {
-  return scan(problem, backend, {input.options.threads, input.options.progress});
+  int threads = input.options.threads == 0 ? available_cores() : input.options.threads;
+  const std::size_t spare = spare_memory();
+  while (threads > 1 && scan_memory(*backend, problem, threads) > spare) --threads;
+  return scan(problem, backend, {threads, input.options.progress});
 }
 
 void refine_best(Funnel& funnel, const SearchInput& input, int level, const DensityProblem& problem,
@@ -135,6 +174,14 @@ int first_level(const SearchInput& input) {
     --level;
   }
   return level;
+}
+
+void require_room_for_any_model(const WorkingMap& map, const SearchOptions& options,
+                                const Backend& backend) {
+  int level = map.is_for_full_scan ? 0 : 1;
+  const double angle = options.angle.value_or(widest_angle);
+  while (level > 0 && work_of(box_shape(map, level, 0), angle) > most_work) ++level;
+  require_room_for_scan(box_shape(map, level, 0), backend);
 }
 
 DensityOptions scoring_for(const SearchOptions& options, bool laplace) {
@@ -162,14 +209,20 @@ Search::Search(SearchInput input)
       angle_(input_.options.angle.value_or(automatic_angle(input_, level_))),
       problem_(problem_at(input_, level_, angle_)) {}
 
+void Search::require_room(const Backend& backend) const {
+  if (const int last = last_level(input_, level_, angle_); last < level_) {
+    require_room_for_scan(box_shape(input_.map, last, width_of(input_.body)), backend);
+  }
+}
+
 SearchResult Search::finish(const DensityPartial& partial,
                             const std::shared_ptr<const Backend>& backend) const {
   Funnel funnel(input_);
   refine_best(funnel, input_, level_, problem_, partial);
   SearchResult result = funnel.result();
   result.finest_scan = problem_.resolution;
-  for (int level = level_ - 1; level > 0 && !result.confidence.is_sure; --level) {
-    if (work_at(input_, level, angle_) > (level == level_ - 1 ? most_work : modest_work)) break;
+  const int last = last_level(input_, level_, angle_);
+  for (int level = level_ - 1; level >= last && !result.confidence.is_sure; --level) {
     DensityProblem finer = problem_at(input_, level, angle_);
     if (finer.candidates.empty()) break;
     if (!input_.options.rotations) stagger(finer.rotations, level_ - level);
@@ -182,6 +235,7 @@ SearchResult Search::finish(const DensityPartial& partial,
 
 SearchResult Search::run(const std::shared_ptr<const Backend>& backend) const {
   if (has_nowhere_to_look()) return {};
+  require_room(*backend);
   return finish(scan_all(input_, problem_, backend), backend);
 }
 
@@ -189,7 +243,7 @@ SearchResult Search::mirror_images(const std::shared_ptr<const Backend>& backend
   DensityProblem mirrored = problem_;
   // A third of the rotations will do for a fit that is to be sure.
   if (!input_.options.angle && !input_.options.rotations) {
-    mirrored.rotations = rotation_set(std::min(1.35 * angle_, 20.0));
+    mirrored.rotations = rotation_set(std::min(1.35 * angle_, widest_angle));
   }
   for (Mat3& base : mirrored.rotations.bases) base = -base;
   Funnel funnel(input_);

@@ -22,6 +22,10 @@ DensityOptions scoring_for(const SearchOptions& options, bool laplace);
 /// For a screen or an assembly, which the message calls `job`.
 void require_refined_in_one_hand(const SearchOptions& options, const std::string& job);
 
+/// Refuses at once a map in which a small model's search might run out of memory.
+void require_room_for_any_model(const WorkingMap& map, const SearchOptions& options,
+                                const Backend& backend);
+
 /// What one search is of. All that it refers to must outlive it.
 struct SearchInput {
   const WorkingMap& map;
@@ -52,6 +56,9 @@ class Search {
   bool has_nowhere_to_look() const { return problem_.candidates.empty(); }
   /// That of the first level.
   const DensityProblem& problem() const { return problem_; }
+
+  /// Refuses a search whose finer levels would not fit in memory.
+  void require_room(const Backend& backend) const;
 
   /// Goes on from a scan of the whole problem.
   SearchResult finish(const DensityPartial& partial,

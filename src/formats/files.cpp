@@ -83,6 +83,7 @@ void InputFile::expect(std::initializer_list<Content> contents, const std::strin
 }
 
 bool InputFile::fill() {
+  allow_interruption();
   buffer_.erase(0, position_);
   position_ = 0;
   const std::size_t kept = buffer_.size();

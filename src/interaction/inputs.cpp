@@ -57,6 +57,7 @@ Indices exposed_residues(const Structure& molecule, const std::string& role, con
   }
   Indices exposed;
   for (std::size_t i = 0; i < count; ++i) {
+    allow_interruption();
     if (surface.relative_accessibility(i) < least_accessibility) continue;
     exposed.push_back(surface.backbone_atoms()[i] - molecule.atoms.data());
   }

@@ -1,6 +1,8 @@
 // On Linux, batch systems and containers set limits far below what the machine has.
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -31,6 +33,10 @@ double soft_limit(decltype(RLIMIT_AS) resource) {
   return static_cast<double>(limit.rlim_cur);
 }
 
+bool is_limited(decltype(RLIMIT_AS) resource) {
+  return soft_limit(resource) < static_cast<double>(RLIM_INFINITY);
+}
+
 }  // namespace
 
 double cores() {
@@ -50,6 +56,22 @@ std::vector<Budget> memory_budgets() {
   return {{std::min(machine, cgroups::memory_limit()), page * (pages.resident - pages.file_backed)},
           {soft_limit(RLIMIT_AS), page * pages.mapped},
           {soft_limit(RLIMIT_DATA), page * pages.data}};
+}
+
+std::size_t counted_stack() {
+  if (!is_limited(RLIMIT_AS) && !is_limited(RLIMIT_DATA)) return 0;
+  pthread_attr_t defaults;
+  pthread_attr_init(&defaults);
+  std::size_t bytes = 0;
+  pthread_attr_getstacksize(&defaults, &bytes);
+  pthread_attr_destroy(&defaults);
+  return bytes;
+}
+
+void spare_address_space() {
+#ifdef M_ARENA_MAX
+  if (is_limited(RLIMIT_AS)) mallopt(M_ARENA_MAX, 1);
+#endif
 }
 
 void prefer_huge_pages(void* memory, std::size_t bytes) {

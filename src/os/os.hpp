@@ -24,6 +24,13 @@ struct Budget {
 /// At least one.
 std::vector<Budget> memory_budgets();
 
+/// In bytes: a new thread's whole stack, if some limit counts memory that is only reserved; else 0.
+std::size_t counted_stack();
+
+/// If the address space is limited, makes new threads share the heaps that there are. Otherwise
+/// glibc reserves 64 MB of it for each.
+void spare_address_space();
+
 /// Only a hint.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 

@@ -19,6 +19,12 @@ std::vector<Budget> memory_budgets() {
   return {{.limit = page * static_cast<double>(sysconf(_SC_PHYS_PAGES))}};
 }
 
+std::size_t counted_stack() {
+  return 0;
+}
+
+void spare_address_space() {}
+
 void prefer_huge_pages(void* /*memory*/, std::size_t /*bytes*/) {}
 
 bool lock_file(int descriptor, bool wait) {

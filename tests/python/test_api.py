@@ -494,5 +494,5 @@ def test_an_error_has_a_kind_that_survives_pickling(call, kind):
 
 
 def test_the_commands_start_without_numpy():
-    code = "import sys, sixdock._commands as c; c.run_disvis(); assert 'numpy' not in sys.modules"
+    code = "import sys, sixdock_launch as c; c.run_disvis(); assert 'numpy' not in sys.modules"
     succeed(sys.executable, "-c", code, *DISVIS[1:])

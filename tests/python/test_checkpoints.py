@@ -153,7 +153,7 @@ def test_resume_without_a_checkpoint_starts_afresh():
 def test_a_checkpoint_that_cannot_be_written_costs_no_results():
     script = """
 import os
-from sixdock._commands import run_disvis
+from sixdock_launch import run_disvis
 def refuse(descriptor):
     raise OSError(28, os.strerror(28))
 os.fsync = refuse

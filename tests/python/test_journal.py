@@ -28,7 +28,7 @@ def rows(path="screen.csv"):
 
 def by_method(number, *words):
     script = f"""
-from sixdock._commands import run_sixdock
+from sixdock_launch import run_sixdock
 from sixdock._commands.fitting import journal
 journal.METHOD = {number}
 raise SystemExit(run_sixdock())

@@ -30,7 +30,7 @@ def test_without_mpi4py_the_error_names_the_extra():
     script = """
 import sys
 sys.modules["mpi4py"] = None
-from sixdock._commands import run_disvis
+from sixdock_launch import run_disvis
 sys.exit(run_disvis())
 """
     done = run(sys.executable, "-c", script, *DISVIS[1:], "--mpi")

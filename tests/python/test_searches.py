@@ -162,7 +162,7 @@ def test_a_run_imports_only_the_standard_library(command):
     script = f"""
 import sys
 before = set(sys.modules)
-from sixdock._commands import run_{command[0]} as main
+from sixdock_launch import run_{command[0]} as main
 assert main() == 0
 loaded = {{name.partition(".")[0] for name in set(sys.modules) - before}}
 print(*loaded - sys.stdlib_module_names)

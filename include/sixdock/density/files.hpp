@@ -54,7 +54,9 @@ inline void add_results(ResultFiles& files, const DensityResult& result, const S
                         int fits = 10, const std::string& delimiter = "", bool with_lcc = true) {
   if (fits < 0) throw Error("the number of fits (-n) must not be negative");
   files.add_text("solutions.out", solutions_text(result.solutions, delimiter));
-  if (with_lcc) write_mrc(files.stage() / "lcc.mrc", result.lcc.grid, result.lcc.lattice);
+  if (with_lcc && !result.lcc.grid.values.empty()) {  // A fit without a search has none.
+    write_mrc(files.stage() / "lcc.mrc", result.lcc.grid, result.lcc.lattice);
+  }
   for (int i = 0; i < fits && i < std::ssize(result.solutions); ++i) {
     const Structure fit = moved(model, result.solutions[i].motion);
     const std::string name =

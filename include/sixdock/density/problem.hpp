@@ -22,7 +22,7 @@ struct DensityPartial;
 struct DensityProblem {
   using Partial = DensityPartial;
   static constexpr const char* ways_to_save_memory =
-      "use a lower -rr, a higher -tc or fewer threads (-p)";
+      "use a lower -rr or a higher -tc, with neither -nr nor -nt";
 
   RotationSet rotations;
   Grid<float> target;  ///< No axis has a prime factor above 7.

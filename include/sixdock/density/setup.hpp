@@ -1,6 +1,7 @@
 // From a map and a model to a density problem.
 #pragma once
 
+#include "sixdock/backend.hpp"
 #include "sixdock/density/options.hpp"
 #include "sixdock/density/partial.hpp"
 #include "sixdock/map.hpp"
@@ -22,6 +23,11 @@ TargetMap target_map(const Map& map, double resolution, const MapOptions& option
 /// The options for the map have had their effect already.
 DensityProblem density_problem(const TargetMap& map, const Structure& model,
                                const DensityOptions& options = {}, const Log& log = {});
+
+/// Likewise, but a problem too large to scan on `backend`, if one is given, is refused unmade.
+DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
+                                   const Structure& model, const DensityOptions& options = {},
+                                   const Log& log = {});
 
 /// The resolution is in Å.
 inline DensityProblem density_problem(const Map& map, double resolution, const Structure& model,

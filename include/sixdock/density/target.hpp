@@ -3,13 +3,16 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sixdock/density/options.hpp"
+#include "sixdock/density/problem.hpp"
 #include "sixdock/detail/boxes.hpp"
 #include "sixdock/detail/laplace.hpp"
 #include "sixdock/detail/spheres.hpp"
@@ -22,8 +25,18 @@ namespace sixdock::detail {
 /// Only where the map is above this part of its maximum is a model's centre tried.
 inline constexpr double candidate_level = 0.05;
 
+/// A block of values is compared at a time, which the compiler does with vectors.
 inline float maximum(const Grid<float>& grid) {
-  return *std::max_element(grid.values.begin(), grid.values.end());
+  constexpr std::size_t width = 16;
+  const std::vector<float>& values = grid.values;
+  std::array<float, width> highest{};
+  highest.fill(values.front());
+  std::size_t i = 0;
+  for (; i + width <= values.size(); i += width) {
+    for (std::size_t k = 0; k < width; ++k) highest[k] = std::max(highest[k], values[i + k]);
+  }
+  for (; i < values.size(); ++i) highest[0] = std::max(highest[0], values[i]);
+  return *std::max_element(highest.begin(), highest.end());
 }
 
 inline void require_finite(const Map& map) {
@@ -100,10 +113,13 @@ inline Bounds trimming_bounds(const Grid<float>& grid, std::optional<double> cho
 }
 
 /// `rim` is a further margin, in Å.
-inline Map trimmed(const Map& map, std::optional<double> cutoff, double rim = 0) {
-  const Bounds kept =
-      widened(trimming_bounds(map.grid, cutoff),
-              static_cast<int>(std::ceil(rim / map.lattice.spacing)), all_of(map.grid.shape));
+inline Bounds bounds_to_keep(const Map& map, std::optional<double> cutoff, double rim) {
+  return widened(trimming_bounds(map.grid, cutoff),
+                 static_cast<int>(std::ceil(rim / map.lattice.spacing)), all_of(map.grid.shape));
+}
+
+inline Map trimmed(const Map& map, std::optional<double> cutoff) {
+  const Bounds kept = bounds_to_keep(map, cutoff, 0);
   require_memory(volume(kept.shape()) * sizeof(float), "use a higher -tc, or crop the map");
   return part_of(map, kept);
 }
@@ -135,16 +151,35 @@ inline std::optional<Map> resampled_if_finer(const Map& map, double resolution,
   return coarse;
 }
 
-/// The map resampled and trimmed, as far as the options ask for that.
+/// The least that a scan takes on any back end, in bytes for each voxel of its box.
+inline constexpr std::size_t scan_bytes_per_voxel = 24;
+
+/// Refuses a search that cannot fit, as soon as the size of its map is known. The `replaced` voxels
+/// are held now, but may be let go of before the search.
+inline void require_room_for_search(const Int3& shape, std::size_t bytes_per_voxel,
+                                    std::size_t replaced, const MapOptions& options) {
+  const std::size_t copy = volume(shape) * sizeof(float);
+  const std::size_t search = volume(shape) * bytes_per_voxel;
+  const std::string smaller_box = options.trim ? "use a higher -tc" : "leave out -nt";
+  const std::string larger_voxels = options.resample ? "use a lower -rr" : "leave out -nr";
+  require_memory(copy + search - std::min(search, replaced * sizeof(float)),
+                 larger_voxels + ", " + smaller_box + ", or crop the map");
+}
+
+/// The map resampled and trimmed, as far as the options ask for that. `rim` is a further margin, in
+/// Å, and the search takes at least `bytes_per_voxel` beside the map.
 inline Map resampled_and_trimmed(const Map& map, double resolution, const MapOptions& options,
-                                 const Log& log = {}, double rim = 0) {
+                                 const Log& log = {}, double rim = 0,
+                                 std::size_t bytes_per_voxel = scan_bytes_per_voxel) {
   require_sound(map, resolution, options, log);
   require_valid(map);
   const std::optional<Map> coarse = resampled_if_finer(map, resolution, options, log);
   const Map& sampled = coarse ? *coarse : map;
-  if (options.trim) return trimmed(sampled, options.trimming_cutoff, rim);
-  require_memory(sampled.grid.values.size() * sizeof(float), "leave out -nt, or crop the map");
-  return sampled;
+  const Bounds kept = options.trim ? bounds_to_keep(sampled, options.trimming_cutoff, rim)
+                                   : all_of(sampled.grid.shape);
+  const std::size_t held = map.grid.values.size() + (coarse ? coarse->grid.values.size() : 0);
+  require_room_for_search(kept.shape(), bytes_per_voxel, held, options);
+  return part_of(sampled, kept);
 }
 
 struct Target {
@@ -157,20 +192,25 @@ struct Target {
 
 /// Refuses a box that no back end could hold, before anything of its size is made.
 inline void require_room_for_box(const Vec3& shape) {
-  constexpr std::size_t least_bytes_per_voxel = 24;
-  const std::string remedy = "use a lower -rr or a higher -tc, and check the voxel size";
+  const std::string remedy =
+      std::string(DensityProblem::ways_to_save_memory) + ", and check the voxel size";
   const double voxels = shape.x * shape.y * shape.z;
   if (!(voxels <= std::numeric_limits<std::uint32_t>::max())) {
     throw Error("the map and the model need a box of " + shape_text(shape) +
                 " voxels, which is too large; " + remedy + " and the model's coordinates");
   }
-  require_memory(static_cast<std::size_t>(voxels) * least_bytes_per_voxel, remedy);
+  require_memory(static_cast<std::size_t>(voxels) * scan_bytes_per_voxel, remedy);
 }
 
-/// Scaled to a maximum of 1, in a box that transforms fast and has no axis under `least_length`.
+/// One that transforms fast, and has no axis under `least_length`.
+inline Int3 box_for(Int3 shape, int least_length) {
+  for (int a = 0; a < 3; ++a) shape[a] = next_smooth(std::max(shape[a], least_length), 7);
+  return shape;
+}
+
+/// Scaled to a maximum of 1, in its box.
 inline Target make_target(const Grid<float>& prepared, int least_length, bool laplace) {
-  Int3 shape;
-  for (int a = 0; a < 3; ++a) shape[a] = next_smooth(std::max(prepared.shape[a], least_length), 7);
+  const Int3 shape = box_for(prepared.shape, least_length);
   require_room_for_box(to_vec3(shape));
   Target target{Grid<float>(shape)};
   const double highest = maximum(prepared);

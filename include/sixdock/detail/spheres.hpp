@@ -82,6 +82,7 @@ inline Bounds bounds_of(const Sphere& sphere, const Bounds& limits) {
 /// Calls visit(first, count) for each run along x of the sphere's points within the limits.
 template <class Visit>
 void for_each_run(const Sphere& sphere, const Bounds& limits, Visit&& visit) {
+  allow_interruption();
   const auto [low, high] = bounds_of(sphere, limits);
   for (int z = low.z; z <= high.z; ++z) {
     for (int y = low.y; y <= high.y; ++y) {
@@ -101,9 +102,18 @@ void for_each_run(const Sphere& sphere, const Bounds& limits, Visit&& visit) {
 template <class T, class Keep>
 Bounds bounds_where(const Grid<T>& grid, Keep keep) {
   Bounds bounds{grid.shape};
-  for_each_point(grid.shape, [&](const Int3& t) {
-    if (keep(grid[t])) bounds = {min_each(bounds.low, t), max_each(bounds.high, t)};
-  });
+  for (int z = 0; z < grid.shape.z; ++z) {
+    allow_interruption();
+    for (int y = 0; y < grid.shape.y; ++y) {
+      // Of each row, only the first and the last that are kept matter.
+      const T* const row = grid.values.data() + grid.index({0, y, z});
+      const auto first = static_cast<int>(std::find_if(row, row + grid.shape.x, keep) - row);
+      if (first == grid.shape.x) continue;
+      int last = grid.shape.x - 1;
+      while (!keep(row[last])) --last;
+      bounds = joined(bounds, {{first, y, z}, {last, y, z}});
+    }
+  }
   return bounds.high.x < 0 ? Bounds{} : bounds;
 }
 

@@ -45,6 +45,8 @@ class FitSearch {
   const DensityProblem& problem() const;
   /// How many of the links join the model to a fixed subunit.
   int links() const;
+  /// Refuses, before any work, a search whose finer levels would not fit in memory.
+  void require_room(const Backend& backend) const;
   /// While the answer is in doubt it scans finer levels, on this back end.
   FitResult result(const DensityPartial& partial,
                    const std::shared_ptr<const Backend>& backend = open_backend()) const;

@@ -26,6 +26,9 @@ class Screener {
   explicit Screener(const PreparedMap& map, const SearchOptions& options = {},
                     const Constraints& constraints = {}, const Log& log = {});
 
+  /// Refuses, before any model is read, a map that is too large to search in memory.
+  void require_room(const Backend& backend) const;
+
   /// An error of the kind `device` is not the model's fault, and should end the screen.
   Screened fit(const Structure& model,
                const std::shared_ptr<const Backend>& backend = open_backend()) const;

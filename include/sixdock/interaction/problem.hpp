@@ -22,7 +22,7 @@ struct InteractionPartial;
 struct InteractionProblem {
   using Partial = InteractionPartial;
   static constexpr int longest_axis = 2048;  ///< Keeps squared distances within 64 bits.
-  static constexpr const char* ways_to_save_memory = "use a larger -vs or fewer threads (-p)";
+  static constexpr const char* ways_to_save_memory = "use a larger -vs";
 
   RotationSet rotations;
   Int3 shape;  ///< Of the grid of translations.

@@ -63,10 +63,11 @@ def fit(
     if mask is None and region is None:
         plain = filled(_core.DensityOptions(), rotations=options.rotations, **scoring)
         target = density._prepare(_core.target_map, resolution)
-        problem = _core.density_problem(target, moving._atoms, plain, host().log)
+        opened = host().open_backend(backend)
+        problem = _core.density_problem(target, moving._atoms, plain, opened, host().log)
         del target
         with reporting(progress) as show:
-            partial = host().scan(problem, host().open_backend(backend), options.threads, show)
+            partial = host().scan(problem, opened, options.threads, show)
         found = problem.result(partial)
     else:
         constraints = confined(mask, region)
@@ -171,8 +172,8 @@ def _search(
 ) -> _core.FitResult:
     with reporting(progress) as show:
         options.set_progress(show)
-        search = _core.FitSearch(prepared, model._atoms, options, constraints, host().log)
         opened = host().open_backend(backend)
+        search = _core.FitSearch(prepared, model._atoms, options, constraints, opened, host().log)
         return search.result(host().scan(search.problem, opened, options.threads, show), opened)
 
 
@@ -312,8 +313,7 @@ class Fits(Poses):
         """Writes the files of `powerfit`: models for the best `num` poses, and lcc.mrc if `lcc`."""
         with self._writing(directory, "powerfit", r"flipped\.mrc") as files:
             fits = whole(num, "num", 0)
-            with_lcc = lcc and self._is_scanned
-            self._scan.add_to(files, self._model._atoms, fits, delimiter_bytes(delimiter), with_lcc)
+            self._scan.add_to(files, self._model._atoms, fits, delimiter_bytes(delimiter), lcc)
             map_lines = self._view_lines
             if self._mirror_image:
                 name = Path("flipped.mrc")
@@ -323,10 +323,6 @@ class Fits(Poses):
                 map_lines = [chimerax.open_file(name)]
             self._add_view(files, map_lines, chimerax.fits_in(files.stage), shown=1)
             self._add_report(files, self._facts, report)
-
-    @property
-    def _is_scanned(self) -> bool:
-        return all(self._scan.lcc.shape)
 
     @property
     def _scan(self) -> _core.DensityResult:

@@ -13,6 +13,7 @@ from .. import _core
 from .calls import call_text
 from .errors import WrongTypeError
 from .keywords import worded
+from .pace import Pace, duration
 
 Progress: TypeAlias = bool | Callable[[int, int], object]
 Arguments = ParamSpec("Arguments")
@@ -124,13 +125,17 @@ def keeping_warnings(job: Callable[Arguments, Item]) -> Callable[Arguments, Item
 def reporting(progress: Progress) -> Iterator[Callable[[int, int], object]]:
     """Gives what the library calls. It is Python code even for no bar, which lets Ctrl-C in."""
     bar: Any = None
+    pace = Pace()
 
     def show(done: int, total: int) -> None:
-        nonlocal bar
+        nonlocal bar, pace
         if callable(progress):
             _report_to(progress, done, total)
         elif progress and done < total:
-            bar = _new_bar(total) if bar is None else bar
+            if bar is None:
+                bar, pace = _new_bar(total), Pace()
+            if (seconds := pace.seconds_left(done, total)) is not None:
+                bar.set_postfix_str(f"{duration(seconds)} left", refresh=False)
             bar.update(done - bar.n)
         elif bar is not None:
             bar.close()
@@ -158,5 +163,5 @@ def _new_bar(total: int) -> Any:
     class Bar(tqdm):  # type: ignore[type-arg]
         _lock = threading.RLock()  # Its own is a semaphore, which a signal would leak.
 
-    layout = "{percentage:3.0f}%|{bar}| {n}/{total} rotations, {remaining} left"
-    return Bar(total=total, bar_format=layout, leave=False, smoothing=0.05)
+    layout = "{percentage:3.0f}%|{bar}| {n}/{total} rotations{postfix}"
+    return Bar(total=total, bar_format=layout, leave=False, miniters=0)

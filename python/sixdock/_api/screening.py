@@ -70,7 +70,8 @@ def screen(
     opened = host().open_backend(backend)
     with reporting(progress) as show:
         options.set_progress(show)
-        screener = _core.Screener(density._prepared_for_refining(resolution, full_scan), options)
+        prepared = density._prepared_for_refining(resolution, full_scan)
+        screener = _core.Screener(prepared, options, opened)
 
         def fit(source: StructureLike, recall: Recall) -> Tried:
             sha256 = ""

@@ -34,6 +34,8 @@ def search(run: Run) -> None:
         "progress": run.wants_bar,
     }
     if _is_refined(args):
+        if (saved := run.saved_options()) and all("full_scan" in one for one in saved):
+            args.full_scan = True  # As in the first release, which had no need of the flag.
         fixed = [Structure(path, **structure_keywords(args)) for path in args.fixed]
         shared |= flags.link_keywords(args) | {
             "flip_hand": args.flip_hand,
@@ -42,6 +44,7 @@ def search(run: Run) -> None:
         }
         result = refine(density, args.resolution, model, fixed=fixed, **shared)
     else:
+        run.quicker_way = "; --refine searches from coarse to fine, and is far quicker"
         result = fit(density, args.resolution, model, **shared)
     result.write(
         args.directory,

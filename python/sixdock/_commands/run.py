@@ -11,12 +11,13 @@ from .. import _core
 from .._api import output
 from .._api.host import hosted_by
 from .._api.inputs import Inputs
+from .._api.pace import Pace, duration
 from .._api.values import counted
 from . import process
 from .arguments import Parser
 from .backend import GPU_BACKENDS
 from .cluster import partial_file
-from .cluster.checkpoints import Checkpoint, Clock
+from .cluster.checkpoints import Checkpoint, Clock, saved_options
 from .cluster.partial_file import PartialFile, Shard
 from .cluster.recipe import Recipe, input_paths
 from .cluster.scans import Scan
@@ -30,6 +31,8 @@ Partial = TypeVar("Partial")
 
 # A scan of fewer seconds is not worth the wait for its checkpoint to reach the disk itself.
 _WORTH_A_SYNC = 10
+# A scan of more seconds says how long it will take.
+_LONG_SCAN = 30
 
 
 def launch(parser: Parser, argv: list[str], search: Callable[["Run"], None]) -> None:
@@ -56,6 +59,7 @@ class Run(CommandHost):
         shards: Sequence[PartialFile] = (),
     ) -> None:
         """Given `shards`, the run merges them in place of a scan."""
+        self.quicker_way = ""  # What a long scan should suggest.
         self._parser = parser
         self._world = world
         self._shards = shards
@@ -123,6 +127,10 @@ class Run(CommandHost):
             raise NothingToWrite
         return total.finish()
 
+    def saved_options(self) -> list[dict[str, Any]]:
+        """Those of each search that --resume might go on with."""
+        return saved_options(self.args.directory, self._stem) if self.args.resume else []
+
     def _new_checkpoint(self) -> Checkpoint:
         recipe = Recipe.of(self._parser.prog, self.args, self._parser.defaults(), self.inputs)
         if self._world:
@@ -144,10 +152,16 @@ class Run(CommandHost):
         self._announce_start(problem, rotations)
         start = time.perf_counter()
 
+        pace, is_foretold = Pace(), False
+
         def show(done: int) -> None:
+            nonlocal is_foretold
+            if not is_foretold and (left := pace.seconds_left(done, rotations) or 0) > _LONG_SCAN:
+                is_foretold = True
+                progress(rotations, rotations)  # Clears the bar.
+                self.console.say(f"This will take about {duration(left)}{self.quicker_way}")
             progress(done, rotations)
 
-        show(0)
         scan = Scan(problem, self.backend, threads, clock, checkpoint, show, self.console)
         if self._world:
             from .cluster.dealing import scan_together

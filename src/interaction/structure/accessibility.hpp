@@ -14,6 +14,7 @@
 
 #include "formats/text.hpp"
 #include "interaction/structure/atoms.hpp"
+#include "sixdock/interruption.hpp"
 
 namespace sixdock::detail {
 
@@ -63,6 +64,7 @@ class SolventAccessibility {
  public:
   explicit SolventAccessibility(const Structure& structure) {
     for (const Residue& residue : residues(structure)) {
+      allow_interruption();
       if (is_polymer(residue)) add(residue);
     }
     first_sphere_.push_back(spheres_.size());

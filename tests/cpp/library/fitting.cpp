@@ -206,7 +206,8 @@ TEST_CASE("the hand of a map is found") {
   CHECK(miss(result.solutions.at(0), model, truth) < 0.2);
   const Grid<float>& lcc = result.lcc.grid;
   const Int3 peak = lcc.point(std::ranges::max_element(lcc.values) - lcc.values.begin());
-  CHECK(length(result.lcc.lattice.position(peak) - centre(truth)) < 3);
+  CHECK(length(result.lcc.lattice.position(peak) - centre(truth)) <
+        1.5 * result.lcc.lattice.spacing);
 }
 
 TEST_CASE("a fixed subunit's place is taken") {

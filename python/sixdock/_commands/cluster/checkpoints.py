@@ -123,12 +123,11 @@ class Checkpoint:
     def _earlier(self) -> tuple[list[PartialFile], list[_core.Error]]:
         """The checkpoints of this search, and what is wrong with each of the others."""
         found, faults = [], []
-        for path in sorted(self.path.parent.glob(f"{self._stem}.*checkpoint")):
-            if re.fullmatch(rf"{self._stem}(\.\d+)?\.checkpoint", path.name) and path.is_file():
-                try:
-                    found.append(self._open(path))
-                except _core.Error as error:
-                    faults.append(error)
+        for path in _checkpoints_in(self.path.parent, self._stem):
+            try:
+                found.append(self._open(path))
+            except _core.Error as error:  # noqa: PERF203
+                faults.append(error)
         self._checksums = {one.path: one.checksum for one in found}
         return found, faults
 
@@ -150,3 +149,18 @@ class Checkpoint:
         numbers = (f".{n}" if n > 1 else "" for n in itertools.count(1))
         paths = (self.path.with_name(f"{self._stem}{number}.checkpoint") for number in numbers)
         return next(path for path in paths if not os.path.lexists(path))
+
+
+def saved_options(directory: Path, stem: str) -> list[dict[str, Any]]:
+    """Those of the folder's sound checkpoints, and of its finished shard."""
+    found = []
+    for path in [*_checkpoints_in(directory, stem), directory / f"{stem}.partial"]:
+        with suppress(_core.Error, OSError):
+            found.append(PartialFile.open(path).header.recipe.options)
+    return found
+
+
+def _checkpoints_in(directory: Path, stem: str) -> list[Path]:
+    paths = sorted(directory.glob(f"{stem}.*checkpoint"))
+    name = rf"{stem}(\.\d+)?\.checkpoint"
+    return [path for path in paths if re.fullmatch(name, path.name) and path.is_file()]

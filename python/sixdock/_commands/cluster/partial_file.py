@@ -12,7 +12,7 @@ from ... import _core
 from ..._api.inputs import CHUNK, Input, Inputs
 from .recipe import Recipe
 
-VERSION = 1
+VERSION = 2
 _MAGIC = b"sixdock partial result "
 _CHECKSUM_SIZE = 32
 
@@ -46,12 +46,12 @@ class PartialFile(NamedTuple):
     def open(cls, path: Path) -> "PartialFile":
         with path.open("rb") as file:
             version, checksum = _check(file, path)
-            if version != VERSION:
+            if version > VERSION:
                 raise _core.Error(f"{path} has format {version}, which needs a later sixdock")
             try:
                 fields = json.loads(file.readline())
                 size = int(fields["tally_size"])
-                return cls(path, _header(fields), file.tell(), size, checksum)
+                return cls(path, _header(fields, version), file.tell(), size, checksum)
             except (ValueError, LookupError, TypeError, AttributeError) as error:
                 raise _core.Error(f"{path} is damaged: its header makes no sense") from error
 
@@ -150,10 +150,13 @@ def _check(file: BinaryIO, path: Path) -> tuple[int, bytes]:
     return int(first[1]), digest.digest()
 
 
-def _header(fields: dict[str, Any]) -> Header:
+def _header(fields: dict[str, Any], version: int) -> Header:
     inputs = [Input(str(i["name"]), int(i["size"]), str(i["sha256"])) for i in fields["inputs"]]
     recipe = Recipe(fields["command"], fields["options"], inputs)
     shard = Shard(*map(int, fields["shard"]))
     if recipe.fingerprint != fields["fingerprint"] or not 0 <= shard.number < shard.of:
         raise ValueError
+    if version == 1 and recipe.options.keys() & {"refine", "flip_hand", "fixed"}:
+        # In format 1, a refined fit always scanned the map at its full resolution.
+        recipe = recipe._replace(options=recipe.options | {"full_scan": True})
     return Header(recipe, shard, list(fields["usage"]))

@@ -11,7 +11,7 @@ from ..._api import output
 
 # Raise this with every change that alters a model's fit or its scores. Records of another method
 # are fitted again, so that a ranking never mixes two.
-METHOD = 1
+METHOD = 2
 
 NAME = "screen.journal"
 _KEY = b'{"key": '
