@@ -1,9 +1,12 @@
 import os
+import re
 import resource
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+import sixdock
 from commands import DISVIS, POWERFIT, both_commands, contents, fail, run, succeed
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -53,6 +56,22 @@ def limit(kind, amount):
 
 def test_too_little_memory():
     assert "memory" in fail(*DISVIS, "-vs", "0.1", preexec_fn=limit(resource.RLIMIT_AS, 500 << 20))
+
+
+def test_the_threads_that_a_refusal_advises_do_fit():
+    little = limit(resource.RLIMIT_AS, 600 << 20)
+    advice = re.search(
+        r"fits with -p (\d+)", fail(*DISVIS, "-a", "9", "-p", "256", preexec_fn=little)
+    )
+    succeed(*DISVIS, "-a", "9", "-p", advice[1], preexec_fn=little)
+
+
+def test_a_screen_that_cannot_fit_is_refused_once_and_not_for_each_model():
+    values = np.random.default_rng(0).random((200, 200, 200), dtype=np.float32)
+    sixdock.Map(values, voxel_size=1.1).write("large.mrc")
+    screen = ["sixdock", "screen", "large.mrc", "3", "model.pdb", "ligand.pdb", "-a", "63"]
+    assert "memory" in fail(*screen, "--full-scan", preexec_fn=limit(resource.RLIMIT_AS, 500 << 20))
+    assert not Path("screen.csv").exists()
 
 
 @both_commands

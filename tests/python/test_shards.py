@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from commands import DISVIS, POWERFIT, both_commands, contents, fail, results, succeed, usage
+from sixdock._api.inputs import Input
+from sixdock._commands.cluster.recipe import Recipe
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -33,7 +35,7 @@ def resealed(path, old, new):
 
 @pytest.mark.parametrize(
     "command",
-    [[*DISVIS, "--delimiter", ","], [*POWERFIT, "-c", "D", "-n", "2"]],
+    [[*DISVIS, "--delimiter", ","], [*POWERFIT, "-c", "D", "-n", "2"], [*POWERFIT, "--refine"]],
     ids=lambda c: c[0],
 )
 def test_merged_shards_are_a_plain_run(command):
@@ -131,7 +133,7 @@ def test_the_file_is_as_documented():
     whole = Path("disvis-0-of-2.partial").read_bytes()
     first, header, rest = whole[:-32].split(b"\n", 2)
     fields = json.loads(header)
-    assert first == b"sixdock partial result 1"
+    assert first == b"sixdock partial result 2"
     assert hashlib.sha256(whole[:-32]).digest() == whole[-32:]
     assert rest[:3] == bytes([1, 0x80 | 216 % 128, 216 // 128])
     inputs = b"".join(Path(one["name"]).read_bytes() for one in fields["inputs"])
@@ -181,3 +183,24 @@ def test_shards_stored_by_the_first_release_still_merge_whole():
     succeed(*DISVIS, *flags.split(), "-d", "plain")
     assert {"occupancy_2.mrc", "complexes.out", "set_1.pdb"} < set(results("plain"))
     assert results("merged") == results("plain")
+
+
+def as_in_format_1(path):
+    """The first release knew no --full-scan, and its --refine did what that does now."""
+    first, header, rest = Path(path).read_bytes()[:-32].split(b"\n", 2)
+    fields = json.loads(header)
+    del fields["options"]["full_scan"]
+    inputs = [Input(**one) for one in fields["inputs"]]
+    fields["fingerprint"] = Recipe(fields["command"], fields["options"], inputs).fingerprint
+    body = b"\n".join([first[:-1] + b"1", json.dumps(fields).encode(), rest])
+    Path(path).write_bytes(body + hashlib.sha256(body).digest())
+
+
+def test_refined_shards_of_format_1_merge_and_resume_as_full_scans():
+    command = [*POWERFIT, "--refine"]
+    succeed(*command, "--full-scan", "-d", "plain")
+    for number, folder in enumerate(shards(command, 2, "--full-scan")):
+        as_in_format_1(f"{folder}/powerfit-{number}-of-2.partial")
+    succeed("sixdock", "merge", "s0", "s1", "-d", "merged")
+    assert results("merged") == results("plain")
+    assert "Resuming" in succeed(*command, "--shard", "1/2", "--resume", "-d", "s1").stdout

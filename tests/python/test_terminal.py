@@ -11,7 +11,8 @@ from struct import pack
 
 import pytest
 
-from commands import DISVIS, both_commands, contents, started, succeed
+from commands import DISVIS, POWERFIT, both_commands, contents, started, succeed
+from sixdock._api.pace import Pace
 
 pytestmark = pytest.mark.usefixtures("folder")
 LONG = ["-a", "2", "-p", "1"]  # Minutes of work.
@@ -39,6 +40,36 @@ def test_ctrl_c_while_the_library_waits_for_input():
     with started("disvis", "pipe", *DISVIS[2:], "-d", "out") as process, Path("pipe").open("w"):
         assert_stops_quietly(process)
     assert not Path("out").exists()
+
+
+def test_ctrl_c_while_the_package_loads():
+    press_on_import = """
+import os, signal, sys
+import sixdock_launch
+def press(event, arguments):
+    if event == "import" and arguments[0].startswith("sixdock."):
+        os.kill(os.getpid(), signal.SIGINT)
+sys.addaudithook(press)
+sixdock_launch.run_disvis()
+"""
+    with started(sys.executable, "-c", press_on_import) as process:
+        assert process.wait(timeout=30) == -signal.SIGINT
+        assert process.stderr.read() == b""
+
+
+def test_a_long_scan_says_how_long_it_will_take_and_what_is_quicker():
+    with started(*POWERFIT, *LONG, "-nr", "--voxel-size", "0.9") as process:
+        assert process.stdout.readline().startswith(b"Scanning")
+        assert re.match(rb"This will take about \d+ \w+; --refine", process.stdout.readline())
+
+
+def test_the_time_left_does_not_swing_between_lumps_of_work(monkeypatch):
+    pace, left = Pace(), []
+    for now in range(50):  # A lump of 100 is done every 10 s.
+        monkeypatch.setattr("time.monotonic", lambda now=now: now)
+        left.append(pace.seconds_left(now // 10 * 100, 1000))
+    assert left[::10] == [None, 90, 80, 70, 60]
+    assert left[9::10] == left[::10]
 
 
 def test_ctrl_c_while_results_are_written_leaves_no_litter():
