@@ -19,6 +19,7 @@ RIGHT = {
     "interaction_space": LINKS | {"angle": 60, "voxel_size": 3},
     "fit": FIT | {"model": "ligand.pdb"},
     "refine": FIT | {"model": "ligand.pdb"},
+    "score": {"map": "map.mrc", "resolution": 8, "model": "ligand.pdb"},
     "screen": FIT | {"models": ["ligand.pdb"]},
     "assemble": FIT | {"models": ["ligand.pdb"]},
     "Map": {"source": "map.mrc"},
@@ -35,7 +36,7 @@ def calls_of(name):
     yield call, RIGHT[name]
     made = call(**RIGHT[name])
     for method in (one for one in dir(type(made)) if not one.startswith("_")):
-        if inspect.isroutine(getattr(type(made), method)):
+        if inspect.isroutine(getattr(type(made), method)) and not hasattr(tuple, method):
             needed = inspect.signature(getattr(made, method)).parameters
             yield getattr(made, method), {n: FOR_METHODS[n] for n in needed if n in FOR_METHODS}
 

@@ -22,7 +22,7 @@ def meddled(change, moment, *words):
     """Runs `change` as the command comes to that method of its host."""
     script = f"""
 from pathlib import Path
-from sixdock import _commands
+import sixdock_launch
 from sixdock._commands.command_host import CommandHost
 from sixdock._commands.run import Run
 from sixdock._commands.screen import Screener
@@ -31,7 +31,7 @@ def changed(*arguments):
     {change}
     return original(*arguments)
 {moment} = changed
-raise SystemExit(_commands.run_{words[0]}())
+raise SystemExit(sixdock_launch.run_{words[0]}())
 """
     return run(sys.executable, "-c", script, *words[1:])
 

@@ -124,7 +124,8 @@ def test_a_finished_scan_survives_a_failed_write():
 def test_a_finished_scan_survives_a_signal_before_its_refinement_ends(number):
     script = f"""
 import os, signal, threading
-from sixdock._commands import run, run_powerfit
+from sixdock._commands import run
+from sixdock_launch import run_powerfit
 signal.signal(signal.SIGINT, signal.default_int_handler)
 scan = run.Run.scan
 def scan_and_signal(*arguments):

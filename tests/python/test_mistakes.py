@@ -70,7 +70,8 @@ def test_a_screen_that_cannot_fit_is_refused_once_and_not_for_each_model():
     values = np.random.default_rng(0).random((200, 200, 200), dtype=np.float32)
     sixdock.Map(values, voxel_size=1.1).write("large.mrc")
     screen = ["sixdock", "screen", "large.mrc", "3", "model.pdb", "ligand.pdb", "-a", "63"]
-    assert "memory" in fail(*screen, "--full-scan", preexec_fn=limit(resource.RLIMIT_AS, 500 << 20))
+    done = run(*screen, "--full-scan", preexec_fn=limit(resource.RLIMIT_AS, 500 << 20))
+    assert (done.returncode, done.stderr.count("memory")) == (1, 1)
     assert not Path("screen.csv").exists()
 
 

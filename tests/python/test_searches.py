@@ -165,7 +165,7 @@ before = set(sys.modules)
 from sixdock_launch import run_{command[0]} as main
 assert main() == 0
 loaded = {{name.partition(".")[0] for name in set(sys.modules) - before}}
-print(*loaded - sys.stdlib_module_names)
+print(*loaded - sys.stdlib_module_names - {{"sixdock_launch"}})
 """
     assert succeed(sys.executable, "-c", script, *command[1:]).stdout.endswith("\nsixdock\n")
 

@@ -119,7 +119,7 @@ def test_damaged_shards_are_named():
         path.write_bytes(damaged)
         assert f"{path} is damaged" in refused("s0", "s1")
     for old, new, cause in (
-        (b"result 1\n", b"result 2\n", "needs a later sixdock"),
+        (b"result 2\n", b"result 3\n", "needs a later sixdock"),
         (b'"shard": [1, 2]', b'"shard": [2, 2]', "header makes no sense"),
         (b'"tally_size": ', b'"tally_size": 1', "does not fit this search"),
     ):

@@ -107,8 +107,8 @@ def on_a_terminal(*words, until=None):
 
 @both_commands
 def test_a_terminal_gets_a_bar_with_the_time_left(command):
-    bar = rb"\| [1-9]\d*/860424 rotations, [\d:]+ left"
-    assert re.search(bar, on_a_terminal(*command, *LONG, until=bar))
+    bar = rb"\| [1-9]\d*/860424 rotations, \d+ \w+ left"
+    assert re.search(bar, on_a_terminal(*command, *LONG, until=rb"rotations, [^\r]+ left"))
 
 
 @pytest.mark.parametrize("flag", ["-np", "--no-progress", "--no-progressbar"])

@@ -13,6 +13,10 @@ class WrongIndexError(_core.Error, IndexError):
     """A result has no such entry."""
 
 
+class WriteError(_core.Error, OSError):
+    """A result could not be written."""
+
+
 def as_error(error: OSError) -> OSError:
     """The same, and an `Error` too."""
     if isinstance(error, _core.Error):

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import IO
 
 from .. import _core
+from .errors import WriteError
 from .host import host
 
-_last_steps = (
-    threading.Lock()
-)  # Held while files move or are cleared away: a signal waits for that.
+# Held while files move or are cleared away: a signal waits for that.
+_last_steps = threading.Lock()
 _open: list[_core.ResultFiles] = []
 
 
@@ -60,7 +60,10 @@ def writing(
 
     Earlier results that remain, and whose names match the pattern `outdated`, get the prefix old_.
     """
-    files = _core.ResultFiles(directory, job, host().tell)
+    try:
+        files = _core.ResultFiles(directory, job, host().tell)
+    except _core.Error as error:
+        raise WriteError(*error.args) from None
     _open.append(files)
     try:
         for path in inputs:
@@ -75,7 +78,7 @@ def writing(
         raise
     except OSError as error:
         path = directory / Path(error.filename or "").name
-        raise _core.Error(f"cannot write {path}: {error.strerror or error}") from error
+        raise WriteError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
         with _last_steps:
             files.close()

@@ -152,6 +152,7 @@ class Run(CommandHost):
         self._announce_start(problem, rotations)
         start = time.perf_counter()
 
+        progress(0, rotations)
         pace, is_foretold = Pace(), False
 
         def show(done: int) -> None:
