@@ -22,3 +22,4 @@ dependencies:
   - catch2
   - pytest
   - pandas
+  - biopython

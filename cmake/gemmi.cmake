@@ -68,6 +68,14 @@ else()
   # In a namespace of its own, so that a program may also use any other release of gemmi.
   target_compile_definitions(gemmi_pdb PUBLIC gemmi=sixdock_gemmi)
   embed(gemmi_pdb)
+  # Only writing mmCIF needs these, and optimising them would take longer than it could ever save.
+  set(files mmcif.cpp to_mmcif.cpp to_pdb.cpp sprintf.cpp)
+  list(TRANSFORM files PREPEND ${source}/src/)
+  add_library(gemmi_mmcif OBJECT ${files})
+  set_target_properties(gemmi_mmcif PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(gemmi_mmcif PRIVATE gemmi_pdb)
+  target_compile_options(gemmi_mmcif PRIVATE -w -O0)
+  embed(gemmi_mmcif)
 endif()
 
 if(ZLIB_FOUND)

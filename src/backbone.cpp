@@ -3,26 +3,12 @@
 #include "sixdock/detail/residues.hpp"
 
 namespace sixdock {
-namespace {
-
-/// The atom that a backbone passes through, if the residue has one.
-const Atom* trace_atom(const detail::Residue& residue) {
-  for (const char* name : {"CA", "C4'", "P"}) {
-    for (const Atom& atom : residue) {
-      const bool is_ion_or_cofactor = atom.name == "CA" ? atom.atomic_number != 6 : atom.hetero;
-      if (atom.name == name && !is_ion_or_cofactor) return &atom;
-    }
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 std::vector<std::vector<Vec3>> backbone_traces(const Structure& structure) {
   std::vector<std::vector<Vec3>> all;
   const Atom* last = nullptr;
   for (const detail::Residue& residue : detail::residues(structure)) {
-    const Atom* traced = trace_atom(residue);
+    const Atom* traced = detail::trace_atom(residue);
     if (traced != nullptr) {
       const double longest_step = traced->name == "CA" ? 5 : 9;  // Å; any more is a gap.
       const bool goes_on = last != nullptr && last->chain == traced->chain &&

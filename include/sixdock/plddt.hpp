@@ -37,7 +37,8 @@ inline Structure select_by_plddt(const Structure& model, double least, const Log
   require_atoms(model, "model");
   const double factor = plddt_factor(model);
   const std::vector<Residue> all = residues(model);
-  Structure kept{model.source, {}};
+  Structure kept = model;
+  kept.atoms.clear();
   std::size_t dropped = 0;
   for (const Residue& residue : all) {
     double sum = 0;

@@ -12,6 +12,7 @@
 #include "sixdock/fit/fit.hpp"
 #include "sixdock/fit/links.hpp"
 #include "sixdock/fit/screen.hpp"
+#include "sixdock/fit/validation.hpp"
 #include "sixdock/fitting/released.hpp"
 #include "sixdock/interaction/files.hpp"
 #include "sixdock/interaction/inputs.hpp"

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -28,10 +30,25 @@ struct Atom {
   float b_factor = 0;
 };
 
+/// What a file says beyond its atoms: sequences, secondary structure and bonds. It is kept unread
+/// until mmCIF is written.
+struct Annotations {
+  struct Chain {
+    std::string in_file;                ///< Its id there.
+    std::string id;                     ///< That of its atoms now.
+    std::vector<std::string> sequence;  ///< The residues that were read, before any was dropped.
+  };
+
+  std::vector<Chain> chains;
+  std::shared_ptr<const std::string> records;  ///< Those of a PDB file, or a whole mmCIF file.
+  bool is_mmcif = false;
+};
+
 /// One conformation of a molecule or complex, in the file's order.
 struct Structure {
   std::string source;  ///< The file's name, for messages.
   std::vector<Atom> atoms;
+  std::vector<Annotations> annotations{};  ///< Of each file that its atoms come from.
 };
 
 struct StructureFileOptions {
@@ -62,11 +79,14 @@ bool is_coarse(const Structure& structure);
 /// Whether the PDB format's columns can hold every name, number and coordinate.
 bool fits_pdb_format(const Structure& structure);
 
-/// Writes mmCIF if the name ends in .cif, else PDB.
+/// Writes mmCIF, with the annotations, if the name ends in .cif, and else the atoms as PDB.
 void write_structure(const std::filesystem::path& path, const Structure& structure);
 
 /// The atoms of the named chains. A chain that is not there is an error.
 Structure select_chains(const Structure& structure, const std::vector<std::string>& chains);
+
+/// For after its chains were renamed. `ids` gives the new id of each chain that it has.
+void rename_in_annotations(Structure& structure, const std::map<std::string, std::string>& ids);
 
 /// In Å: Bondi's radius, or gemmi's for an element that he does not list.
 double van_der_waals_radius(int atomic_number);

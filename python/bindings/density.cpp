@@ -62,9 +62,10 @@ void bind_density(py::module_& module) {
       .def(
           "add_to",
           [](const DensityResult& self, ResultFiles& files, const Structure& model, int fits,
-             const std::string& delimiter,
-             bool with_lcc) { add_results(files, self, model, fits, delimiter, with_lcc); },
-          "files"_a, "model"_a, "fits"_a, "delimiter"_a, "with_lcc"_a, WithoutGil());
+             const std::string& delimiter, bool with_lcc, bool as_mmcif) {
+            add_results(files, self, model, fits, delimiter, with_lcc, as_mmcif);
+          },
+          "files"_a, "model"_a, "fits"_a, "delimiter"_a, "with_lcc"_a, "as_mmcif"_a, WithoutGil());
   bind_problem<DensityProblem>(module, "Density")
       .def("result", &density_result, "partial"_a, WithoutGil());
   py::class_<TargetMap>(module, "TargetMap").doc() = "A map made ready for plain scans.";

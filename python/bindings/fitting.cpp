@@ -18,6 +18,7 @@ void bind_fit_options(py::module_& module) {
       .def_readwrite("legacy_weights", &SearchOptions::legacy_weights)
       .def_readwrite("refine", &SearchOptions::refine)
       .def_readwrite("flip_hand", &SearchOptions::flip_hand)
+      .def_readwrite("domains", &SearchOptions::domains)
       .def_readwrite("threads", &SearchOptions::threads)
       .def("set_progress", [](SearchOptions& self, py::function callback) {
         self.progress = to_progress(std::move(callback));
@@ -33,6 +34,7 @@ void bind_fit_options(py::module_& module) {
       .def_readwrite("region", &Constraints::region)
       .def_readwrite("fixed", &Constraints::fixed)
       .def_readwrite("links", &Constraints::links)
+      .def_readwrite("predicted_errors", &Constraints::predicted_errors)
       .def_readwrite("link_fraction", &Constraints::link_fraction);
 }
 
@@ -51,7 +53,8 @@ void bind_fit(py::module_& module) {
       },
       "map"_a, "resolution"_a, "options"_a, "log"_a, WithoutGil());
   py::class_<Confidence>(module, "Confidence")
-      .def(py::init<int, double>(), "copies"_a, "gap"_a)
+      .def(py::init<int, double, double, bool>(), "copies"_a, "gap"_a, "share_in_density"_a,
+           "is_sure"_a)
       .def_readonly("copies", &Confidence::copies)
       .def_readonly("gap", &Confidence::gap)
       .def_readonly("share_in_density", &Confidence::share_in_density)
@@ -67,6 +70,10 @@ void bind_fit(py::module_& module) {
       .def_readonly("links_met", &FitResult::links_met)
       .def_readonly("links", &FitResult::links)
       .def_readonly("finest_scan", &FitResult::finest_scan)
+      .def_readonly("pieces", &FitResult::pieces)
+      .def_readonly("domains", &FitResult::domains)
+      .def_readonly("loose_residues", &FitResult::loose_residues)
+      .def_readonly("interpenetrates", &FitResult::interpenetrates)
       .def_readonly("mirror_fits_better", &FitResult::mirror_fits_better);
   py::class_<FitSearch>(module, "FitSearch")
       .def(py::init([](const PreparedMap& map, const Structure& model, const SearchOptions& options,
@@ -101,7 +108,10 @@ void bind_fit(py::module_& module) {
 
 void bind_screen(py::module_& module) {
   py::class_<Screened>(module, "Screened")
-      .def(py::init<Solution, Confidence, std::size_t>(), "best"_a, "confidence"_a, "atoms"_a)
+      .def(py::init<Solution, Confidence, std::size_t, Pieces, std::string>(), "best"_a,
+           "confidence"_a, "atoms"_a, "pieces"_a, "misfits"_a)
+      .def_readonly("misfits", &Screened::misfits)
+      .def_readonly("pieces", &Screened::pieces)
       .def_readonly("best", &Screened::best)
       .def_readonly("confidence", &Screened::confidence)
       .def_readonly("atoms", &Screened::atoms);
@@ -123,7 +133,8 @@ void bind_screen(py::module_& module) {
       .def(py::init<std::string, std::optional<Screened>, std::string>(), "model"_a, "fit"_a,
            "error"_a);
   module.def("add_screen", &add_screen, "files"_a, "rows"_a, "delimiter"_a, WithoutGil());
-  module.def("add_fit", &add_fit, "files"_a, "stem"_a, "model"_a, "solution"_a, WithoutGil());
+  module.def("add_fit", &add_fit, "files"_a, "stem"_a, "model"_a, "solution"_a, "as_mmcif"_a,
+             WithoutGil());
 }
 
 void bind_assembly(py::module_& module) {
@@ -135,6 +146,8 @@ void bind_assembly(py::module_& module) {
       .def_readonly("gap", &Placement::gap)
       .def_readonly("links", &Placement::links)
       .def_readonly("links_met", &Placement::links_met)
+      .def_readonly("pieces", &Placement::pieces)
+      .def_readonly("domains", &Placement::domains)
       .def_readonly("doubt", &Placement::doubt);
   module.def("with_chain_ids", &with_chain_ids, "structure"_a, "ids"_a);
   module.def(
@@ -149,11 +162,11 @@ void bind_assembly(py::module_& module) {
       "add_assembly",
       [](ResultFiles& files, const std::vector<AssemblyModel>& models,
          const std::vector<std::vector<std::string>>& names,
-         const std::vector<Placement>& placements, const std::string& delimiter) {
-        const auto written = add_assembly(files, models, names, placements, delimiter);
+         const std::vector<Placement>& placements, const std::string& delimiter, bool as_mmcif) {
+        const auto written = add_assembly(files, models, names, placements, delimiter, as_mmcif);
         return std::vector<Path>(written.begin(), written.end());
       },
-      "files"_a, "models"_a, "names"_a, "placements"_a, "delimiter"_a, WithoutGil());
+      "files"_a, "models"_a, "names"_a, "placements"_a, "delimiter"_a, "as_mmcif"_a, WithoutGil());
 }
 
 void bind_fitting(py::module_& module) {

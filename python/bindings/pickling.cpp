@@ -9,6 +9,7 @@
 #include "bindings.hpp"
 #include "sixdock/fit/assemble.hpp"
 #include "sixdock/fit/screen.hpp"
+#include "sixdock/fit/validation.hpp"
 #include "sixdock/interaction/result.hpp"
 #include "sixdock/version.hpp"
 
@@ -27,7 +28,9 @@ template <class T>
 SIXDOCK_MEMBERS(Grid<T>, a, b)
 SIXDOCK_MEMBERS(Map, a, b)
 SIXDOCK_MEMBERS(Atom, a, b, c, d, e, f, g, h, i, j, k, l, m)
-SIXDOCK_MEMBERS(Structure, a, b)
+SIXDOCK_MEMBERS(Annotations::Chain, a, b, c)
+SIXDOCK_MEMBERS(Annotations, a, b, c)
+SIXDOCK_MEMBERS(Structure, a, b, c)
 SIXDOCK_MEMBERS(Restraint, a, b, c, d, e)
 SIXDOCK_MEMBERS(CompatibleSet, a, b, c, d, e, f)
 SIXDOCK_MEMBERS(ResidueContacts, a, b, c)
@@ -36,12 +39,17 @@ SIXDOCK_MEMBERS(ExactSet, a, b)
 SIXDOCK_MEMBERS(Findings, a, b, c, d, e, f, g, h, i, j, k, l)
 SIXDOCK_MEMBERS(InteractionResult, a, b, c, d, e, f, g, h, i, j)
 SIXDOCK_MEMBERS(DensityResult, a, b)
-SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f)
+SIXDOCK_MEMBERS(DomainFit, a, b, c, d, e, f, g)
+SIXDOCK_MEMBERS(Screened, a, b, c, d, e)
+SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f, g, h)
+SIXDOCK_MEMBERS(ResidueFit, a, b, c, d, e, f)
+SIXDOCK_MEMBERS(Validation, a, b, c, d, e)
 
 auto members(FitResult& self) {
   // clang-format on
   return std::tie(static_cast<DensityResult&>(self), self.confidence, self.flipped, self.hand_gap,
-                  self.links, self.links_met, self.finest_scan, self.mirror_fits_better);
+                  self.links, self.links_met, self.finest_scan, self.mirror_fits_better,
+                  self.pieces, self.domains, self.loose_residues, self.interpenetrates);
 }
 
 /// Hands every byte of a value to stream.pass(), which either takes or fills them.
@@ -51,6 +59,10 @@ void walk(Stream& stream, T& value) {
     bool is_there = value.has_value();
     walk(stream, is_there);
     if (is_there) walk(stream, value ? *value : value.emplace());
+  } else if constexpr (std::is_same_v<T, std::shared_ptr<const std::string>>) {
+    std::string text = value ? *value : "";
+    walk(stream, text);
+    if (!value) value = std::make_shared<std::string>(std::move(text));
   } else if constexpr (std::is_trivially_copyable_v<T>) {
     stream.pass(&value, sizeof value);
   } else if constexpr (requires { value.resize(0); }) {
@@ -120,7 +132,7 @@ void make_all_picklable() {
 
 void bind_pickling() {
   make_all_picklable<Structure, Map, Restraint, MapOptions, Solution, Screened, InteractionResult,
-                     DensityResult, FitResult, Placement>();
+                     DensityResult, FitResult, Placement, Validation, DomainFit>();
 }
 
 }  // namespace sixdock::python

@@ -33,10 +33,11 @@ Placement unplaced(std::size_t model, const LastSearch& search) {
   return row;
 }
 
-void count_links(Placement& row, const std::vector<Restraint>& links,
+void count_links(Placement& row, const RigidBody& body, const std::vector<Restraint>& links,
                  const std::vector<PlacedCopy>& placed) {
   for (const Restraint& link : links) {
-    if (holds_within_a_model(link) || seen_by(link, row.model, {}, placed).pairs.empty()) continue;
+    if (holds_within_a_model(link) || seen_by(link, row.model, body, placed).pairs.empty())
+      continue;
     ++row.links;
     row.links_met += static_cast<int>(is_met(link, placed));
   }
@@ -62,8 +63,25 @@ void warn_of_shared_chains(const AssemblyTask& task, const Log& log) {
   }
 }
 
+/// With `domains`, in the shape in which it fits best by itself.
+void add_model(AssemblyTask& task, const Structure& model,
+               const std::shared_ptr<const Backend>& backend) {
+  const Domains& domains = task.domains.emplace_back(
+      model, task.map.resolution, errors_of(task.constraints, task.models.size()));
+  PlacedDomains shaped{task.options.domains ? domains.unmoved() : Pieces()};
+  if (task.options.domains && domains.count() > 1) {
+    const RigidBody whole(model, shaped.pieces);
+    const SearchInput input{task.map, whole, task.options, task.constraints};
+    const auto unconstrained = [](const RigidBody&) { return PoseConstraints(); };
+    shaped = FlexibleFit(input, domains, task.fixed, unconstrained, backend).run().placed;
+  }
+  task.models.emplace_back(model, shaped.pieces);
+  task.anchors.push_back(shaped.anchor);
+}
+
 std::vector<Placement> placements(const AssemblyTask& task,
-                                  const std::vector<PartialAssembly>& assemblies) {
+                                  const std::vector<PartialAssembly>& assemblies,
+                                  const std::shared_ptr<const Backend>& backend) {
   const PartialAssembly& best = assemblies.front();
   PartialAssembly kept(task);
   std::vector<Placement> doubtful;
@@ -77,11 +95,13 @@ std::vector<Placement> placements(const AssemblyTask& task,
                           .doubt = "an assembly without this pose fits about as well"});
     }
   }
-  kept.refine_together();
+  kept.refine_together(backend);
   std::vector<Placement> rows;
   for (const PlacedSubunit& subunit : kept.subunits) {
-    count_links(rows.emplace_back(Placement{subunit.model, subunit.solution, subunit.gap}),
-                task.constraints.links, kept.copies());
+    Placement& row = rows.emplace_back(Placement{subunit.model, subunit.solution, subunit.gap});
+    row.pieces = kept.body_of(subunit).pieces;
+    row.domains = subunit.domains;
+    count_links(row, kept.body_of(subunit), task.constraints.links, kept.copies());
   }
   rows.insert(rows.end(), doubtful.begin(), doubtful.end());
   for (std::size_t model = 0; model < task.models.size(); ++model) {
@@ -95,27 +115,31 @@ std::vector<Placement> placements(const AssemblyTask& task,
 
 std::vector<Placement> assemble(const PreparedMap& map, const std::vector<AssemblyModel>& models,
                                 const SearchOptions& options, const Constraints& constraints,
-                                std::shared_ptr<const Backend> backend, const Log& log) {
+                                const std::shared_ptr<const Backend>& backend, const Log& log) {
   using namespace fitting;
   require_refined_in_one_hand(options, "an assembly");
   require_valid(constraints, models.size());
   AssemblyTask task{map.data(), options, constraints, fixed_atoms(constraints, map.data(), log)};
   for (const auto& [structure, copies] : models) {
     if (copies < 1) throw Error("the number of copies of " + structure.source + " must be above 0");
-    task.models.emplace_back(structure);
+    add_model(task, structure, backend);
     task.copies.push_back(copies);
   }
   warn_of_shared_chains(task, log);
-  return placements(task, beam_search(task, std::move(backend), log));
+  return placements(task, beam_search(task, backend, log), backend);
 }
 
 Structure with_chain_ids(Structure structure, const std::vector<std::string>& ids) {
   std::map<std::pair<std::string, std::string>, std::size_t> order;
+  std::map<std::string, std::string> renamed;
   for (Atom& atom : structure.atoms) {
     const std::string segment = atom.chain.empty() ? atom.segment : "";
     const std::size_t i = order.try_emplace({atom.chain, segment}, order.size()).first->second;
-    if (i < ids.size()) atom.chain = ids[i];
+    if (i >= ids.size()) continue;
+    renamed.try_emplace(atom.chain, ids[i]);
+    atom.chain = ids[i];
   }
+  rename_in_annotations(structure, renamed);
   if (order.size() == ids.size()) return structure;
   throw Error(structure.source + " needs a new id for each of its chains, as in FILE:C,D; it has " +
               std::to_string(order.size()) + ", not " + std::to_string(ids.size()));

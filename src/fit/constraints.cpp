@@ -52,10 +52,10 @@ std::vector<int> links_met_at(const std::vector<Restraint>& links, const Mat3& r
 }  // namespace
 
 void PoseConstraints::add_links(const std::vector<Restraint>& all, double fraction,
-                                std::size_t model, const Shape& shape,
+                                std::size_t model, const RigidBody& body,
                                 const std::vector<PlacedCopy>& copies) {
   for (const Restraint& link : all) {
-    Restraint seen = seen_by(link, model, shape.centre(), copies);
+    Restraint seen = seen_by(link, model, body, copies);
     if (seen.pairs.empty() || holds_within_a_model(link)) continue;
     if (is_met(link, copies)) {
       ++already_met;
@@ -86,6 +86,7 @@ ValueAndGradient PoseConstraints::penalty(const Shape& model, const Pose& pose) 
     total.add(share, 2 * excess / clash_margin);
     total.value = excess * excess;
   }
+  if (repulsion) total.add(repulsion->at(pose), 1);
   std::vector<ValueAndGradient> strains;
   strains.reserve(links.size());
   for (const Restraint& link : links) strains.push_back(strain(link, pose, link_margin));
@@ -124,13 +125,15 @@ BitGrid PoseConstraints::vetoes(const DensityProblem& problem, int threads) cons
   return vetoed;
 }
 
-Restraint seen_by(const Restraint& link, std::size_t model, const Vec3& centre,
+Restraint seen_by(const Restraint& link, std::size_t model, const RigidBody& body,
                   const std::vector<PlacedCopy>& placed) {
   Restraint seen{{}, link.min_distance, link.max_distance};
+  const PlacedCopy centred{model, {identity_matrix, -body.shape.centre()}, body.pieces};
   const auto add = [&](const RestraintEnd& own, const RestraintEnd& other) {
-    if (own.model != model) return;
+    const std::optional<RestraintEnd> offset = centred.place_of(own);
+    if (!offset) return;
     for (const PlacedCopy& copy : placed) {
-      if (copy.model == other.model) seen.pairs.push_back({copy.motion(other), own - centre});
+      if (const auto place = copy.place_of(other)) seen.pairs.push_back({*place, *offset});
     }
   };
   for (const auto& [first, second] : link.pairs) {
@@ -155,6 +158,11 @@ void require_valid(const Constraints& constraints, std::size_t models) {
       throw Error("a link ends in a model that was not given");
     }
   }
+}
+
+const PredictedErrors& errors_of(const Constraints& constraints, std::size_t model) {
+  static const PredictedErrors none;
+  return model < constraints.predicted_errors.size() ? constraints.predicted_errors[model] : none;
 }
 
 Structure fixed_atoms(const Constraints& constraints, const WorkingMap& map, const Log& log) {

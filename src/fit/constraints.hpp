@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "fit/neighbours.hpp"
 #include "fit/prepared_map.hpp"
 #include "sixdock/fit/links.hpp"
 #include "sixdock/fit/options.hpp"
@@ -13,6 +14,8 @@ namespace sixdock::fitting {
 /// For one more copy of a model: no clash, and enough links.
 struct PoseConstraints {
   std::shared_ptr<const ExcludedVolume> placed;  ///< Null if nothing is placed.
+  std::shared_ptr<const Repulsion>
+      repulsion;  ///< Atom by atom, for the last refinement. It rules no pose out.
   /// The links that are not met yet, in the form of seen_by().
   std::vector<Restraint> links;
   int needed = 0;       ///< How many of those must hold.
@@ -20,7 +23,7 @@ struct PoseConstraints {
 
   /// Takes on those of the links that join the model to the placed copies.
   void add_links(const std::vector<Restraint>& all, double fraction, std::size_t model,
-                 const Shape& shape, const std::vector<PlacedCopy>& copies);
+                 const RigidBody& body, const std::vector<PlacedCopy>& copies);
   int link_count() const { return already_met + static_cast<int>(links.size()); }
 
   /// Of `links`.
@@ -37,11 +40,14 @@ struct PoseConstraints {
 
 /// The link as one more copy of a model sees it. A pair's receptor is then a place in the map, and
 /// its ligand an offset from the model's centre.
-Restraint seen_by(const Restraint& link, std::size_t model, const Vec3& centre,
+Restraint seen_by(const Restraint& link, std::size_t model, const RigidBody& body,
                   const std::vector<PlacedCopy>& placed);
 
 /// Refuses what makes no sense whatever the map. `models` is how many are to be fitted.
 void require_valid(const Constraints& constraints, std::size_t models);
+
+/// Those of that model, which may be empty.
+const PredictedErrors& errors_of(const Constraints& constraints, std::size_t model);
 
 /// All the fixed subunits' atoms. One that lies outside the density is an error.
 Structure fixed_atoms(const Constraints& constraints, const WorkingMap& map, const Log& log);

@@ -1,14 +1,16 @@
-// The result files of a screen and of an assembly.
+// The result files of a screen, an assembly and a validation.
 #include <algorithm>
 #include <map>
 #include <set>
 #include <string_view>
+#include <utility>
 
 #include "fit/pose.hpp"
 #include "sixdock/detail/table.hpp"
 #include "sixdock/detail/text.hpp"
 #include "sixdock/fit/assemble.hpp"
 #include "sixdock/fit/screen.hpp"
+#include "sixdock/fit/validation.hpp"
 #include "sixdock/result_files.hpp"
 
 namespace sixdock {
@@ -60,6 +62,7 @@ class ChainIds {
       }
       atom.chain = id->second;
     }
+    rename_in_annotations(subunit, ids);
     return listed;
   }
 
@@ -83,8 +86,8 @@ class ChainIds {
 
 /// As mmCIF if the name says so or the PDB format can't hold it. Returns the name used.
 std::string add_structure(ResultFiles& files, std::filesystem::path name,
-                          const Structure& structure) {
-  if (!fits_pdb_format(structure)) name.replace_extension(".cif");
+                          const Structure& structure, bool as_mmcif) {
+  if (as_mmcif || !fits_pdb_format(structure)) name.replace_extension(".cif");
   write_structure(files.stage() / name, structure);
   return name.string();
 }
@@ -100,9 +103,13 @@ void add_screen(ResultFiles& files, std::vector<ScreenRow> rows, const std::stri
   const Row names{"rank", "model", "rel-z", "cc",  "gap", "copies", "atoms", "x",   "y",   "z",
                   "a11",  "a12",   "a13",   "a21", "a22", "a23",    "a31",   "a32", "a33", "error"};
   std::vector<Row> lines;
+  std::vector<Row> verdicts;  // A file of their own, since programs rely on screen.csv's columns.
   for (const auto& [model, fit, error] : rows) {
     Row line{fit ? std::to_string(lines.size() + 1) : "", text_cell(model, delimiter)};
     if (fit) {
+      verdicts.push_back({line[0], line[1], fit->confidence.is_sure ? "yes" : "no",
+                          fixed_text(fit->confidence.share_in_density, 2),
+                          text_cell(fit->misfits, delimiter)});
       const Solution& best = fit->best;
       add_scores(line, best, fit->confidence.gap);
       line.insert(line.end(), {std::to_string(fit->confidence.copies), std::to_string(fit->atoms)});
@@ -115,46 +122,93 @@ void add_screen(ResultFiles& files, std::vector<ScreenRow> rows, const std::stri
     lines.push_back(line);
   }
   files.add_text("screen.csv", csv_text(names, std::move(lines), delimiter));
+  files.add_text("verdicts.csv", csv_text({"rank", "model", "sure", "in_density", "misfits"},
+                                          std::move(verdicts), delimiter));
 }
 
 void add_fit(ResultFiles& files, const std::string& stem, const Structure& model,
-             const Solution& solution) {
+             const Solution& solution, bool as_mmcif) {
   const Motion motion = motion_to(centre(model), solution.position, solution.rotation);
-  fitting::add_structure(files, stem + ".pdb", moved(model, motion));
+  fitting::add_structure(files, stem + ".pdb", moved(model, motion), as_mmcif);
 }
 
 std::vector<std::string> add_assembly(ResultFiles& files, const std::vector<AssemblyModel>& models,
                                       const std::vector<std::vector<std::string>>& names,
                                       const std::vector<Placement>& placements,
-                                      const std::string& delimiter) {
+                                      const std::string& delimiter, bool as_mmcif) {
   using namespace fitting;
   ChainIds ids(models);
   Structure whole;
   std::vector<std::size_t> copies(models.size());
   std::vector<std::string> written;
   std::vector<Row> lines;
-  for (const auto& [model, solution, gap, links, links_met, doubt] : placements) {
+  for (const auto& [model, solution, gap, links, links_met, doubt, pieces, domains] : placements) {
     const std::string& name = names.at(model).at(copies[model]++);
     if (!solution) {
       lines.push_back({text_cell(name, delimiter), "no", "", "", "", fixed_text(gap, 1), "", "",
                        text_cell(doubt, delimiter)});
       continue;
     }
-    Structure placed = moved(models[model].structure, solution->motion);
-    written.push_back(add_structure(files, name, placed));
+    Structure placed = moved(reshaped(models[model].structure, pieces), solution->motion);
+    written.push_back(add_structure(files, name, placed, as_mmcif));
     Row line{text_cell(written.back(), delimiter), "yes", text_cell(ids.assign(placed), delimiter)};
     add_scores(line, *solution, gap);
     line.insert(line.end(), {std::to_string(links_met), std::to_string(links), ""});
     lines.push_back(line);
     whole.atoms.insert(whole.atoms.end(), placed.atoms.begin(), placed.atoms.end());
+    whole.annotations.insert(whole.annotations.end(), placed.annotations.begin(),
+                             placed.annotations.end());
   }
   for (std::size_t i = 0; i < whole.atoms.size(); ++i)
     whole.atoms[i].serial = static_cast<int>(i + 1);
-  if (!whole.atoms.empty()) add_structure(files, "assembly.pdb", whole);
+  if (!whole.atoms.empty()) add_structure(files, "assembly.pdb", whole, as_mmcif);
   const Row columns{"file", "placed",    "chains", "rel-z", "cc",
                     "gap",  "links_met", "links",  "doubt"};
   files.add_text("assembly.csv", csv_text(columns, std::move(lines), delimiter));
   return written;
+}
+
+void add_validation(ResultFiles& files, const Validation& validation,
+                    const std::vector<std::string>& names,
+                    const std::vector<std::vector<DomainFit>>& domains,
+                    const std::string& delimiter) {
+  using namespace fitting;
+  const auto text = [&](const std::string& given) { return text_cell(given, delimiter); };
+  std::vector<Row> rows;
+  const auto add = [&](const std::string& name, const Row& columns) {
+    files.add_text(name, csv_text(columns, std::exchange(rows, {}), delimiter));
+  };
+  for (std::size_t i = 0; i < validation.residues.size(); ++i) {
+    for (const ResidueFit& one : validation.residues[i]) {
+      const std::string code(one.insertion_code == ' ' ? 0 : 1, one.insertion_code);
+      rows.push_back({text(names.at(i)), text(one.chain), std::to_string(one.number), text(code),
+                      text(one.name), fixed_text(one.cc, 3)});
+    }
+  }
+  add("residues.csv", {"model", "chain", "number", "insertion", "residue", "cc"});
+  for (std::size_t i = 0; i < domains.size(); ++i) {
+    for (const DomainFit& one : domains[i]) {
+      const char* const verdict = one.is_out ? "out" : one.is_placed ? "fits" : "no place";
+      Row& row = rows.emplace_back(Row{text(names.at(i)), text(one.residues),
+                                       std::to_string(one.size), verdict, "", "", ""});
+      if (!one.is_placed) continue;
+      row[4] = fixed_text(one.cc, 3);
+      row[5] = fixed_text(one.share_in_density, 2);
+      row[6] = fixed_text(one.turn, 1);
+    }
+  }
+  add("domains.csv", {"model", "residues", "size", "verdict", "cc", "in_density", "turn"});
+  for (const auto& [first, second, pairs, backbone_pairs] : validation.clashes) {
+    rows.push_back({text(names.at(first)), text(names.at(second)), std::to_string(pairs),
+                    std::to_string(backbone_pairs)});
+  }
+  add("clashes.csv", {"model", "other", "atom_pairs", "backbone_pairs"});
+  for (const auto& [resolution, correlation] : validation.fsc) {
+    rows.push_back({fixed_text(resolution, 2), fixed_text(correlation, 3)});
+  }
+  add("fsc.csv", {"resolution", "fsc"});
+  write_mrc(files.stage() / "unexplained.mrc", validation.unexplained.grid,
+            validation.unexplained.lattice);
 }
 
 void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow> rows,

@@ -15,6 +15,7 @@ void Funnel::add(std::vector<ScoredPose> poses, int level, std::size_t scanned) 
   const WorkingMap& map = input_.map;
   const Shape& shape = input_.body.shape;
   const SearchOptions& options = input_.options;
+  poses.resize((poses.size() + one_in_ - 1) / one_in_);
   has_scanned_all_detail_ |= scanned > 0 && level <= 1;
   const auto heartbeat = [&] {
     if (options.progress && !options.progress(scanned, scanned)) throw Cancelled();
@@ -26,7 +27,7 @@ void Funnel::add(std::vector<ScoredPose> poses, int level, std::size_t scanned) 
   const auto keep_best = [&](int at, std::size_t least) {
     poses = distinct(std::move(poses), shape, map.resolution_at(at));
     keep_those_in_density(poses, shape, map);
-    poses.resize(worth_keeping(poses, least));
+    poses.resize(worth_keeping(poses, least / one_in_));
   };
 
   // The unfiltered score leads to a peak from farther away, but a neighbour's density can mislead
@@ -52,7 +53,8 @@ void Funnel::add(std::vector<ScoredPose> poses, int level, std::size_t scanned) 
     refine_all([&](const Pose& start) { return finer.roughly(start); });
   }
 
-  keep_best(0, rivals_wanted);
+  // A later scan need only bring a better pose, since the first has supplied the rivals.
+  keep_best(0, refined_.empty() ? rivals_wanted : rivals_wanted / 2);
   const Refiner& last = refiner(0);
   refine_all([&](const Pose& start) { return last.precisely(start); });
   poses = distinct(std::move(poses), shape, map.resolution);
@@ -91,6 +93,20 @@ SearchResult Funnel::result(std::size_t most) {
   judge(has_scanned_all_detail_);
   if (made.confidence.copies == std::ssize(poses)) judge(false);
   return made;
+}
+
+SearchResult Funnel::from(const std::vector<Pose>& starts) {
+  std::vector<ScoredPose> poses;
+  poses.reserve(starts.size());
+  for (const Pose& one : starts) poses.push_back({one});
+  add(poses, 0, 0);
+  // A model that was placed by hand may be too far off for a sharp map to draw it in.
+  if (const int level = first_level(input_); level > 0) add(poses, level, 0);
+  return result(starts.size());
+}
+
+Solution Funnel::solution_at(const Pose& pose) {
+  return refiner(0).solution({pose, refiner(0).score(pose)});
 }
 
 // The turns are those of a cube, after two that are arbitrary. So they spread evenly, and are the

@@ -5,6 +5,14 @@
 
 namespace sixdock {
 
+std::optional<RestraintEnd> PlacedCopy::place_of(const RestraintEnd& end) const {
+  if (end.model != model) return {};
+  if (pieces.empty()) return RestraintEnd(motion(end), end.model, end.atom);
+  const auto piece = std::ranges::upper_bound(pieces, std::size_t{end.atom}, {}, &Piece::end);
+  if (piece == pieces.end() || end.atom < piece->first) return {};
+  return RestraintEnd(motion(piece->motion(end)), end.model, end.atom);
+}
+
 bool holds_within_a_model(const Restraint& link) {
   return std::ranges::any_of(link.pairs, [&](const AtomPair& pair) {
     return pair.receptor.model == pair.ligand.model && link.miss(pair.receptor, pair.ligand) == 0;
@@ -24,12 +32,12 @@ std::optional<LinkSpan> best_span(const Restraint& link, const std::vector<Place
   std::optional<LinkSpan> best;
   for (const auto& [first, second] : link.pairs) {
     for (std::size_t i = 0; i < copies.size(); ++i) {
-      if (copies[i].model != first.model) continue;
-      const RestraintEnd a(copies[i].motion(first), first.model, first.atom);
+      const std::optional<RestraintEnd> a = copies[i].place_of(first);
+      if (!a) continue;
       for (std::size_t j = 0; j < copies.size(); ++j) {
-        if (j == i || copies[j].model != second.model) continue;
-        const RestraintEnd b(copies[j].motion(second), second.model, second.atom);
-        const LinkSpan span{{a, b}, {i, j}, length(a - b), link.miss(a, b)};
+        const std::optional<RestraintEnd> b = copies[j].place_of(second);
+        if (j == i || !b) continue;
+        const LinkSpan span{{*a, *b}, {i, j}, length(*a - *b), link.miss(*a, *b)};
         if (!best || std::tie(span.miss, span.length) < std::tie(best->miss, best->length)) {
           best = span;
         }

@@ -107,7 +107,7 @@ Map without_model(Map map, double resolution, const Structure& placed) {
   require_atoms(placed, "model");
   const auto background = static_cast<float>(fitting::statistics_of(map.grid).background);
   for (float& value : map.grid.values) value -= background;
-  if (fitting::subtract(map, resolution, placed) == 0) {
+  if (fitting::subtract(map.grid, fitting::density_on(map, resolution, placed)) == 0) {
     throw Error(placed.source + " lies outside the map's density");
   }
   for (float& value : map.grid.values) value += background;

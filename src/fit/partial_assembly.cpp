@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "fit/refine.hpp"
-#include "fit/search.hpp"
+#include "fit/domain_placer.hpp"
+#include "fit/together.hpp"
 
 namespace sixdock::fitting {
 
@@ -16,7 +16,7 @@ std::size_t PartialAssembly::missing(std::size_t model) const {
 std::vector<PlacedCopy> PartialAssembly::copies() const {
   std::vector<PlacedCopy> all = fixed_copies(task_->constraints, task_->models.size());
   for (const PlacedSubunit& one : subunits) {
-    all.push_back({one.model, body_of(one).shape.motion(one.pose)});
+    all.push_back({one.model, body_of(one).shape.motion(one.pose), body_of(one).pieces});
   }
   return all;
 }
@@ -25,8 +25,14 @@ WorkingMap PartialAssembly::unexplained() const {
   return is_empty() ? task_->map : task_->map.without(atoms());
 }
 
-// A link binds this copy only if no copy that is still to come could meet it instead.
 PoseConstraints PartialAssembly::constraints_on(std::size_t model) const {
+  PoseConstraints made = links_on(model, task_->models[model]);
+  if (!is_empty()) made.placed = std::make_shared<ExcludedVolume>(atoms());
+  return made;
+}
+
+// A link binds this copy only if no copy that is still to come could meet it instead.
+PoseConstraints PartialAssembly::links_on(std::size_t model, const RigidBody& body) const {
   const auto is_to_come = [&](std::size_t m) { return missing(m) > (m == model ? 1U : 0U); };
   const auto could_be_met_later = [&](const AtomPair& pair) {
     return is_to_come(pair.receptor.model) || is_to_come(pair.ligand.model);
@@ -36,9 +42,8 @@ PoseConstraints PartialAssembly::constraints_on(std::size_t model) const {
     if (std::ranges::none_of(link.pairs, could_be_met_later)) binding.push_back(link);
   }
   PoseConstraints made;
-  if (!is_empty()) made.placed = std::make_shared<ExcludedVolume>(atoms());
   const double fraction = task_->constraints.link_fraction;
-  made.add_links(binding, fraction, model, task_->models[model].shape, copies());
+  made.add_links(binding, fraction, model, body, copies());
   // A single link may be false, with no other to outvote it. Enforcing it would then rule out the
   // right pose, and leave some wrong one looking sure.
   if (made.link_count() == 1 && fraction < 1) made.needed = 0;
@@ -85,13 +90,30 @@ bool PartialAssembly::is_credible() const {
   return !began_with_guess || (subunits.size() == wanted && cc_ * cc_ > 0.5);
 }
 
-void PartialAssembly::refine_together() {
-  constexpr std::size_t rounds = 2;
-  for (std::size_t step = 0; step < rounds * subunits.size(); ++step) {
-    const std::size_t i = step % subunits.size();
-    PartialAssembly others = *this;
-    others.subunits.erase(others.subunits.begin() + static_cast<std::ptrdiff_t>(i));
-    subunits[i] = others.refined_among_these(subunits[i]);
+void PartialAssembly::refine_together(const std::shared_ptr<const Backend>& backend) {
+  const auto each_among_the_others = [&](const auto& change) {
+    for (std::size_t i = 0; i < subunits.size(); ++i) {
+      PartialAssembly others = *this;
+      others.subunits.erase(others.subunits.begin() + static_cast<std::ptrdiff_t>(i));
+      subunits[i] = change(others, subunits[i]);
+      const Progress& progress = task_->options.progress;
+      if (progress && !progress(0, 0)) throw Cancelled();
+    }
+  };
+  if (task_->options.domains) {
+    each_among_the_others([&](const PartialAssembly& others, const PlacedSubunit& one) {
+      return others.reshaped_among_these(one, backend);
+    });
+  }
+  for (int round = 0; round < 2; ++round) {
+    each_among_the_others([](const PartialAssembly& others, const PlacedSubunit& one) {
+      return others.refined_among_these(one);
+    });
+  }
+  for (PlacedSubunit& one : subunits) {
+    if (!one.domains.empty()) continue;
+    one.domains = fits_of(task_->domains[one.model], one.solution.motion, task_->map,
+                          scoring_for(task_->options, true));
   }
 }
 
@@ -104,18 +126,27 @@ Structure PartialAssembly::atoms() const {
   return all;
 }
 
+// Copies of a model may differ in shape, and a model that was placed late has had none yet.
+PlacedSubunit PartialAssembly::reshaped_among_these(
+    PlacedSubunit one, const std::shared_ptr<const Backend>& backend) const {
+  const Domains& domains = task_->domains[one.model];
+  if (domains.count() == 1) return one;
+  const SearchInput input{task_->map, body_of(one), task_->options, task_->constraints};
+  const Structure neighbours = atoms();
+  const std::size_t anchor = task_->anchors[one.model];
+  PlacedDomains placed = DomainPlacer(input, domains, neighbours, backend)
+                             .place({anchor, anchor + 1}, body_of(one).shape.motion(one.pose));
+  one.body = std::make_shared<RigidBody>(domains.model(), placed.pieces);
+  one.pose = one.body->shape.pose(placed.motion);
+  one.domains = std::move(placed.fits);
+  return one;
+}
+
 PlacedSubunit PartialAssembly::refined_among_these(PlacedSubunit one) const {
-  const WorkingMap map = unexplained();
-  const PoseConstraints constraints = constraints_on(one.model);
-  const RigidBody& body = body_of(one);
-  const Refiner refiner(map, 0, body, scoring_for(task_->options, is_empty()), constraints);
-  // If it breaks too many links to subunits that were placed after it, those links may be false.
-  // Refining under them would pull it out of its density, so it stays where it is.
-  if (constraints.links_met(one.pose) >= constraints.needed) {
-    const ScoredPose polished = refiner.polished(one.pose);
-    if (polished.score > 0) one.pose = polished.pose;
-  }
-  one.solution = refiner.solution({one.pose, refiner.score(one.pose)});
+  one.solution =
+      refined_among(atoms(), task_->map, body_of(one), one.pose,
+                    scoring_for(task_->options, is_empty()), links_on(one.model, body_of(one)));
+  one.pose = pose_of(one.solution);
   return one;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fit/constraints.hpp"
+#include "fit/flexible.hpp"
 
 namespace sixdock::fitting {
 
@@ -16,16 +17,21 @@ struct AssemblyTask {
   const WorkingMap& map;
   const SearchOptions& options;
   const Constraints& constraints;
-  Structure fixed;  ///< The atoms of all the fixed subunits.
-  std::vector<RigidBody> models;
-  std::vector<std::size_t> copies;  ///< Wanted of each.
+  Structure fixed;                   ///< The atoms of all the fixed subunits.
+  std::vector<Domains> domains;      ///< Of each model as it was given.
+  std::vector<RigidBody> models;     ///< With `domains`, each is in the shape that fits best alone.
+  std::vector<std::size_t> anchors;  ///< With `domains`: see PlacedDomains.
+  std::vector<std::size_t> copies;   ///< Wanted of each.
 };
 
 struct PlacedSubunit {
   std::size_t model = 0;
   Pose pose;
-  double gap = 0;     ///< In sigma, when it was placed.
-  Solution solution;  ///< Against the map less its neighbours.
+  double gap = 0;  ///< In sigma, when it was placed.
+  // These are set at the end.
+  Solution solution;                      ///< Against the map less its neighbours.
+  std::shared_ptr<const RigidBody> body;  ///< Only if its domains have moved since it was placed.
+  std::vector<DomainFit> domains;
 };
 
 /// How a model's last search ended.
@@ -55,8 +61,9 @@ class PartialAssembly {
   /// The map less the density of what is placed.
   WorkingMap unexplained() const;
 
-  /// For one more copy of the model.
+  /// For one more copy of the model, in the task's shape or in this one.
   PoseConstraints constraints_on(std::size_t model) const;
+  PoseConstraints links_on(std::size_t model, const RigidBody& body) const;
   int links_met() const;
   /// Whether a link joins the model to another of which copies are still to be placed.
   bool awaits_partner_of(std::size_t model) const;
@@ -74,11 +81,16 @@ class PartialAssembly {
 
   /// Refines each subunit in turn against the map less the others. This is for the end: until then
   /// a subunit would be drawn into the density of a neighbour that is still to come.
-  void refine_together();
+  void refine_together(const std::shared_ptr<const Backend>& backend);
+
+  const RigidBody& body_of(const PlacedSubunit& one) const {
+    return one.body ? *one.body : task_->models[one.model];
+  }
 
  private:
-  const RigidBody& body_of(const PlacedSubunit& one) const { return task_->models[one.model]; }
   Structure atoms() const;
+  PlacedSubunit reshaped_among_these(PlacedSubunit one,
+                                     const std::shared_ptr<const Backend>& backend) const;
   PlacedSubunit refined_among_these(PlacedSubunit one) const;
 
   const AssemblyTask* task_;

@@ -1,9 +1,11 @@
 // Poses of a rigid model, and gradients with respect to them.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -41,6 +43,25 @@ inline bool is_mirrored(const Pose& pose) {
 constexpr Mat3 product(const Mat3& a, const Mat3& b) {
   const Mat3 columns = transpose(b);
   return {columns * a.x, columns * a.y, columns * a.z};
+}
+
+/// The motion b, then a.
+constexpr Motion product(const Motion& a, const Motion& b) {
+  return {product(a.rotation, b.rotation), a(b.shift)};
+}
+
+constexpr Motion inverse(const Motion& motion) {
+  return {transpose(motion.rotation), -(transpose(motion.rotation) * motion.shift)};
+}
+
+/// To the last bit, as copies of one motion are.
+inline bool is_same(const Motion& a, const Motion& b) {
+  return a.rotation == b.rotation && a.shift == b.shift;
+}
+
+inline double degrees_of(const Mat3& turn) {
+  const double cosine = (turn.x.x + turn.y.y + turn.z.z - 1) / 2;
+  return std::acos(std::clamp(cosine, -1.0, 1.0)) * 180 / std::numbers::pi;
 }
 
 /// Shifted, and turned about its centre by about |turn| radians round the axis `turn`.

@@ -40,14 +40,6 @@ Bounds voxels_between(const Map& map, const Vec3& low, const Vec3& high) {
   return found;
 }
 
-/// The model's density on the part of the map's grid that it reaches.
-Patch<double> density_on(const Map& map, double resolution, const Structure& model) {
-  const auto [low, high] = extent(model);
-  const Vec3 rim = Vec3{4, 4, 4} * sigma_of(resolution);
-  const Bounds near = voxels_between(map, low - rim, high + rim);
-  return {near.low, model_density(model, map.lattice, resolution, near)};
-}
-
 double least_squares_scale(const Patch<double>& density, const Grid<float>& map) {
   double product = 0;
   double squares = 0;
@@ -140,12 +132,18 @@ WorkingMap prepared(const Map& given, double resolution, const MapOptions& optio
 
 }  // namespace
 
+Patch<double> density_on(const Map& map, double resolution, const Structure& model) {
+  const auto [low, high] = extent(model);
+  const Vec3 rim = Vec3{4, 4, 4} * sigma_of(resolution);
+  const Bounds near = voxels_between(map, low - rim, high + rim);
+  return {near.low, model_density(model, map.lattice, resolution, near)};
+}
+
 // It stops at zero: where too much was taken, the pit's edge would look like the edge of a subunit.
-double subtract(Map& map, double resolution, const Structure& placed) {
-  const Patch<double> density = density_on(map, resolution, placed);
-  const double scale = least_squares_scale(density, map.grid);
+double subtract(Grid<float>& map, const Patch<double>& density) {
+  const double scale = least_squares_scale(density, map);
   for_each_point(density.grid.shape, [&](const Int3& t) {
-    float& value = map.grid[t + density.low];
+    float& value = map[t + density.low];
     value = std::max(static_cast<float>(value - scale * density.grid[t]), std::min(value, 0.0F));
   });
   return scale;
@@ -217,13 +215,24 @@ double PreparedMap::Data::global_correlation(const Structure& model) const {
 
 PreparedMap::Data PreparedMap::Data::without(const Structure& placed) const {
   Data rest = *this;
-  rest.scale = fitting::subtract(rest.map, resolution, placed);
-  // Sharpening and defocus leave a moat round every subunit, which would outlast the subunit.
-  for (float& value : rest.map.grid.values) value = std::max(value, 0.0F);
+  rest.take_away(placed);
   rest.envelope = is_for_full_scan ? fitting::above_a_twentieth(rest)
                                    : fitting::remainder_of(envelope, rest.map, resolution);
-  rest.levels = std::make_shared<Levels>();
   return rest;
+}
+
+PreparedMap::Data PreparedMap::Data::between(const Vec3& low, const Vec3& high) const {
+  const detail::Bounds kept = fitting::voxels_between(map, low, high);
+  Data part{detail::part_of(map, kept), detail::all_of(kept.shape()), resolution};
+  part.levels = std::make_shared<Levels>();
+  return part;
+}
+
+void PreparedMap::Data::take_away(const Structure& placed) {
+  scale = fitting::subtract(map.grid, fitting::density_on(map, resolution, placed));
+  // Sharpening and defocus leave a moat round every subunit, which would outlast the subunit.
+  for (float& value : map.grid.values) value = std::max(value, 0.0F);
+  levels = std::make_shared<Levels>();
 }
 
 }  // namespace sixdock

@@ -41,6 +41,10 @@ struct PreparedMap::Data {
   double global_correlation(const Structure& model) const;
   /// The density that the placed atoms leave unexplained.
   Data without(const Structure& placed) const;
+  /// The part in a box, for refining in: it has no envelope. The corners are in Å.
+  Data between(const Vec3& low, const Vec3& high) const;
+  /// As without() does, but the envelope stays as it is.
+  void take_away(const Structure& placed);
 
   struct Levels;
   std::shared_ptr<Levels> levels;
@@ -50,8 +54,11 @@ namespace fitting {
 
 using WorkingMap = PreparedMap::Data;
 
-/// Takes the placed atoms' density from a map whose background is 0. Returns its scale.
-double subtract(Map& map, double resolution, const Structure& placed);
+/// The model's density on the part of the map's grid that it reaches.
+Patch<double> density_on(const Map& map, double resolution, const Structure& model);
+
+/// Takes that density from a map whose background is 0. Returns its scale.
+double subtract(Grid<float>& map, const Patch<double>& density);
 
 }  // namespace fitting
 

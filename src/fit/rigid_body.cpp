@@ -104,8 +104,11 @@ ValueAndGradient ExcludedVolume::share_of(const Shape& model, const Pose& pose) 
   return mean_over(model.offsets(), inside_, pose);
 }
 
-RigidBody::RigidBody(Structure atoms)
-    : model(with_atoms(std::move(atoms))), shape(model), volume(model) {}
+RigidBody::RigidBody(const Structure& given, Pieces pieces)
+    : pieces(std::move(pieces)),
+      model(with_atoms(reshaped(given, this->pieces))),
+      shape(model),
+      volume(model) {}
 
 bool clash(const RigidBody& a, const Pose& pose_a, const RigidBody& b, const Pose& pose_b) {
   const auto buries = [](const RigidBody& host, const Pose& host_pose, const RigidBody& guest,

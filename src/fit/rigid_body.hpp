@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fit/interpolated_map.hpp"
-#include "sixdock/structure.hpp"
+#include "sixdock/fit/domains.hpp"
 
 namespace sixdock::fitting {
 
@@ -25,6 +25,7 @@ class Shape {
 
   /// The same placement, as a motion of the model from where its file has it.
   Motion motion(const Pose& pose) const { return motion_to(centre_, pose.shift, pose.rotation); }
+  Pose pose(const Motion& motion) const { return {motion.rotation, motion(centre_)}; }
   double rmsd(const Pose& a, const Pose& b) const;
   /// Whether the RMSD is within the tolerance, if like chains may swap places as a ring's do.
   bool coincide(const Pose& a, const Pose& b, double tolerance) const;
@@ -56,11 +57,12 @@ class ExcludedVolume {
 };
 
 struct RigidBody {
+  Pieces pieces;  ///< What makes `model` of the one that was given.
   Structure model;
   Shape shape;
   ExcludedVolume volume;
 
-  explicit RigidBody(Structure atoms);
+  explicit RigidBody(const Structure& given, Pieces pieces = {});
 
   Structure at(const Pose& pose) const { return moved(model, shape.motion(pose)); }
 };

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "fit/search.hpp"
+#include "fit/flexible.hpp"
 
 namespace sixdock {
 
@@ -10,7 +10,8 @@ struct Screener::State {
   PreparedMap prepared;
   SearchOptions options;
   Constraints constraints;
-  // These two are set if there are fixed subunits.
+  // These are set if there are fixed subunits.
+  Structure neighbours;
   std::optional<fitting::WorkingMap> unexplained;
   std::shared_ptr<const fitting::ExcludedVolume> fixed;
 };
@@ -24,7 +25,7 @@ Screener::Screener(const PreparedMap& map, const SearchOptions& options,
   fitting::require_valid(constraints, 0);
   State state{map, options, constraints};
   if (!constraints.fixed.empty()) {
-    const Structure fixed = fitting::fixed_atoms(constraints, map.data(), log);
+    const Structure& fixed = state.neighbours = fitting::fixed_atoms(constraints, map.data(), log);
     state.unexplained = map.data().without(fixed);
     state.fixed = std::make_shared<fitting::ExcludedVolume>(fixed);
   }
@@ -38,13 +39,27 @@ void Screener::require_room(const Backend& backend) const {
 Screened Screener::fit(const Structure& model,
                        const std::shared_ptr<const Backend>& backend) const {
   using namespace fitting;
-  const auto& [prepared, options, constraints, unexplained, fixed] = *state_;
+  const auto& [prepared, options, constraints, neighbours, unexplained, fixed] = *state_;
   const WorkingMap& map = unexplained ? *unexplained : prepared.data();
-  const RigidBody body(model);
-  const Search search({map, body, options, constraints, PoseConstraints{fixed}, !unexplained});
-  const SearchResult found = search.run(backend);
+  std::optional<Domains> domains;
+  if (options.domains) domains.emplace(model, map.resolution);
+  const RigidBody body(model, domains ? domains->unmoved() : Pieces());
+  const SearchInput input{map, body, options, constraints, PoseConstraints{fixed}, !unexplained};
+  const auto no_clash = [&](const RigidBody&) { return input.constraints; };
+  auto [found, placed] = domains ? FlexibleFit(input, *domains, neighbours, no_clash, backend).run()
+                                 : FlexibleResult{Search(input).run(backend)};
   if (found.solutions.empty()) throw Error(model.source + " correlates with no part of the map");
-  return {found.solutions.front(), found.confidence, model.atoms.size()};
+  Screened made{found.solutions.front(), found.confidence,
+                reshaped(model, placed.pieces).atoms.size(), placed.pieces};
+  if (made.confidence.gap < Confidence::sure) return made;
+  if (!domains) {
+    placed.fits = fits_of({model, map.resolution}, made.best.motion, map, input.scoring_at(0));
+  }
+  for (const DomainFit& one : placed.fits) {
+    if (!one.fits()) made.misfits += (made.misfits.empty() ? "" : ",") + one.residues;
+  }
+  made.confidence.is_sure &= made.misfits.empty();
+  return made;
 }
 
 }  // namespace sixdock

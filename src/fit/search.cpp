@@ -26,6 +26,7 @@ constexpr double modest_work = 3e8;
 constexpr double most_work = 3e9;
 
 constexpr double widest_angle = 20;
+constexpr double fewest_cubes = 7;  ///< See first_level().
 
 /// The turn, in degrees, that moves the model's atoms by about the resolution.
 double turn_of_one_resolution(const Shape& model, double resolution) {
@@ -39,6 +40,12 @@ double automatic_angle(const SearchInput& input, int level) {
   const double turn = turn_of_one_resolution(input.body.shape, input.map.resolution_at(level));
   return level == 0 ? std::clamp(turn, 10.0, widest_angle)
                     : std::clamp(0.42 * turn, 12.0, widest_angle);
+}
+
+/// For the scans that follow the first: a third of its rotations, unless the user has chosen them.
+/// Those scans try other orientations than it did, so that together they cover more.
+double later_angle(const SearchInput& input, double first_angle) {
+  return input.options.angle.value_or(std::min(1.35 * first_angle, widest_angle));
 }
 
 /// About that of a scan at this level, for a model that is `width` Å across.
@@ -63,7 +70,8 @@ double work_at(const SearchInput& input, int level, double angle) {
 }
 
 /// The finest level that a search goes on to if its doubt remains.
-int last_level(const SearchInput& input, int first, double angle) {
+int last_level(const SearchInput& input, int first, double first_angle) {
+  const double angle = later_angle(input, first_angle);
   int level = first;
   while (level > 1 &&
          work_at(input, level - 1, angle) <= (level == first ? most_work : modest_work)) {
@@ -161,6 +169,11 @@ void refine_best(Funnel& funnel, const SearchInput& input, int level, const Dens
              problem.rotations.size());
 }
 
+/// A pose that is half way to sure is seldom overtaken. It is challenged only by cheap scans.
+bool is_worth(double work, const Confidence& so_far) {
+  return work < modest_work || so_far.gap < Confidence::sure / 2;
+}
+
 }  // namespace
 
 // Two resolutions across, a model has just enough shape to put its right pose among the best few
@@ -168,7 +181,7 @@ void refine_best(Funnel& funnel, const SearchInput& input, int level, const Dens
 // nothing.
 int first_level(const SearchInput& input) {
   if (input.map.is_for_full_scan || !input.options.refine) return 0;
-  int level = level_with_cubes(input, 7);
+  int level = level_with_cubes(input, fewest_cubes);
   while (level > level_with_cubes(input, 27) &&
          work_at(input, level - 1, automatic_angle(input, level - 1)) < trifling_work) {
     --level;
@@ -216,14 +229,18 @@ void Search::require_room(const Backend& backend) const {
 }
 
 SearchResult Search::finish(const DensityPartial& partial,
-                            const std::shared_ptr<const Backend>& backend) const {
+                            const std::shared_ptr<const Backend>& backend,
+                            bool may_go_finer) const {
   Funnel funnel(input_);
   refine_best(funnel, input_, level_, problem_, partial);
   SearchResult result = funnel.result();
   result.finest_scan = problem_.resolution;
-  const int last = last_level(input_, level_, angle_);
+  const int last = may_go_finer ? last_level(input_, level_, angle_) : level_;
+  const double angle = later_angle(input_, angle_);
   for (int level = level_ - 1; level >= last && !result.confidence.is_sure; --level) {
-    DensityProblem finer = problem_at(input_, level, angle_);
+    // Level 1 shows so little beyond level 2 that it never counts as cheap.
+    if (!is_worth(level == 1 ? most_work : work_at(input_, level, angle), result.confidence)) break;
+    DensityProblem finer = problem_at(input_, level, angle);
     if (finer.candidates.empty()) break;
     if (!input_.options.rotations) stagger(finer.rotations, level_ - level);
     refine_best(funnel, input_, level, finer, scan_all(input_, finer, backend));
@@ -233,20 +250,27 @@ SearchResult Search::finish(const DensityPartial& partial,
   return result;
 }
 
-SearchResult Search::run(const std::shared_ptr<const Backend>& backend) const {
+SearchResult Search::run(const std::shared_ptr<const Backend>& backend, bool may_go_finer) const {
   if (has_nowhere_to_look()) return {};
-  require_room(*backend);
-  return finish(scan_all(input_, problem_, backend), backend);
+  return finish(first_scan(backend), backend, may_go_finer);
 }
 
-SearchResult Search::mirror_images(const std::shared_ptr<const Backend>& backend) const {
+DensityPartial Search::first_scan(const std::shared_ptr<const Backend>& backend) const {
+  require_room(*backend);
+  return scan_all(input_, problem_, backend);
+}
+
+SearchResult Search::mirror_images(const Confidence& so_far,
+                                   const std::shared_ptr<const Backend>& backend) const {
+  // Only a sure fit counts here. A model without enough shape has none, and that of any other ranks
+  // high in even a sparse scan.
+  if (input_.body.shape.volume() < 2 * fewest_cubes * std::pow(input_.map.resolution, 3)) return {};
+  const double angle = later_angle(input_, angle_);
+  if (!is_worth(work_at(input_, level_, angle), so_far)) return {};
   DensityProblem mirrored = problem_;
-  // A third of the rotations will do for a fit that is to be sure.
-  if (!input_.options.angle && !input_.options.rotations) {
-    mirrored.rotations = rotation_set(std::min(1.35 * angle_, widest_angle));
-  }
+  if (!input_.options.rotations) mirrored.rotations = rotation_set(angle);
   for (Mat3& base : mirrored.rotations.bases) base = -base;
-  Funnel funnel(input_);
+  Funnel funnel(input_, 4);
   refine_best(funnel, input_, level_, mirrored, scan_all(input_, mirrored, backend));
   return funnel.result();
 }

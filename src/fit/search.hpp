@@ -61,12 +61,16 @@ class Search {
   void require_room(const Backend& backend) const;
 
   /// Goes on from a scan of the whole problem.
-  SearchResult finish(const DensityPartial& partial,
-                      const std::shared_ptr<const Backend>& backend) const;
+  SearchResult finish(const DensityPartial& partial, const std::shared_ptr<const Backend>& backend,
+                      bool may_go_finer = true) const;
   /// The scan and all that follows.
-  SearchResult run(const std::shared_ptr<const Backend>& backend) const;
-  /// The solutions of the model's mirror image, from a scan of the first level alone.
-  SearchResult mirror_images(const std::shared_ptr<const Backend>& backend) const;
+  SearchResult run(const std::shared_ptr<const Backend>& backend, bool may_go_finer = true) const;
+  /// The scan alone. There must be somewhere to look.
+  DensityPartial first_scan(const std::shared_ptr<const Backend>& backend) const;
+  /// The solutions of the model's mirror image, from a scan of the first level alone. There are
+  /// none if they are unlikely to settle the doubt that the model itself has left.
+  SearchResult mirror_images(const Confidence& so_far,
+                             const std::shared_ptr<const Backend>& backend) const;
 
  private:
   SearchInput input_;

@@ -10,10 +10,12 @@ target_sources(sixdock_cold PRIVATE
   link_table.cpp
   links.cpp
   mmcif.cpp
+  mmcif_writer.cpp
   models.cpp
   pdb.cpp
   pdb_numbers.cpp
   residue_kinds.cpp
+  residue_ranges.cpp
   restraint_columns.cpp
   restraints.cpp
   selection.cpp

@@ -1,7 +1,8 @@
-// mmCIF. gemmi parses the file; of its tables only atom_site matters here.
+// Reading mmCIF. gemmi parses the file; of its tables only atom_site matters here.
 #include <algorithm>
 #include <array>
 #include <gemmi/cif.hpp>
+#include <gemmi/mmcif.hpp>
 #include <gemmi/numb.hpp>
 #include <map>
 
@@ -14,7 +15,7 @@ namespace {
 
 namespace cif = gemmi::cif;
 
-// In the order of `tags`, which is also the order in which they are written.
+// In the order of `tags`.
 enum Column {
   group,
   id,
@@ -75,13 +76,16 @@ std::string read_text(InputFile& file) {
   return text;
 }
 
-cif::Document parse_document(InputFile& file) {
-  const std::string text = read_text(file);
+cif::Document document_in(const std::string& text) {
+  tao::pegtl::memory_input<> input(text.data(), text.size(), "");
+  cif::Document document;
+  cif::parse_input(document, input);
+  return document;
+}
+
+cif::Document parse_document(const InputFile& file, const std::string& text) {
   try {
-    tao::pegtl::memory_input<> input(text.data(), text.size(), "");
-    cif::Document document;
-    cif::parse_input(document, input);
-    return document;
+    return document_in(text);
   } catch (const std::runtime_error& error) {
     const std::string_view said = error.what();  // ":LINE:COLUMN(BYTE): CAUSE"
     const std::size_t cause = said.find("): ");
@@ -163,41 +167,13 @@ class Site {
   cif::Table::Row row_;
 };
 
-std::string as_value(const std::string& text) {
-  return text.empty() ? "?" : cif::quote(text);
-}
-
-std::array<std::string, column_count> row_of(const Atom& atom) {
-  std::array<std::string, column_count> row;
-  row[id] = std::to_string(atom.serial);
-  row[group] = atom.hetero ? "HETATM" : "ATOM";
-  row[symbol] = element_symbol(atom.atomic_number);
-  row[label_atom] = row[auth_atom] = as_value(atom.name);
-  row[location] = ".";
-  row[label_residue] = row[auth_residue] = as_value(atom.residue_name);
-  // mmCIF has no segments. PyMOL keeps them here too.
-  row[label_chain] = as_value(atom.segment.empty() ? atom.chain : atom.segment);
-  row[auth_chain] = as_value(atom.chain);
-  row[auth_number] = std::to_string(atom.residue_number);
-  row[label_number] = atom.hetero ? "." : row[auth_number];
-  row[insertion] = as_value(std::string(trim({&atom.insertion_code, 1})));
-  row[x] = with_decimals(atom.position.x, 3);
-  row[y] = with_decimals(atom.position.y, 3);
-  row[z] = with_decimals(atom.position.z, 3);
-  row[occupancy] = brief(atom.occupancy);
-  row[b_factor] = brief(atom.b_factor);
-  row[charge] = atom.charge == 0 ? "?" : std::to_string(atom.charge);
-  row[model_number] = "1";
-  return row;
-}
-
 }  // namespace
 
 StructureFile read_mmcif(InputFile& file, bool all_models) {
-  cif::Document document = parse_document(file);
+  StructureFile model{.records = read_text(file)};
+  cif::Document document = parse_document(file, model.records);
   std::vector<std::string> wanted{tags[x]};
   for (const char* tag : tags) wanted.push_back(std::string("?") + tag);
-  StructureFile model;
   for (cif::Block& block : document.blocks) {
     cif::Table table = block.find("_atom_site.", wanted);
     if (table.length() == 0) continue;
@@ -223,14 +199,8 @@ StructureFile read_mmcif(InputFile& file, bool all_models) {
   return model;
 }
 
-std::string mmcif_text(const Structure& structure) {
-  std::string text = "data_model\nloop_\n";
-  for (const char* tag : tags) text.append("_atom_site.").append(tag) += '\n';
-  for (const Atom& atom : structure.atoms) {
-    for (const std::string& value : row_of(atom)) text.append(value) += ' ';
-    text.back() = '\n';
-  }
-  return text;
+gemmi::Structure gemmi_structure(const std::string& mmcif) {
+  return gemmi::make_structure(document_in(mmcif));
 }
 
 }  // namespace sixdock::detail

@@ -187,6 +187,12 @@ std::string record_name(std::string_view line) {
   return upper({start.begin(), std::ranges::find_if_not(start, is_letter)});
 }
 
+bool is_annotation(std::string_view record) {
+  constexpr std::array<std::string_view, 7> kept{"DBREF",  "SEQRES", "HELIX", "SHEET",
+                                                 "SSBOND", "LINK",   "CISPEP"};
+  return std::ranges::find(kept, record) != kept.end();
+}
+
 /// Whether the file stops partway through an atom's line.
 bool is_cut_off(const InputFile& file, std::string_view line, std::size_t usual_size) {
   if (file.line_was_ended() || trim(line).empty() || line.size() + 2 >= usual_size) return false;
@@ -263,6 +269,7 @@ StructureFile read_pdb(InputFile& file, bool all_models, const Log& log) {
       if (line->size() >= 54 && (start.starts_with("ATOM  ") || start.starts_with("HETATM"))) {
         file.fail_in_line("an atom's line must start in column 1");
       }
+      if (is_annotation(record)) model.records.append(*line) += '\n';
       after_model |= !first_atom.empty() && (record == "ENDMDL" || record == "MODEL");
       after_end |= !first_atom.empty() && record == "END";
       continue;

@@ -77,6 +77,17 @@ std::size_t keep_best_locations(StructureFile& model) {
   return std::erase_if(model.atoms, [&](const Atom& atom) { return lost[&atom - first]; });
 }
 
+Annotations sequences_of(const Structure& structure) {
+  std::map<std::string, std::vector<std::string>> sequences;
+  for (const Residue& residue : residues(structure)) {
+    std::vector<std::string>& sequence = sequences[residue.front().chain];
+    if (trace_atom(residue) != nullptr) sequence.push_back(residue.front().residue_name);
+  }
+  Annotations made;
+  for (auto& [id, sequence] : sequences) made.chains.push_back({id, id, std::move(sequence)});
+  return made;
+}
+
 }  // namespace
 
 void StructureFile::add(const InputFile& file, Atom atom, char location) {
@@ -113,6 +124,7 @@ Structure make_structure(std::string source, std::vector<Atom> atoms, std::strin
   settle_elements(structure, log);
   if (!options.keep_solvent) leave_out_solvent(structure, log);
   take_unknown_elements_as_carbon(structure, log);
+  structure.annotations = {sequences_of(structure)};
   return structure;
 }
 
@@ -130,8 +142,11 @@ Structure read_structure(const FileContent& content, const Log& log,
   StructureFile model = file.content() == Content::mmcif ? read_mmcif(file, options.all_models)
                                                          : read_pdb(file, options.all_models, log);
   if (model.atoms.empty()) file.fail("it holds no atoms; expected a structure (PDB or mmCIF)");
-  return make_structure(file.name(), std::move(model.atoms), std::move(model.locations), log,
-                        options, model.later_models);
+  Structure made = make_structure(file.name(), std::move(model.atoms), std::move(model.locations),
+                                  log, options, model.later_models);
+  made.annotations.front().records = std::make_shared<std::string>(std::move(model.records));
+  made.annotations.front().is_mmcif = file.content() == Content::mmcif;
+  return made;
 }
 
 bool is_coarse(const Structure& structure) {
@@ -157,6 +172,13 @@ void write_structure(const std::filesystem::path& path, const Structure& structu
   write_file(path, {as_mmcif ? mmcif_text(structure) : pdb_text(structure)});
 }
 
+void rename_in_annotations(Structure& structure, const std::map<std::string, std::string>& ids) {
+  for (Annotations& notes : structure.annotations) {
+    std::erase_if(notes.chains, [&](const auto& chain) { return !ids.contains(chain.id); });
+    for (Annotations::Chain& chain : notes.chains) chain.id = ids.at(chain.id);
+  }
+}
+
 Structure select_chains(const Structure& structure, const std::vector<std::string>& chains) {
   const auto holds = [](const std::vector<std::string>& names, const std::string& name) {
     return std::find(names.begin(), names.end(), name) != names.end();
@@ -167,7 +189,8 @@ Structure select_chains(const Structure& structure, const std::vector<std::strin
     throw Error(structure.source + " has no chain " + detail::excerpt(chain) + "; it has " +
                 detail::listed(present));
   }
-  Structure selected{structure.source, {}};
+  Structure selected = structure;
+  selected.atoms.clear();
   for (const Atom& atom : structure.atoms) {
     if (holds(chains, detail::chain_name(atom))) selected.atoms.push_back(atom);
   }

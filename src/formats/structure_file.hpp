@@ -9,6 +9,10 @@
 #include "formats/files.hpp"
 #include "sixdock/structure.hpp"
 
+namespace gemmi {
+struct Structure;
+}
+
 namespace sixdock::detail {
 
 /// A file's atoms, with all its alternate locations.
@@ -17,6 +21,7 @@ struct StructureFile {
   std::string locations;    ///< For each atom, its alternate location's letter or a blank.
   /// Where each model after the first starts. A reader that is to skip them notes the second only.
   std::vector<std::size_t> later_models;
+  std::string records;  ///< See Annotations.
 
   void add(const InputFile& file, Atom atom, char location);
 };
@@ -30,6 +35,9 @@ void choose_models(StructureFile& file, const std::string& source, bool all_mode
 /// Gives each atom an element that it can have, whatever the file or its reader has guessed.
 void settle_elements(Structure& structure, const Log& log);
 void take_unknown_elements_as_carbon(Structure& structure, const Log& log);
+
+/// gemmi's own reading of a whole mmCIF file.
+gemmi::Structure gemmi_structure(const std::string& mmcif);
 
 std::string pdb_text(const Structure& structure);
 std::string mmcif_text(const Structure& structure);

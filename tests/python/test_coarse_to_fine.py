@@ -112,6 +112,28 @@ def test_a_placed_model_is_refined_where_it_stands(sharp):
     assert not wrong.sure
 
 
+@pytest.mark.parametrize("chains", ["A", "DE"])
+def test_starting_from_a_doubtful_fit_does_not_make_it_sure(chains):
+    density = noisy_map("ACDEFGH", 15, noise=0.02)
+    stranger = xyz_of(chains) * (-1, 1, 1)  # A mirror image is in no map.
+    found = sixdock.refine(density, 15, stranger)
+    again = sixdock.refine(density, 15, found.structure(0), search=False)
+    assert not found.sure
+    assert not again.sure
+
+
+def test_an_outline_that_fits_in_the_wrong_hand_is_not_sure():
+    fits = sixdock.refine(noisy_map("ACDEFGH", 12, noise=0.02), 12, xyz_of("A") * (-1, 1, 1))
+    assert fits.gap > 5
+    assert fits.mirror_fits_better
+    assert not fits.sure
+
+
+def test_a_model_that_was_never_placed_is_not_refined_where_it_stands(sharp):
+    with pytest.raises(sixdock.Error, match="lies outside the map's density"):
+        sixdock.refine(map_of(*sharp), 4, displaced("D", 0, 300), search=False)
+
+
 def test_from_here_on_the_command_line(folder):
     said = succeed("powerfit", "map.mrc", "8", "receptor.pdb", "--from-here", "--report").stdout
     assert "Scanning" not in said

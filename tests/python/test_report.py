@@ -233,7 +233,7 @@ def test_a_screen_of_thousands_makes_a_small_page():
     turn = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
     poses = [_core.Solution(0.5, n / 100, (0, 0, 0), turn) for n in range(5000)]
     model = _report.posed_outline(sixdock.Structure("model.pdb")._atoms, poses[0])
-    fits = [_core.Screened(pose, _core.Confidence(1, 9), 99) for pose in poses]
+    fits = [_core.Screened(pose, _core.Confidence(1, 9, 1, True), 99, [], "") for pose in poses]
     rows = [(f"m{n}.pdb", fit) for n, fit in enumerate(fits)]
     rows += [("bad.pdb", "unreadable")] * 5000
     _report.record.write(Path(), _report.screen_facts(rows, density, 8, [model] * 30), "", [])

@@ -27,9 +27,9 @@ ODD = "<img src=x onerror=alert(1)>.pdb"
 COMMANDS = {
     "disvis": (DISVIS, 1),
     "analyses": ([*DISVIS[:3], "rivals.txt", *DISVIS[4:], "-is", "auto"], 2),
-    "powerfit": (["powerfit", *FIT, ODD, "--refine", "--report"], 2),
-    "screen": (["sixdock", "screen", *FIT, ODD, "ligand.pdb"], 2),
-    "assemble": (["sixdock", "assemble", *FIT, ODD, "ligand.pdb", "--restraints", "links.txt"], 2),
+    "powerfit": (["powerfit", *FIT, ODD, "--refine", "--report"], 3),
+    "screen": (["sixdock", "screen", *FIT, ODD, "ligand.pdb"], 3),
+    "assemble": (["sixdock", "assemble", *FIT, ODD, "ligand.pdb", "--restraints", "links.txt"], 3),
 }
 
 
@@ -70,6 +70,17 @@ def test_a_stored_record_shows_on_a_phone(tab, job, folder):
     assert tab.open("report.html", width=360) == "ready"
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
     assert tab.evaluate(PAINTED_SHARE) > 0.02
+    assert_quiet(tab, folder / "report.html")
+
+
+def test_a_close_up_shows_the_map_round_one_fit_and_goes_back(tab, folder):
+    succeed("powerfit", *FIT, "receptor.pdb", "--refine", "--report")
+    tab.open("report.html")
+    whole = tab.evaluate(PICTURE)
+    button = "[...buttons.children].find(one => one.textContent === 'Close-up')"
+    for is_close in (True, False):
+        tab.evaluate(f"{button}.click(); {UNTIL_PAINTED}")
+        assert (tab.evaluate(PICTURE) != whole) == is_close
     assert_quiet(tab, folder / "report.html")
 
 

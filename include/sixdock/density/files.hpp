@@ -51,7 +51,8 @@ inline std::string solutions_text(const std::vector<Solution>& solutions,
 /// that format can't hold it, fit_N.cif. An earlier run's further fits are outdated. With no
 /// delimiter, columns have a fixed width.
 inline void add_results(ResultFiles& files, const DensityResult& result, const Structure& model,
-                        int fits = 10, const std::string& delimiter = "", bool with_lcc = true) {
+                        int fits = 10, const std::string& delimiter = "", bool with_lcc = true,
+                        bool as_mmcif = false) {
   if (fits < 0) throw Error("the number of fits (-n) must not be negative");
   files.add_text("solutions.out", solutions_text(result.solutions, delimiter));
   if (with_lcc && !result.lcc.grid.values.empty()) {  // A fit without a search has none.
@@ -60,7 +61,7 @@ inline void add_results(ResultFiles& files, const DensityResult& result, const S
   for (int i = 0; i < fits && i < std::ssize(result.solutions); ++i) {
     const Structure fit = moved(model, result.solutions[i].motion);
     const std::string name =
-        "fit_" + std::to_string(i + 1) + (fits_pdb_format(fit) ? ".pdb" : ".cif");
+        "fit_" + std::to_string(i + 1) + (!as_mmcif && fits_pdb_format(fit) ? ".pdb" : ".cif");
     write_structure(files.stage() / name, fit);
   }
   files.outdate(

@@ -29,6 +29,17 @@ inline std::vector<Residue> residues(const Structure& structure) {
   return all;
 }
 
+/// The atom that a backbone passes through, if the residue has one.
+inline const Atom* trace_atom(const Residue& residue) {
+  for (const char* name : {"CA", "C4'", "P"}) {
+    for (const Atom& atom : residue) {
+      const bool is_ion_or_cofactor = atom.name == "CA" ? atom.atomic_number != 6 : atom.hetero;
+      if (atom.name == name && !is_ion_or_cofactor) return &atom;
+    }
+  }
+  return nullptr;
+}
+
 /// Such as "27" or "52A".
 inline std::string residue_number_text(const Atom& atom) {
   const std::string number = std::to_string(atom.residue_number);

@@ -26,13 +26,15 @@ struct Placement {
   int links = 0;   ///< Between its model and the placed ones.
   int links_met = 0;
   std::string doubt;  ///< Why it was not placed.
+  Pieces pieces{};    ///< The solution is a pose of reshaped(model, pieces).
+  std::vector<DomainFit> domains{};
 };
 
 /// One row for each copy of each model: those placed, in the order of their placing, then the rest.
 std::vector<Placement> assemble(const PreparedMap& map, const std::vector<AssemblyModel>& models,
                                 const SearchOptions& options = {},
                                 const Constraints& constraints = {},
-                                std::shared_ptr<const Backend> backend = open_backend(),
+                                const std::shared_ptr<const Backend>& backend = open_backend(),
                                 const Log& log = {});
 
 /// Gives the structure's chains these ids, in the order in which they first come.
@@ -43,7 +45,7 @@ Structure with_chain_ids(Structure structure, const std::vector<std::string>& id
 std::vector<std::string> add_assembly(ResultFiles& files, const std::vector<AssemblyModel>& models,
                                       const std::vector<std::vector<std::string>>& names,
                                       const std::vector<Placement>& placements,
-                                      const std::string& delimiter = ",");
+                                      const std::string& delimiter = ",", bool as_mmcif = false);
 
 /// Writes those files, by the rules of ResultFiles.
 std::vector<std::string> write_assembly(const std::filesystem::path& directory,

@@ -31,8 +31,15 @@ struct FitResult : DensityResult {
   int links = 0;           ///< How many join the model to a fixed subunit.
   int links_met = 0;       ///< Of those, by the best solution.
   double finest_scan = 0;  ///< The resolution of the sharpest level that was scanned, in Å.
-  /// A fit that is in doubt tries the other hand too. If this is set, the fit there is sure.
+  /// A fit without a wide lead tries the other hand too. If this is set, only the fit there is
+  /// sure.
   bool mirror_fits_better = false;
+  /// With `domains`, the solutions are poses of reshaped(model, pieces).
+  Pieces pieces{};
+  std::vector<DomainFit> domains{};  ///< At the best solution. It is sure only if they all fit.
+  /// How many residues are predicted too badly to be fitted. Only `domains` trims them.
+  std::size_t loose_residues = 0;
+  bool interpenetrates = false;  ///< The backbones of two copies, or of one and a fixed subunit.
 };
 
 /// A fit in two steps, for those who share the scan out: scan problem(), on any back end and in any
@@ -62,14 +69,14 @@ FitResult search_and_refine(const PreparedMap& map, const Structure& model,
                             const std::shared_ptr<const Backend>& backend = open_backend(),
                             const Log& log = {});
 
-/// Refines these poses of the model, with no search. The result has no `lcc`, and its gap is only
-/// to the other poses given.
+/// Refines these poses of the model, and gives no others and no `lcc`. Before it calls the best
+/// sure, it searches the map for rivals, on the CPU.
 FitResult refine_poses(const PreparedMap& map, const Structure& model,
                        const std::vector<Motion>& poses, const SearchOptions& options = {},
                        const Constraints& constraints = {}, const Log& log = {});
 
 /// The model's score where it stands, with zeros outside the map.
-Solution score_in_place(const PreparedMap& map, const Structure& model,
+Solution score_in_place(const PreparedMap& prepared, const Structure& model,
                         const SearchOptions& options = {}, const Log& log = {});
 
 }  // namespace sixdock

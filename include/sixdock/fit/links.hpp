@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "sixdock/fit/domains.hpp"
 #include "sixdock/restraints.hpp"
 
 namespace sixdock {
@@ -13,7 +14,11 @@ namespace sixdock {
 /// A copy of a model, in the map.
 struct PlacedCopy {
   std::size_t model = 0;  ///< Its index.
-  Motion motion;          ///< From where its file has it.
+  Motion motion;          ///< From where its file has it, once it is reshaped.
+  Pieces pieces{};
+
+  /// None if the copy has lost that atom.
+  std::optional<RestraintEnd> place_of(const RestraintEnd& end) const;
 };
 
 /// Whether some pair of its atoms lies in one model and meets it, so that it holds for any poses.

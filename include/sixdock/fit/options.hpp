@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sixdock/density/options.hpp"
+#include "sixdock/fit/domains.hpp"
 #include "sixdock/map.hpp"
 #include "sixdock/restraints.hpp"
 #include "sixdock/scan.hpp"
@@ -27,6 +28,9 @@ struct SearchOptions {
   /// Hears of each scan. While poses are refined it is called too, with all rotations done, so that
   /// it can stop that.
   Progress progress;
+
+  /// Trim what is predicted badly, and let a model's domains move against one another.
+  bool domains = false;
 };
 
 /// A ball, in Å.
@@ -48,6 +52,8 @@ struct Constraints {
   /// Of a model's links to placed subunits, how many must hold. In measured sets a fifth or more
   /// can be false, and a subunit's own few may be unluckier than that.
   double link_fraction = 0.6;
+  /// For the models in order, to draw their domains by. A model without one is split by its shape.
+  std::vector<PredictedErrors> predicted_errors{};
 };
 
 }  // namespace sixdock

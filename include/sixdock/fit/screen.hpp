@@ -18,6 +18,10 @@ struct Screened {
   Solution best;
   Confidence confidence;
   std::size_t atoms = 0;
+  Pieces pieces{};  ///< `best` is a pose of reshaped(model, pieces).
+  /// The residues of the domains that are out or found no place, such as "A:1-148". Only a pose
+  /// that leads for sure is looked at so closely.
+  std::string misfits{};
 };
 
 /// Does once what does not depend on the model, and keeps nothing of a model.
@@ -44,7 +48,7 @@ struct ScreenRow {
   std::string error;  ///< Why there is no fit.
 };
 
-/// Adds or writes screen.csv, by falling rel-z and with the failures last.
+/// Adds or writes screen.csv, by falling rel-z and with the failures last, and verdicts.csv.
 void add_screen(ResultFiles& files, std::vector<ScreenRow> rows,
                 const std::string& delimiter = ",");
 void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow> rows,
@@ -52,7 +56,7 @@ void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow>
 
 /// Adds or writes the model at a solution as STEM.pdb, or as STEM.cif if that format can't hold it.
 void add_fit(ResultFiles& files, const std::string& stem, const Structure& model,
-             const Solution& solution);
+             const Solution& solution, bool as_mmcif = false);
 void write_fit(const std::filesystem::path& directory, const std::string& stem,
                const Structure& model, const Solution& solution);
 

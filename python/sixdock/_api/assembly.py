@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
-from . import defaults, output
+from . import defaults, output, validation
 from .host import Progress, host, keeping_warnings, reporting
+from .layout import is_mmcif, to_write
 from .maps import Map, MapLike, as_map
+from .pae import PaeLike, predicted_errors
 from .restraints import RestraintsLike, read_among
 from .results import Poses, delimiter_bytes
 from .scoring import search_options
 from .structures import Structure, StructureLike, files_of, is_one_structure
+from .validation import Validation
 from .values import Floats, PathLike, counted, filled, frozen, real, whole
 
 if TYPE_CHECKING:
@@ -36,6 +39,8 @@ def assemble(
     laplace: bool | None = None,
     core_weighted: bool = defaults.SEARCH.core_weighted,
     legacy_weights: bool = defaults.SEARCH.legacy_weights,
+    domains: bool = False,
+    pae: "Sequence[PaeLike | None] | None" = None,
     full_scan: bool = False,
     backend: str = "cpu",
     threads: int | None = None,
@@ -46,6 +51,7 @@ def assemble(
     copies:     how many to place of each model: one number for all, or one for each.
     restraints: links between the models. One to a model with copies holds if any copy meets it.
                 `Structure(path, rename="B")` gives a model the chain id that the links use.
+    pae:        one for each model, or None for a model that has none. It implies `domains`.
 
     The other arguments are those of `refine`.
     """
@@ -67,8 +73,18 @@ def assemble(
         laplace=laplace,
         core_weighted=core_weighted,
         legacy_weights=legacy_weights,
+        domains=domains or pae is not None,
     )
-    constraints = filled(_core.Constraints(), link_fraction=restraint_fraction)
+    errors = [None] * len(subunits) if pae is None else list(pae)
+    if len(errors) != len(subunits):
+        raise _core.Error(
+            f"--pae has {len(errors)} for {counted(len(subunits), 'model')}; give one for each"
+        )
+    constraints = filled(
+        _core.Constraints(),
+        link_fraction=restraint_fraction,
+        predicted_errors=[predicted_errors(*pair) for pair in zip(errors, subunits, strict=True)],
+    )
     if restraints is not None:
         constraints.links = read_among(restraints, subunits, skip_missing=skip_missing)
         _count_links(constraints.links)
@@ -79,13 +95,26 @@ def assemble(
         placements = _core.assemble(
             prepared, _library_models(subunits, wanted), options, constraints, opened, host().tell
         )
-    files = [path for one in (*subunits, density, restraints) for path in files_of(one)]
+    files = [path for one in (*subunits, density, restraints, *errors) for path in files_of(one)]
     names = file_names([one.name for one in subunits], wanted)
     atoms = [one._atoms for one in subunits]
     facts = _report.assembly_facts(
         placements, density._coarse, resolution, atoms, names, constraints.links
     )
-    return Assembly(placements, subunits, wanted, density, files, facts, repeat)
+    built = Assembly(placements, subunits, wanted, density, files, facts, repeat)
+    facts["laplace"] = bool(len(built) == 1 if laplace is None else laplace)
+    facts["domain_laplace"] = laplace is None or bool(laplace)
+    if len(built):
+        placed = [
+            (Path(name).stem, built.structure(i)._atoms) for i, name in enumerate(built.names)
+        ]
+        own_domains = [one.domains for one in placements if one.solution]
+        built._validation = Validation(prepared, placed, own_domains)
+        facts["validation"] = built._validation._facts
+        built._validation._tell()
+        if any(one.verdict == "out" for one in built._validation.domains) and not options.domains:
+            host().tell(True, "predicted models like these usually fit better with --domains")
+    return built
 
 
 def _count_links(links: list[_core.Restraint]) -> None:
@@ -157,7 +186,13 @@ class Assembly(Poses):
         self._all = [(next(unused[one.model]), one) for one in placements]
         self._placed = [(name, one) for name, one in self._all if one.solution]
         self._solutions = [one.solution for one in placements if one.solution]
+        self._validation: Validation | None = None
         self._tell_what_was_placed()
+
+    @property
+    def validation(self) -> Validation | None:
+        """How well the placed subunits fit. None if there is none."""
+        return self._validation
 
     @property
     def names(self) -> list[str]:
@@ -174,35 +209,49 @@ class Assembly(Poses):
         """The name of each subunit that could not be placed, and why."""
         return [(name, one.doubt) for name, one in self._all if not one.solution]
 
-    def write(self, directory: PathLike, *, delimiter: str = ",", report: bool = True) -> None:
-        """Writes the files of `sixdock assemble`."""
-        with self._writing(directory, "assemble", r"assembly\.(pdb|cif)") as files:
+    def write(
+        self,
+        directory: PathLike,
+        *,
+        delimiter: str = ",",
+        report: bool = True,
+        format: str = "pdb",
+        plddt_to_b: bool = False,
+    ) -> None:
+        """Writes the files of `sixdock assemble`. See `Fits.write` for the last two keywords."""
+        outdated = rf"assembly\.(pdb|cif)|{validation.FILES}"
+        with self._writing(directory, "assemble", outdated) as files:
+            to_place = [one._with(to_write(one._atoms, plddt_to_b)) for one in self._subunits]
             # An earlier assembly's models may have any names.
             earlier = [path.name for path in _core.files_written_by(Path(directory), "assemble")]
             models = (name for name in earlier if name.endswith((".pdb", ".cif")))
             output.outdate(files, name_pattern(n for n in models if not n.startswith("old_")))
             placed = _core.add_assembly(
                 files,
-                _library_models(self._subunits, self._copies),
+                _library_models(to_place, self._copies),
                 [[os.fsencode(name) for name in copies] for copies in self._file_names],
                 [one for _, one in self._all],
                 delimiter_bytes(delimiter),
+                is_mmcif(format),
             )
+            if self._validation:
+                self._validation._add_to(files, delimiter_bytes(delimiter))
             self._add_view(files, self._view_lines, placed, shown=None)
             self._add_report(files, self._facts, report)
 
     def _tell_what_was_placed(self) -> None:
         tell = host().tell
         tell(False, f"Placed {len(self)} of {counted(len(self._all), 'subunit')}:")
-        tell(False, "      cc     gap    links  file")
+        tell(False, "      cc     gap    links  subunit")
         for (name, one), solution in zip(self._placed, self._solutions, strict=True):
             links = f"{one.links_met}/{one.links}"
-            tell(False, f"{solution.cc:8.3f}{one.gap:8.1f}{links:>9}  {name}")
+            tell(False, f"{solution.cc:8.3f}{one.gap:8.1f}{links:>9}  {Path(name).stem}")
         for name, why in self.failures:
             tell(True, f"{name} could not be placed: {why}")
 
     def _model_of(self, index: int) -> Structure:
-        return self._subunits[self._placed[index][1].model]
+        _, placement = self._placed[index]
+        return self._subunits[placement.model]._reshaped(placement.pieces)
 
     def _summary(self) -> str:
         return f"{len(self)} of {counted(len(self._all), 'subunit')} placed"

@@ -5,13 +5,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core, _report
-from . import chimerax, defaults
+from . import chimerax, defaults, validation
 from .host import Progress, host, keeping_warnings, reporting
+from .layout import is_mmcif, to_write
 from .maps import Map, MapLike, as_map
+from .pae import PaeLike, predicted_errors
 from .restraints import RestraintsLike, read_among
 from .results import Poses, delimiter_bytes
 from .scoring import confined, search_options
 from .structures import Structure, StructureLike, files_of, is_one_structure
+from .validation import Validation
 from .values import PathLike, counted, filled, real, whole
 from .verdict import tell_verdict
 
@@ -74,6 +77,7 @@ def fit(
         prepared = density._prepare(_core.map_for_full_scan, resolution)
         found = _search(prepared, moving, options, constraints, backend, progress).found
     facts = _report.fit_facts(found, density._coarse, resolution, moving._atoms)
+    facts["laplace"] = bool(laplace)
     return Fits(found, moving, density, files, facts, repeat)
 
 
@@ -95,6 +99,8 @@ def refine(
     restraints: RestraintsLike | None = None,
     restraint_fraction: float = defaults.CONSTRAINTS.link_fraction,
     skip_missing: bool = False,
+    domains: bool = False,
+    pae: "PaeLike | None" = None,
     search: bool = True,
     full_scan: bool = False,
     backend: str = "cpu",
@@ -113,7 +119,11 @@ def refine(
                         residue1, atom1, chain2, residue2, atom2, min, max), in angstroms.
     restraint_fraction: how many of them must hold.
     skip_missing:       go on without the links whose atoms are not there.
-    search:             if False, only refine the model from where it stands.
+    domains:            for a predicted model: trim what is predicted badly, and let the domains
+                        move against one another. The poses are then of the model in its new shape.
+    pae:                its predicted aligned error, as a file or a matrix, to draw the domains by.
+                        It implies `domains`.
+    search:             if False, refine the model from where it stands, and give no other pose.
     full_scan:          scan the map at its full resolution, as `fit` does. That is far slower.
 
     The other arguments are those of `fit`.
@@ -129,6 +139,7 @@ def refine(
         core_weighted=core_weighted,
         legacy_weights=legacy_weights,
         flip_hand=flip_hand,
+        domains=domains or pae is not None,
     )
     sources: Any = () if fixed is None else [fixed] if is_one_structure(fixed) else fixed
     placed = [Structure(one) for one in sources]
@@ -136,6 +147,7 @@ def refine(
         confined(mask, region),
         fixed=[one._atoms for one in placed],
         link_fraction=restraint_fraction,
+        predicted_errors=[predicted_errors(pae, moving)],
     )
     if restraints is not None:
         if not placed:
@@ -151,13 +163,28 @@ def refine(
             found = _core.refine_in_place(prepared, moving._atoms, options, constraints, host().log)
     if constraints.links:
         used, others = counted(found.links, "link"), len(constraints.links) - found.links
-        host().tell(False, f"{used} to the fixed chains; {others} passed over")
-    files = [path for one in (moving, density, mask, restraints, *placed) for path in files_of(one)]
+        why = ", as are those of residues left out" * bool(others and found.pieces)
+        host().tell(False, f"{used} to the fixed chains; {others} passed over{why}")
+    inputs = (moving, density, mask, restraints, pae, *placed)
+    files = [path for one in inputs for path in files_of(one)]
     mirror_image = _core.flipped(original) if original and found.flipped else None
-    coarse = _report.coarse_map(mirror_image, density._name) if mirror_image else density._coarse
+    shown = density
+    if mirror_image:
+        shown = density._with(mirror_image)
+        shown._name = density._name
+        prepared = shown._prepared_for_refining(resolution, full_scan)
     guides = [one._atoms for one in placed], constraints.links
-    facts = _report.fit_facts(found, coarse, resolution, moving._atoms, *guides, flip_hand)
-    fits = Fits(found, moving, density, files, facts, repeat, mirror_image)
+    facts = _report.fit_facts(found, shown._coarse, resolution, moving._atoms, *guides, flip_hand)
+    facts |= {"laplace": bool(not placed if laplace is None else laplace)}
+    fits = Fits(found, moving._reshaped(found.pieces), density, files, facts, repeat, mirror_image)
+    if found.confidence.copies:
+        copies = [
+            (f"fit_{i + 1}", fits.structure(i)._atoms) for i in range(found.confidence.copies)
+        ]
+        fixed_ones = [(one.name, one._atoms) for one in placed]
+        fits._validation = Validation(prepared, copies, [found.domains], fixed_ones)
+        facts["validation"] = fits._validation._facts
+        fits._validation._tell()
     tell_verdict(found, flip_hand)
     return fits
 
@@ -229,7 +256,8 @@ class Fits(Poses):
     """The poses that `fit` or `refine` found, the best first. Arrays are read-only.
 
     Pose i puts an atom a at `rotations[i] @ (a - c) + positions[i]`, where c is the mean of the
-    model's coordinates. `to_dataframe()` has a row for each, ranked from 1 as in the files.
+    model's coordinates. After `domains=True`, that is the model in its new shape, `model`.
+    `to_dataframe()` has a row for each, ranked from 1 as in the files.
     """
 
     def __init__(
@@ -249,6 +277,7 @@ class Fits(Poses):
         self._facts = facts
         self._repeat = repeat
         self._mirror_image = mirror_image
+        self._validation: Validation | None = None
         self._solutions = self._scan.solutions
         _list_the_best(self._solutions)
 
@@ -274,6 +303,16 @@ class Fits(Poses):
     def sure(self) -> bool:
         """The verdict: whether the best pose can be trusted. It never is after `fit`."""
         return isinstance(self._found, _core.FitResult) and self._found.confidence.is_sure
+
+    @property
+    def model(self) -> Structure:
+        """What the poses move: the model as it was given, or as `domains=True` has reshaped it."""
+        return self._model
+
+    @property
+    def validation(self) -> Validation | None:
+        """How well the best pose and its copies fit. None after `fit`."""
+        return self._validation
 
     @property
     def share_in_density(self) -> float | None:
@@ -309,11 +348,20 @@ class Fits(Poses):
         delimiter: str = "",
         report: bool = True,
         lcc: bool = True,
+        format: str = "pdb",
+        plddt_to_b: bool = False,
     ) -> None:
-        """Writes the files of `powerfit`: models for the best `num` poses, and lcc.mrc if `lcc`."""
-        with self._writing(directory, "powerfit", r"flipped\.mrc") as files:
-            fits = whole(num, "num", 0)
-            self._scan.add_to(files, self._model._atoms, fits, delimiter_bytes(delimiter), lcc)
+        """Writes the files of `powerfit`: models for the best `num` poses, and lcc.mrc if `lcc`.
+
+        format:     of the models: "pdb", or "cif", which keeps sequences, helices and bonds.
+        plddt_to_b: turn a prediction's pLDDT into the B-factors that refinement programs expect.
+        """
+        with self._writing(directory, "powerfit", rf"flipped\.mrc|{validation.FILES}") as files:
+            fits, between = whole(num, "num", 0), delimiter_bytes(delimiter)
+            model = to_write(self._model._atoms, plddt_to_b)
+            self._scan.add_to(files, model, fits, between, lcc, is_mmcif(format))
+            if self._validation:
+                self._validation._add_to(files, between)
             map_lines = self._view_lines
             if self._mirror_image:
                 name = Path("flipped.mrc")

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeAlias, TypeVar
 from .. import _core
 from .calls import call_text
 from .errors import WrongTypeError
+from .inputs import Inputs
 from .keywords import worded
 from .pace import Pace, duration
 
@@ -47,6 +48,10 @@ class Host:
     def reading(self, path: Path) -> AbstractContextManager[Path | _core.FileContent]:
         """Gives what a reader takes in place of an input's path."""
         return nullcontext(path)
+
+    def bytes_of(self, path: Path) -> bytes:
+        """For an input that Python itself reads."""
+        return Inputs().bytes_of(path)
 
     def open_backend(self, name: str) -> _core.Backend:
         return _core.open_backend(os.fsencode(name))

@@ -36,9 +36,18 @@ class Inputs:
     @contextmanager
     def reading(self, path: Path) -> Iterator[_core.FileContent]:
         """For one of the library's readers. A large map is never held twice."""
+        with self._noting(path) as reader:
+            yield _core.FileContent.in_pieces(os.fsencode(path), reader.next_piece, reader.size)
+
+    def bytes_of(self, path: Path) -> bytes:
+        with self._noting(path) as reader:
+            return b"".join(iter(reader.next_piece, b""))
+
+    @contextmanager
+    def _noting(self, path: Path) -> Iterator["_Reader"]:
         copy = self._scratch_file() if self._scratch_file else None
         with _opened(path, copy) as reader:
-            yield _core.FileContent.in_pieces(os.fsencode(path), reader.next_piece, reader.size)
+            yield reader
             read = reader.finish()
         if self._read.setdefault(path, read).sha256 != read.sha256:
             raise _core.Error(f"{path} changed while it was in use; try again")

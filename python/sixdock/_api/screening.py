@@ -11,6 +11,7 @@ from . import chimerax, defaults
 from .host import Host, Progress, Recall, Tried, host, hosted_by, keeping_warnings, reporting
 from .inputs import Snapshot
 from .keywords import worded
+from .layout import is_mmcif, to_write
 from .maps import Map, MapLike, as_map
 from .results import Poses, delimiter_bytes
 from .scoring import search_options
@@ -31,6 +32,7 @@ def screen(
     models: "PathLike | Iterable[StructureLike]",
     *,
     chains: str | Sequence[str] | None = None,
+    residues: str | None = None,
     min_plddt: float | None = 0,
     keep_solvent: bool = False,
     all_models: bool = False,
@@ -39,6 +41,7 @@ def screen(
     laplace: bool = defaults.SCAN.laplace,
     core_weighted: bool = defaults.SEARCH.core_weighted,
     legacy_weights: bool = defaults.SEARCH.legacy_weights,
+    domains: bool = False,
     full_scan: bool = False,
     backend: str = "cpu",
     threads: int | None = None,
@@ -48,7 +51,8 @@ def screen(
 
     models:            structures, and folders of PDB and mmCIF files. A file is read when its turn
                        comes, and again if its pose is asked for, so memory stays flat.
-    chains, min_plddt, keep_solvent, all_models: the part of each to use, as for `Structure`.
+    chains, residues, min_plddt, keep_solvent, all_models:
+                       the part of each to use, as for `Structure`.
 
     The other arguments are those of `refine`.
     """
@@ -56,7 +60,7 @@ def screen(
     resolution = real(resolution, "the resolution")
     given: Any = [models] if is_one_structure(models) else models
     sources = [one for source in given for one in _expanded(source)]
-    part: dict[str, Any] = {"chains": chains, "min_plddt": min_plddt}
+    part: dict[str, Any] = {"chains": chains, "residues": residues, "min_plddt": min_plddt}
     part |= {"keep_solvent": keep_solvent, "all_models": all_models}
     density = as_map(map)
     options = search_options(
@@ -66,6 +70,7 @@ def screen(
         laplace=laplace,
         core_weighted=core_weighted,
         legacy_weights=legacy_weights,
+        domains=domains,
     )
     opened = host().open_backend(backend)
     with reporting(progress) as show:
@@ -91,7 +96,7 @@ def screen(
         raise _core.Error(
             f"no model could be fitted; the first: {found[0].outcome}" if found else _NONE
         )
-    return Screening(sources, found, part, density, resolution, repeat)
+    return Screening(sources, found, part, density, resolution, repeat, bool(laplace))
 
 
 _NONE = "no models: name files, or folders with .pdb or .cif files"
@@ -158,7 +163,9 @@ class Screening(Poses):
         density: Map,
         resolution: float,
         repeat: str,
+        laplace: bool,
     ) -> None:
+        self._laplace = laplace
         self._part = part
         self._map = density._coarse, resolution
         self._repeat = repeat
@@ -188,16 +195,31 @@ class Screening(Poses):
         return frozen([one.fit.confidence.gap for one in self._ranked])
 
     @property
+    def sure(self) -> list[bool]:
+        """The verdict on each pose, as `Fits.sure` gives it. It says nothing of the ranking."""
+        return [one.fit.confidence.is_sure for one in self._ranked]
+
+    @property
     def failures(self) -> list[tuple[str, str]]:
         """The name of each model that was left out, and why."""
         return [(name, why) for name, why in self._outcomes if isinstance(why, str)]
 
     def write(
-        self, directory: PathLike, *, num: int = 10, delimiter: str = ",", report: bool = True
+        self,
+        directory: PathLike,
+        *,
+        num: int = 10,
+        delimiter: str = ",",
+        report: bool = True,
+        format: str = "pdb",
+        plddt_to_b: bool = False,
     ) -> None:
-        """Writes the files of `sixdock screen`, with the best `num` models in their poses."""
+        """Writes the files of `sixdock screen`, with the best `num` models in their poses.
+
+        See `Fits.write` for the last two keywords.
+        """
         with self._writing(directory, "screen", FIT_FILES) as files:
-            views = self._add_fits(files, whole(num, "num", 0))
+            views = self._add_fits(files, whole(num, "num", 0), is_mmcif(format), plddt_to_b)
             # A candidate that gives up its name to a fit is listed under its new one.
             moved = self._moved_by(files)
             outcomes = [(_name_now(name, moved), one) for name, one in self._outcomes]
@@ -209,9 +231,12 @@ class Screening(Poses):
             ]
             _core.add_screen(files, rows, delimiter_bytes(delimiter))
             self._add_view(files, self._view_lines, chimerax.fits_in(files.stage), shown=1)
-            self._add_report(files, _report.screen_facts(outcomes, *self._map, views), report)
+            facts = _report.screen_facts(outcomes, *self._map, views)
+            self._add_report(files, facts | {"laplace": self._laplace}, report)
 
-    def _add_fits(self, files: _core.ResultFiles, count: int) -> list[Any]:
+    def _add_fits(
+        self, files: _core.ResultFiles, count: int, as_mmcif: bool, plddt_to_b: bool
+    ) -> list[Any]:
         """Returns the outlines of the first, for the report."""
         views: list[Any] = []
         for i, solution in enumerate(self._solutions[:count]):
@@ -220,7 +245,11 @@ class Screening(Poses):
             except _core.Error as error:
                 host().tell(True, f"fit {i + 1} is not written: {error}")
                 continue
-            _core.add_fit(files, f"fit_{i + 1}", model, solution)
+            if misfits := self._ranked[i].fit.misfits:
+                host().tell(
+                    True, f"residues {misfits} of fit {i + 1} do not fit, or found no place"
+                )
+            _core.add_fit(files, f"fit_{i + 1}", to_write(model, plddt_to_b), solution, as_mmcif)
             # The report takes them by rank, so none may follow one that is missing.
             if len(views) == i < _report.MOST_SCREENED:
                 views.append(_report.posed_outline(model, solution))
@@ -228,21 +257,21 @@ class Screening(Poses):
 
     def _read(self, source: StructureLike, whole_of_it: bool = False) -> Structure:
         part: dict[str, Any] = self._part | (
-            {"chains": None, "min_plddt": 0} if whole_of_it else {}
+            {"chains": None, "residues": None, "min_plddt": 0} if whole_of_it else {}
         )
         with hosted_by(_Silent()):
             return Structure(source, **part)
 
     def _model_of(self, index: int) -> Structure:
-        source = self._ranked[index].source
+        _, source, fit = self._ranked[index]
         if isinstance(source, Structure):
-            return self._read(source)
+            return self._read(source)._reshaped(fit.pieces)
         # A pose is right only for the atoms that were fitted.
         path = self._moved.get(source, source)
         now = Snapshot(path) if path.is_file() else None
         if now is None or now.sha256 != self._sha256[source]:
             raise _core.Error(f"{path} has changed or gone since it was fitted")
-        return self._read(now)
+        return self._read(now)._reshaped(fit.pieces)
 
     def _summary(self) -> str:
         text = f"{counted(len(self), 'model')} fitted and {len(self.failures):,} left out"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -10,6 +11,7 @@ from .. import _core
 from . import output
 from .host import host
 from .inputs import Snapshot
+from .layout import to_write
 from .values import Floats, PathLike, counted, filled, is_gemmi, is_path, naming, numbers
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ class Structure:
     source:       the path of a PDB or mmCIF file; a gemmi Structure, Model or Chain; or (n, 3)
                   coordinates in angstroms, taken as carbon atoms CA of residues 1 to n of chain A.
     chains:       use only these, as "A,B" or ["A", "B"].
+    residues:     use only these, as "5-120,B:1-80". A range without a chain is of every chain.
     min_plddt:    drop the residues of a predicted model whose pLDDT is lower; 70 is usual.
     rename:       a new id for each of the chains that are left.
     name:         what results call it; by default, the path.
@@ -40,6 +43,7 @@ class Structure:
         source: StructureLike,
         *,
         chains: str | Sequence[str] | None = None,
+        residues: str | None = None,
         min_plddt: float | None = 0,
         rename: str | Sequence[str] | None = None,
         name: object = None,
@@ -52,8 +56,12 @@ class Structure:
         self.name: str = name_of(source) if name is None else str(name)
         self._files: list[Path] = files_of(source)
         self._atoms: _core.Structure = _atoms_of(source, self.name, options)
+        # What a PAE refers to.
+        self._whole: _core.Structure = getattr(source, "_whole", self._atoms)
         if chains is not None:
             self._atoms = _core.select_chains(self._atoms, _ids(chains))
+        if residues is not None:
+            self._atoms = _core.select_residues(self._atoms, os.fsencode(residues))
         if min_plddt:
             self._atoms = _core.select_by_plddt(self._atoms, min_plddt, host().log)
         if rename is not None:
@@ -64,8 +72,11 @@ class Structure:
         """A read-only view of shape (atoms, 3): x, y and z in angstroms."""
         return _core.coordinates(self._atoms)
 
-    def write(self, path: PathLike) -> None:
-        """Writes mmCIF if the name ends in .cif or .mmcif, and otherwise PDB. .gz may follow."""
+    def write(self, path: PathLike, *, plddt_to_b: bool = False) -> None:
+        """Writes mmCIF if the name ends in .cif or .mmcif, and otherwise PDB. .gz may follow.
+
+        plddt_to_b: turn a prediction's pLDDT into the B-factors that refinement programs expect.
+        """
         import gzip
 
         name = Path(path).name.lower()
@@ -73,7 +84,7 @@ class Structure:
         with output.staged_file(Path(path), self._files) as file:
             draft = file.with_name("draft.cif" if is_mmcif else "draft.pdb")
             with naming(draft, os.fspath(path)):
-                _core.write_structure(draft, self._atoms)
+                _core.write_structure(draft, to_write(self._atoms, plddt_to_b))
             draft.rename(file)
             if name.endswith(".gz"):
                 file.write_bytes(gzip.compress(file.read_bytes(), mtime=0))
@@ -85,9 +96,15 @@ class Structure:
         return f"<sixdock.Structure {self.name!r}: {counted(len(self), 'atom')}>"
 
     def _at(self, solution: _core.Solution) -> "Structure":
-        placed = copy(self)
-        placed._atoms = _core.moved(self._atoms, solution.motion_of(self._atoms))
-        return placed
+        return self._with(_core.moved(self._atoms, solution.motion_of(self._atoms)))
+
+    def _reshaped(self, pieces: Sequence[_core.Piece]) -> "Structure":
+        return self._with(_core.reshaped(self._atoms, pieces)) if pieces else self
+
+    def _with(self, atoms: _core.Structure) -> "Structure":
+        made = copy(self)
+        made._atoms = made._whole = atoms
+        return made
 
 
 def is_one_structure(source: object) -> bool:
@@ -134,7 +151,11 @@ def _atoms_of(source: Any, name: str, options: _core.StructureFileOptions) -> _c
             return _core.read_structure(file, options, host().log)
     rows = _gemmi_rows if _is_gemmi(source) else _carbon_rows
     models = source if is_gemmi(source, "Structure") else [source]
-    return _core.structure_from(os.fsencode(name), map(rows, models), options, host().log)
+    atoms = _core.structure_from(os.fsencode(name), map(rows, models), options, host().log)
+    if is_gemmi(source, "Structure"):
+        with suppress(RuntimeError):  # A chain's id is too long for the PDB format.
+            return _core.with_pdb_records(atoms, source.make_pdb_headers())
+    return atoms
 
 
 def _carbon_rows(source: object) -> Iterator[tuple[object, ...]]:

@@ -1,6 +1,6 @@
 """Putting the verdict on a refined fit into words."""
 
-from .. import _core
+from .. import _core, _report
 from .host import host
 from .values import counted
 
@@ -12,16 +12,24 @@ def tell_verdict(found: _core.FitResult, tried_both_hands: bool) -> None:
         return
     if found.finest_scan:
         host().log(False, f"The finest scan was at a resolution of {found.finest_scan:.1f} A")
+    if found.pieces and found.loose_residues:
+        tell(False, f"{counted(found.loose_residues, 'residue')} of low pLDDT were trimmed")
     if copies > 1:
-        tell(False, f"The first {copies} solutions are copies: they score alike and do not clash")
+        tell(False, f"The first {copies} solutions are copies: they score alike, side by side")
     tell(False, f"The best fit leads the best different pose by {gap:.1f} sigma")
     tell(False, f"{share:.0%} of its atoms lie in density")
     if gap < sure:
         tell(True, f"the best fit is in doubt: its lead is under {sure:g} sigma")
     if share < _core.sure_share:
         tell(True, f"the best fit is in doubt: only {share:.0%} of its atoms lie in density")
+    if found.interpenetrates:
+        tell(True, "the best fit is in doubt: it or its copies pass through a neighbour")
+    if any(one.is_out or not one.is_placed for one in found.domains):
+        tell(True, "the best fit is in doubt: a part of it does not fit")
     if found.mirror_fits_better:
         tell(True, "the model fits the map's mirror image, and surely; run again with --flip-hand")
+    if _report.would_gain_from_domains(found):
+        tell(True, "if its parts are loose or at the wrong angle, it fits better with --domains")
     if found.links:
         tell(False, f"It meets {found.links_met} of its {counted(found.links, 'link')}")
     if found.links == 1:

@@ -50,11 +50,13 @@ def main(argv: list[str]) -> None:
             copies=[one.copies for one in args.models],
             progress=host.wants_bar,
             full_scan=args.full_scan,
+            domains=args.domains,
+            pae=args.pae or None,
             **flags.score_keywords(args),
             **flags.link_keywords(args),
         )
         console.usage.add_busy(host.backend.description, time.perf_counter() - start)
-        result.write(args.directory, delimiter=args.delimiter, report=not args.no_report)
+        result.write(args.directory, **flags.write_keywords(args))
     host.say_where()
 
 
@@ -98,6 +100,14 @@ def make_parser() -> Parser:
     flags.add_angle_flag(parser)
     flags.add_full_scan_flag(parser)
     flags.add_model_flags(parser, chains=False)
+    flags.add_prediction_flags(parser).add_argument(
+        "--pae",
+        type=lambda text: None if text == "none" else Path(text),
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a predicted aligned error, or none: once for each model, in order; implies --domains",
+    )
     flags.add_link_flags(parser, "the models")
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)

@@ -37,6 +37,9 @@ class CommandHost(Host):
     def reading(self, path: Path) -> AbstractContextManager[_core.FileContent]:
         return self.inputs.reading(path)
 
+    def bytes_of(self, path: Path) -> bytes:
+        return self.inputs.bytes_of(path)
+
     def open_backend(self, name: str) -> _core.Backend:
         return self.backend
 

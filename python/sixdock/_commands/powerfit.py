@@ -19,7 +19,7 @@ def main(argv: list[str]) -> None:
 
 def _is_refined(args: Namespace) -> bool:
     implying = args.from_here, args.full_scan, args.flip_hand, args.fixed, args.restraints
-    return bool(args.refine or any(implying))
+    return bool(args.refine or args.domains or args.pae or any(implying))
 
 
 def search(run: Run) -> None:
@@ -39,6 +39,8 @@ def search(run: Run) -> None:
         fixed = [Structure(path, **structure_keywords(args)) for path in args.fixed]
         shared |= flags.link_keywords(args) | {
             "flip_hand": args.flip_hand,
+            "domains": args.domains,
+            "pae": args.pae,
             "search": not args.from_here,
             "full_scan": args.full_scan,
         }
@@ -46,13 +48,7 @@ def search(run: Run) -> None:
     else:
         run.quicker_way = "; --refine searches from coarse to fine, and is far quicker"
         result = fit(density, args.resolution, model, **shared)
-    result.write(
-        args.directory,
-        num=args.num,
-        delimiter=args.delimiter,
-        report=not args.no_report,
-        lcc=not args.no_lcc,
-    )
+    result.write(args.directory, num=args.num, lcc=not args.no_lcc, **flags.write_keywords(args))
 
 
 def make_parser() -> Parser:
@@ -77,6 +73,12 @@ def make_parser() -> Parser:
         help="accepted for powerfit-em's scripts, and ignored",
     )
     _add_refinement_flags(parser)
+    flags.add_prediction_flags(parser).add_argument(
+        "--pae",
+        type=Path,
+        metavar="FILE",
+        help="draw the domains by this predicted aligned error (JSON or npz); implies --domains",
+    )
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)
     add_backend_flags(parser, gpu_takes_device=True)

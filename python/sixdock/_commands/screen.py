@@ -55,16 +55,16 @@ def _screen(parser: Parser, args: Namespace, console: Console, world: "World | N
             args.resolution,
             paths,
             chains=args.chain,
+            residues=args.residues,
             min_plddt=args.min_plddt,
+            domains=args.domains,
             progress=host.wants_bar and not world,
             **structure_keywords(args),
             full_scan=args.full_scan,
             **flags.score_keywords(args),
         )
         _summarise(result, console)
-        result.write(
-            args.directory, num=args.num, delimiter=args.delimiter, report=not args.no_report
-        )
+        result.write(args.directory, num=args.num, **flags.write_keywords(args))
         host.say_where()
 
 
@@ -206,6 +206,7 @@ def make_parser() -> Parser:
     )
     parser.add_argument("--resume", action="store_true", help="accepted: a screen always resumes")
     parser.add_argument("--mpi", action="store_true", help="share the models among MPI ranks")
+    flags.add_prediction_flags(parser)
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)
     add_backend_flags(parser, gpu_takes_device=True)

@@ -12,6 +12,8 @@ from .jobs import (
     interaction_facts,
     posed_outline,
     screen_facts,
+    validation_facts,
+    would_gain_from_domains,
 )
 from .record import Facts
 
@@ -28,6 +30,8 @@ __all__ = [
     "posed_outline",
     "record",
     "screen_facts",
+    "validation_facts",
+    "would_gain_from_domains",
 ]
 
 PAGE = "report.html"

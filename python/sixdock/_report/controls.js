@@ -7,8 +7,10 @@ function addElement(parent, name, properties = {}) {
 }
 
 class Controls {
-  constructor(view) {
+  /** `fields` has one for each of the scene's grids. */
+  constructor(view, fields) {
     this.view = view;
+    this.fields = fields;
     this.pending = new Map();
   }
 
@@ -32,15 +34,17 @@ class Controls {
   /** `show` is given the step, from 0 to `last`, and returns its label. */
   addSlider(name, last, start, show) {
     const text = show(start);
-    if (last === 0) return;
+    if (last === 0) return null;
     const row = addElement(byId('sliders'), 'label');
     addElement(row, 'b', {textContent: name});
     const input = addElement(row, 'input', {type: 'range', min: 0, max: last, value: start});
     const output = addElement(row, 'output', {textContent: text});
     input.oninput = () => this.change(name, () => output.textContent = show(input.valueAsNumber));
+    return input;
   }
 
-  addSurfaceSlider({grid, slider, levels}, field) {
+  addSurfaceSlider({grid, slider, levels}) {
+    const field = this.fields.get(grid);
     if (levels) {
       this.addSlider(slider, levels.length - 1, levels.length - 1, step => {
         this.view.setSurface(field.envelope(levels[step][0] - grid.base), 0.42);
@@ -48,17 +52,41 @@ class Controls {
       });
       return;
     }
-    this.addSlider(slider, 254, field.threshold() - 1, step => {
-      this.view.setSurface(field.contour(step + 1), 0.14);
-      return String(Number((grid.base + (step + 0.5) * grid.unit).toPrecision(3)));
+    this.contour = this.addSlider(slider, 254, field.threshold() - 1, step => {
+      const {base, unit} = this.shownGrid();
+      this.view.setSurface(this.fields.get(this.shownGrid()).contour(step + 1), 0.14);
+      return String(Number((base + (step + 0.5) * unit).toPrecision(3)));
+    });
+  }
+
+  shownGrid() {
+    return this.view.isClose ? this.view.frame.close_up : this.view.scene.surface.grid;
+  }
+
+  /** Makes a change after which the other map may be due, with its own contour and camera. */
+  withMapFollowing(change) {
+    const before = this.contour && this.shownGrid();
+    change();
+    if (!before || before === this.shownGrid()) return;
+    this.contour.value = this.fields.get(this.shownGrid()).threshold() - 1;
+    this.contour.oninput();
+    this.change('reset', () => this.view.reset());
+  }
+
+  addSlabSlider() {
+    const thicknesses = [8, 12, 16, 24, 32, 48, 64, 96, Infinity];
+    this.addSlider('Slab', thicknesses.length - 1, thicknesses.length - 1, step => {
+      this.view.slab = thicknesses[step];
+      return Number.isFinite(this.view.slab) ? `${this.view.slab} Å thick` : 'all';
     });
   }
 
   addSwitch(name) {
     const button = Object.assign(document.createElement('button'), {textContent: name});
-    button.setAttribute('aria-pressed', true);
+    button.setAttribute('aria-pressed', this.view.shown[name]);
     button.onclick = () => this.act(() => {
-      this.view.shown[name] = !this.view.shown[name];
+      this.withMapFollowing(() => this.view.shown[name] = !this.view.shown[name]);
+      this.view.setFrame(this.view.frame);
       button.setAttribute('aria-pressed', this.view.shown[name]);
     });
     byId('buttons').prepend(button);
@@ -102,14 +130,21 @@ class Controls {
 async function showScene(scene) {
   const {surface, frames} = scene;
   const view = new View(scene, document.querySelector('canvas'), byId('numbers'));
-  const controls = new Controls(view);
-  const field = surface && new Field(surface.grid, await inflate(surface.grid.values));
-  if (surface?.levels) controls.addSurfaceSlider(surface, field);
+  const fields = new Map();
+  for (const grid of [surface?.grid, ...frames.map(frame => frame.close_up)].filter(Boolean)) {
+    fields.set(grid, new Field(grid, await inflate(grid.values)));
+  }
+  const controls = new Controls(view, fields);
+  if (surface?.levels) controls.addSurfaceSlider(surface);
   controls.addSlider(scene.slider, Math.max(frames.length - 1, 0), 0, step => {
-    view.setFrame(frames[step] ?? view.frame);
+    controls.withMapFollowing(() => view.setFrame(frames[step] ?? view.frame));
     return view.frame.label;
   });
-  if (surface && !surface.levels) controls.addSurfaceSlider(surface, field);
+  if (surface && !surface.levels) {
+    controls.addSurfaceSlider(surface);
+    controls.addSlabSlider();
+  }
+  if (fields.size > 1) controls.addSwitch('Close-up');
   if (frames.some(frame => frame.links.length)) controls.addSwitch('Links');
   if (surface) controls.addSwitch('Surface');
   for (const [name, colour] of scene.legend) {

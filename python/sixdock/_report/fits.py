@@ -1,10 +1,11 @@
 """The reports of `powerfit`, `sixdock screen` and `sixdock assemble`."""
 
+from collections import Counter
 from itertools import cycle
 from typing import Literal
 
 from .. import _core
-from . import scene
+from . import scene, validation
 from .markup import (
     Content,
     Html,
@@ -21,10 +22,11 @@ from .markup import (
 from .record import Facts
 
 _SURE = _core.sure_gap
-_SCORES = (
-    "cc is the correlation with the map, and rel-z is that in standard errors, or sigma. "
-    "The sigma is a ruler, and gives no probability."
-)
+_KINDS_OF_CC = {
+    True: ("filtered cc", "Laplace-filtered map, which brings out edges and gives lower numbers"),
+    False: ("unfiltered cc", "unfiltered map, which is high even for many wrong poses"),
+    None: ("cc", "map"),  # The first release did not record it.
+}
 
 _Answer = tuple[Literal["sure", "doubt", "bad"], str, list[str]]
 
@@ -32,10 +34,16 @@ _Answer = tuple[Literal["sure", "doubt", "bad"], str, list[str]]
 def fit_content(facts: Facts) -> Content:
     fits, sections, figures = facts["fits"], [], []
     if fits:
-        figures = [(f"{fits[0]['cc']:.3f}", "best cc"), (f"{fits[0]['rel_z']:.1f}", "its rel-z")]
+        figures = [
+            (f"{fits[0]['cc']:.3f}", f"best {_cc(facts)}"),
+            (f"{fits[0]['rel_z']:.1f}", "its rel-z"),
+        ]
         if confidence := facts.get("confidence"):
             figures.append((f"{confidence['gap']:.1f}", "sigma ahead of any different pose"))
-        sections = [_fits(facts), *_links("Links of fit 1", fits[0]["links"])]
+        if found := facts.get("validation"):
+            figures += validation.figures(found)
+            sections = validation.sections(found, facts["resolution"], _cc(facts))
+        sections += [_fits(facts), *_links("Links of fit 1", fits[0]["links"])]
     inputs = f"{file_name(facts['model'])} in {_map_text(facts)}"
     return Content("Density fit", inputs, *_fit_answer(facts), figures, _fit_scene(facts), sections)
 
@@ -67,13 +75,13 @@ def _fit_answer(facts: Facts) -> _Answer:
     ]
     if copies > 1:
         headline = f"The model fits in {copies} places" if is_sure else headline
-        reasons.insert(0, f"Fits 1 to {copies} are copies: they score alike and do not clash.")
+        reasons.insert(0, f"Fits 1 to {copies} are copies: they score alike, side by side.")
     if (share := facts["confidence"].get("in_density")) is not None:
         reasons.append(f"{share:.0%} of its atoms lie in density.")
         if share < _core.sure_share:
             is_sure, headline = False, "The best fit is in doubt: too little of it lies in density"
     if facts["confidence"].get("mirror_fits_better"):
-        headline = "The model fits the map's mirror image"
+        is_sure, headline = False, "The model fits the map's mirror image"
         reasons.append("In the other hand the fit is sure. Run again with --flip-hand.")
     if links := fits[0]["links"]:
         met = sum(one["met"] for one in links)
@@ -88,6 +96,21 @@ def _fit_answer(facts: Facts) -> _Answer:
         reasons.append(f"The map's {which} leads the other hand by {hand['gap']:.1f} sigma.")
         if hand["gap"] < _SURE:
             is_sure, headline = False, f"{headline}, and the map's hand is not settled"
+    if found := facts.get("validation"):
+        faults = validation.faults(found)
+        if faults and gap >= _SURE and not facts["confidence"]["sure"]:
+            is_sure, headline = False, "A part of the model fits, and a part does not"
+        reasons += faults + validation.remarks(found)
+        if any(one["turn"] for own in found["domains"] for one in own):
+            reasons.append(
+                "Since it was reshaped to fit, its lead is at most that of the part found first."
+            )
+    if trimmed := facts["confidence"].get("trimmed"):
+        reasons.append(f"Trimmed for low pLDDT: {counted(trimmed, 'residue')}.")
+    if facts["confidence"].get("wants_domains"):
+        reasons.append(
+            "If its parts are loose or at the wrong angle, --domains will fit it better."
+        )
     return "sure" if is_sure else "doubt", headline, reasons
 
 
@@ -100,18 +123,37 @@ def _fit_scene(facts: Facts) -> Facts:
     ]
     bodies += [scene.body(i + 1, scene.GREY, otherwise="shown") for i in range(len(fixed))]
     frames = [
-        scene.frame(f"fit {i + 1} · {_scores_text(one)}", [i], scene.measured(one["links"]))
+        scene.frame(f"fit {i + 1} · {_scores_text(one, facts)}", [i], scene.measured(one["links"]))
         for i, one in enumerate(fits)
     ]
-    legend = [("the fit", scene.TEAL)] * bool(fits) + [("copies", scene.PALE_TEAL)] * (copies > 1)
+    legend = [("other fits" if "validation" in facts else "the fit", scene.TEAL)] * bool(fits)
+    legend += [("copies", scene.PALE_TEAL)] * (copies > 1)
     legend += [("fixed", scene.GREY)] * bool(fixed)
-    return scene.in_map(facts["map"], [facts["model"], *fixed], bodies, frames, "Fit", legend)
+    view = scene.in_map(facts["map"], [facts["model"], *fixed], bodies, frames, "Fit", legend)
+    return _with_fit_shown(view, facts, 0)
+
+
+def _with_fit_shown(view: Facts, facts: Facts, first_frame: int) -> Facts:
+    """The validated models are the first bodies, and have a frame each from `first_frame` on."""
+    if found := facts.get("validation"):
+        for body, stretches in zip(view["bodies"], found["residues"], strict=False):
+            if stretches:
+                body["by_fit"] = len(view["molecules"])
+                view["molecules"].append(validation.coloured(stretches) | {"marks": []})
+        for frame, grid in zip(view["frames"][first_frame:], found["close_ups"], strict=False):
+            frame["close_up"] = grid
+        view["shades"] = [colour for _, colour in validation.SHADES]
+        view["legend"] += validation.LEGEND
+        view["caption"] += (
+            " Close-up shows its full detail round a fit that is coloured by residue."
+        )
+    return view
 
 
 def _fits(facts: Facts) -> Html:
     fits = facts["fits"]
     copies = facts.get("confidence", {}).get("copies", 0)
-    columns = {"fit": "number", "cc": "number", "rel-z": "number", "": "wide"}
+    columns = {"fit": "number", _cc(facts): "number", "rel-z": "number", "": "wide"}
     columns |= {"links met": "number"} if fits[0]["links"] else {}
     rows = []
     for i, one in enumerate(fits):
@@ -121,18 +163,19 @@ def _fits(facts: Facts) -> Html:
             row.append(f"{sum(link['met'] for link in one['links'])} of {len(one['links'])}")
         rows.append(row)
     more = f" solutions.out has all {facts['solutions']:,}." * (facts["solutions"] > len(fits))
-    return section("Fits", _SCORES + more, table(columns, rows))
+    return section("Fits", _scores_note(facts) + more, table(columns, rows))
 
 
 def screen_content(facts: Facts) -> Content:
-    models = facts["models"]
+    models = _with_labels(facts["models"])
+    facts = facts | {"models": models}
     shown = [(rank, one) for rank, one in enumerate(models, 1) if "pose" in one]
     view = scene.in_map(
         facts["map"],
         [one["model"] for _, one in shown],
         [scene.body(i, scene.TEAL, one["pose"]) for i, (_, one) in enumerate(shown)],
         [
-            scene.frame(f"{rank}. {file_name(one)} · {_scores_text(one)}", [i])
+            scene.frame(f"{rank}. {one['label']} · {_scores_text(one, facts)}", [i])
             for i, (rank, one) in enumerate(shown)
         ],
         "Model",
@@ -153,29 +196,47 @@ def screen_content(facts: Facts) -> Content:
     return Content("Screen", inputs, *_screen_answer(facts), figures, view, sections)
 
 
+def _with_labels(models: list[Facts]) -> list[Facts]:
+    """A model goes by its file's name, or by its whole path if another file has that name."""
+    counts = Counter(map(file_name, models))
+    return [
+        one | {"label": file_name(one) if counts[file_name(one)] == 1 else one["name"]}
+        for one in models
+    ]
+
+
+def _is_sure(model: Facts) -> bool:
+    """The first release recorded only the gap."""
+    return bool(model.get("sure", model["gap"] >= _SURE))
+
+
 def _screen_answer(facts: Facts) -> _Answer:
     if not facts["models"]:
         return "bad", "No model could be fitted", []
     best, *others = facts["models"]
     close = [one for one in others if best["rel_z"] - one["rel_z"] < _SURE]
-    is_placed = best["gap"] >= _SURE
-    headline = f"{file_name(best)} fits the map best"
+    is_placed = _is_sure(best)
+    headline = f"{best['label']} fits the map best"
     if not others:
-        headline, reasons = f"{file_name(best)} is the only model that was fitted", []
+        headline, reasons = f"{best['label']} is the only model that was fitted", []
     elif close:
-        headline = f"{file_name(best)} scores best, but does not stand out"
-        names = listed([file_name(one) for one in close[:3]]) + ", among others" * (len(close) > 3)
+        headline = f"{best['label']} scores best, but does not stand out"
+        names = listed([one["label"] for one in close[:3]]) + ", among others" * (len(close) > 3)
         reasons = [f"Within {_SURE:g} sigma of it: {names}."]
     else:
         lead = best["rel_z"] - others[0]["rel_z"]
-        reasons = [f"It leads the next model, {file_name(others[0])}, by {lead:.1f} sigma."]
+        reasons = [f"It leads the next model, {others[0]['label']}, by {lead:.1f} sigma."]
         headline += "" if is_placed else ", but its pose is in doubt"
     reasons.append(
-        f"Its pose is {'sure' if is_placed else 'in doubt'}: it leads the best different pose by "
+        f"Its pose is {'sure' if is_placed else 'in doubt'}. It leads the best different pose by "
         f"{best['gap']:.1f} sigma, and {_SURE:g} or more counts as sure."
         + f" It fits in {best['copies']:.0f} places."
         * (best["copies"] > 1)
     )
+    if best.get("in_density", 1) < _core.sure_share:
+        reasons.append(f"Only {best['in_density']:.0%} of its atoms lie in density.")
+    if best.get("misfits"):
+        reasons.append(f"Residues {best['misfits']} do not fit, or found no place.")
     if facts["left_out"]:
         reasons.append(f"{counted(facts['left_out'], 'file')} could not be read or fitted.")
     return "sure" if is_placed and not close else "doubt", headline, reasons
@@ -184,13 +245,13 @@ def _screen_answer(facts: Facts) -> _Answer:
 def _ranking(facts: Facts) -> Html:
     models = facts["models"]
     columns = {"rank": "number", "model": "name", "rel-z": "number", "": "wide"}
-    columns |= dict.fromkeys(("cc", "gap", "copies", "atoms"), "number")
+    columns |= dict.fromkeys((_cc(facts), "gap", "copies", "atoms"), "number")
     rows = (
         [
             str(rank),
-            tag("span", file_name(one), title=one["name"]),
+            tag("span", one["label"], title=one["name"]),
             f"{one['rel_z']:.1f}",
-            _bar(one, models[0], "model" if one["gap"] >= _SURE else "faint"),
+            _bar(one, models[0], "model" if _is_sure(one) else "faint"),
             f"{one['cc']:.3f}",
             f"{one['gap']:.1f}",
             f"{one['copies']:.0f}",
@@ -199,8 +260,8 @@ def _ranking(facts: Facts) -> Html:
         for rank, one in enumerate(models, 1)
     )
     note = (
-        f"{_SCORES} rel-z grows with the size of a model that is right, so a whole subunit ranks "
-        "above its fragments. A bar is in colour if the model's pose is sure."
+        f"{_scores_note(facts)} rel-z grows with the size of a model that is right, so a whole "
+        "subunit ranks above its fragments. A bar is in colour if the model's pose is sure."
     )
     note += f" screen.csv has all {facts['fitted']:,}." * (facts["fitted"] > len(models))
     return section("Ranking", note, table(columns, rows))
@@ -213,17 +274,22 @@ def assembly_content(facts: Facts) -> Content:
     frames = [scene.frame("all", range(len(placed)), scene.measured(links))] * (len(placed) > 1)
     for i, one in enumerate(placed):
         own = scene.measured([link for link in links if i in link["copies"]])
-        frames.append(scene.frame(f"{one['name']} · {_scores_text(one)}", [i], own))
+        frames.append(scene.frame(f"{one['name']} · {_scores_text(one, facts)}", [i], own))
     painted = list(zip(placed, colours, strict=True))
     bodies = [scene.body(one["model"], colour, one["pose"], "pale") for one, colour in painted]
     legend = [(one["name"], c) for one, c in painted] * (len(placed) <= len(scene.SUBUNITS))
     view = scene.in_map(facts["map"], facts["models"], bodies, frames, "Subunit", legend)
+    view = _with_fit_shown(view, facts, len(frames) - len(placed))
     figures = [(f"{len(placed)} of {len(subunits)}", "subunits placed")]
     if placed:
         figures.append((f"{min(one['gap'] for one in placed):.1f}", "sigma, their least lead"))
     if links:
         figures.append((f"{sum(one['met'] for one in links)} of {len(links)}", "links met"))
-    sections = [_subunits(subunits), *_links("Links between placed subunits", links)]
+    sections = [_subunits(facts), *_links("Links between placed subunits", links)]
+    if found := facts.get("validation"):
+        figures += validation.figures(found)
+        domain_cc = _cc({"laplace": facts.get("domain_laplace")})
+        sections += validation.sections(found, facts["resolution"], domain_cc)
     inputs = f"{counted(len(subunits), 'subunit')} in {_map_text(facts)}"
     return Content("Assembly", inputs, *_assembly_answer(facts), figures, view, sections)
 
@@ -245,28 +311,44 @@ def _assembly_answer(facts: Facts) -> _Answer:
     if missed := [one["number"] for one in facts["links"] if not one["met"]]:
         which = f"link{'s' * (len(missed) > 1)} {listed(missed, 12)}"
         reasons.append(f"The assembly misses {which}, which may be false.")
+    faults = validation.faults(facts["validation"]) if "validation" in facts else []
+    if "validation" in facts:
+        reasons += faults + validation.remarks(facts["validation"])
     if doubts:
         return "doubt", f"{len(placed)} of the {len(subunits)} subunits found a place", reasons
     headline = f"All {len(placed)} subunits" if len(placed) > 1 else "The subunit"
-    return "doubt" if unsure else "sure", f"{headline} found a place", reasons
+    headline += " found a place" + ", but some parts do not fit" * bool(faults)
+    return "doubt" if unsure or faults else "sure", headline, reasons
 
 
-def _subunits(subunits: list[Facts]) -> Html:
+def _subunits(facts: Facts) -> Html:
     columns = {"subunit": "name", "placed": "text"}
-    columns |= dict.fromkeys(("cc", "rel-z", "gap", "links met"), "number") | {"doubt": "wide"}
+    has_links = any(one.get("links") for one in facts["subunits"])
+    has_doubts = any("doubt" in one for one in facts["subunits"])
+    columns |= dict.fromkeys((_cc(facts), "rel-z", "gap", *["links met"] * has_links), "number")
+    columns["doubt" * has_doubts] = "wide"
 
     def row(one: Facts) -> list[str]:
         gap = f"{one['gap']:.1f}"
         if "doubt" in one:
-            return [one["name"], chip("no", "undecided"), "", "", gap, "", one["doubt"]]
+            return [
+                one["name"],
+                chip("no", "undecided"),
+                "",
+                "",
+                gap,
+                *[""] * has_links,
+                one["doubt"],
+            ]
         met = f"{one['links_met']} of {one['links']}" if one["links"] else ""
         scores = [f"{one['cc']:.3f}", f"{one['rel_z']:.1f}"]
-        return [one["name"], chip("yes", "kept"), *scores, gap, met, ""]
+        return [one["name"], chip("yes", "kept"), *scores, gap, *[met] * has_links, ""]
 
     note = (
-        f"{_SCORES} The gap is a subunit's lead over the best other place that it might have had."
+        f"{_scores_note(facts)} Each subunit is scored with the others subtracted. The gap is its "
+        "lead over the best other place that it might have had."
     )
-    return section("Subunits", note, table(columns, map(row, subunits)))
+    return section("Subunits", note, table(columns, map(row, facts["subunits"])))
 
 
 def _links(title: str, links: list[Facts]) -> list[Html]:
@@ -292,8 +374,19 @@ def _bar(fit: Facts, best: Facts, kind: str) -> Html:
     return bar(fit["rel_z"] / best["rel_z"] if best["rel_z"] > 0 else 0, kind=kind)
 
 
-def _scores_text(fit: Facts) -> str:
-    return f"cc {fit['cc']:.3f} · rel-z {fit['rel_z']:.1f}"
+def _cc(facts: Facts) -> str:
+    return _KINDS_OF_CC[facts.get("laplace")][0]
+
+
+def _scores_note(facts: Facts) -> str:
+    return (
+        f"cc is the correlation with the {_KINDS_OF_CC[facts.get('laplace')][1]}. rel-z is that in "
+        "standard errors, or sigma. The sigma is a ruler, and gives no probability."
+    )
+
+
+def _scores_text(fit: Facts, facts: Facts) -> str:
+    return f"{_cc(facts)} {fit['cc']:.3f} · rel-z {fit['rel_z']:.1f}"
 
 
 def _map_text(facts: Facts) -> str:

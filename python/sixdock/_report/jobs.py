@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from .. import _core
 from . import record
@@ -10,6 +11,7 @@ from .record import Facts
 MOST_SCREENED = 20  # Of a screen's models, those that can be in the view.
 _MOST_ROWS = 100
 _MOST_COORDINATES = 450_000  # Of the screened models in the view, together.
+_MOST_CLOSE_UP_BYTES = 3_000_000  # Of all the close-ups, as the page holds them.
 
 
 def coarse_map(density: _core.Map, name: str) -> Facts:
@@ -53,11 +55,13 @@ def fit_facts(
     judged = result if isinstance(result, _core.FitResult) else None
     solutions = (result.found if isinstance(result, _core.FitResult) else result).solutions
     copies = judged.confidence.copies if judged else 0
-    placed = [_core.PlacedCopy(index, _core.Motion()) for index in range(1, len(fixed) + 1)]
+    placed = [_core.PlacedCopy(index, _core.Motion(), []) for index in range(1, len(fixed) + 1)]
+    pieces = judged.pieces if judged else []
+    shaped = _core.reshaped(model, pieces)
 
     def row(solution: _core.Solution) -> Facts:
-        motion = solution.motion_of(model)
-        together = [_core.PlacedCopy(0, motion), *placed]
+        motion = solution.motion_of(shaped)
+        together = [_core.PlacedCopy(0, motion, pieces), *placed]
         spans = _core.placed_links(links, [model, *fixed], together, touching=0)
         pose = _core.recorded_pose(motion)
         return {"cc": solution.cc, "rel_z": solution.rel_z, "pose": pose, "links": spans}
@@ -65,7 +69,7 @@ def fit_facts(
     facts = {
         "map": density,
         "resolution": resolution,
-        "model": outline(model),
+        "model": outline(shaped),
         "fixed": [outline(one) for one in fixed],
         "solutions": len(solutions),
         "fits": [row(one) for one in solutions[: min(max(copies + 5, 20), _MOST_ROWS)]],
@@ -76,10 +80,53 @@ def fit_facts(
             "gap": judged.confidence.gap,
             "in_density": judged.confidence.share_in_density,
             "mirror_fits_better": judged.mirror_fits_better,
+            "sure": judged.confidence.is_sure,
+            "wants_domains": would_gain_from_domains(judged),
+            "trimmed": judged.loose_residues if pieces else 0,
         }
         if both_hands:
             facts["hand"] = {"flipped": judged.flipped, "gap": judged.hand_gap}
     return {"job": "powerfit", **facts}
+
+
+def would_gain_from_domains(found: _core.FitResult) -> bool:
+    """If it was fitted whole, and a domain is out or a tenth of it is predicted badly."""
+    kept = sum(one.size for one in found.domains)
+    is_loose = 9 * found.loose_residues > kept
+    return not found.pieces and (is_loose or any(one.is_out for one in found.domains))
+
+
+def validation_facts(
+    found: _core.Validation,
+    names: Sequence[str],
+    domains: Sequence[Sequence[Any]],
+    prepared: _core.PreparedMap,
+    shown: Sequence[_core.Structure],
+) -> Facts:
+    """`shown` are the first of the placed models: those whose residues and close-ups are kept."""
+    close_ups, room = [], _MOST_CLOSE_UP_BYTES
+    for model in shown:
+        close_ups.append(record.packed(_core.coarse_density(_core.density_round(prepared, model))))
+        if (room := room - len(close_ups[-1]["values"])) < 0:
+            break
+    clashes = [
+        {
+            "between": [names[one.first], names[one.second]],
+            "pairs": one.pairs,
+            "backbone_pairs": one.backbone_pairs,
+            "interpenetrates": one.interpenetrates,
+        }
+        for one in found.clashes
+    ]
+    return {
+        "names": list(names),
+        "residues": _core.residue_fits(found)[: len(shown)],
+        "domains": [[one._asdict() for one in own] for own in domains],
+        "clashes": clashes,
+        "fsc": [[round(one.resolution, 2), round(one.correlation, 3)] for one in found.fsc],
+        "fsc_resolution": found.fsc_resolution,
+        "close_ups": close_ups,
+    }
 
 
 def screen_facts(
@@ -102,6 +149,9 @@ def screen_facts(
             "gap": fit.confidence.gap,
             "copies": fit.confidence.copies,
             "atoms": fit.atoms,
+            "sure": fit.confidence.is_sure,
+            "in_density": fit.confidence.share_in_density,
+            "misfits": fit.misfits,
         }
         for name, fit in ranked[:_MOST_ROWS]
     ]
@@ -126,12 +176,16 @@ def assembly_facts(
 ) -> Facts:
     """`names` has a file's name for each copy of each model."""
     stems = [(Path(name).stem for name in copies) for copies in names]
-    subunits, placed = [], []
+    subunits, placed, shapes = [], [], list(models)
     for one in placements:
         row = {"name": next(stems[one.model]), "model": one.model, "gap": one.gap}
         if fit := one.solution:
-            motion = fit.motion_of(models[one.model])
-            placed.append(_core.PlacedCopy(one.model, motion))
+            shaped = _core.reshaped(models[one.model], one.pieces)
+            if one.pieces:  # This copy has a shape of its own.
+                row["model"] = len(shapes)
+                shapes.append(shaped)
+            motion = fit.motion_of(shaped)
+            placed.append(_core.PlacedCopy(one.model, motion, one.pieces))
             row |= {"cc": fit.cc, "rel_z": fit.rel_z, "pose": _core.recorded_pose(motion)}
             subunits.append(row | {"links": one.links, "links_met": one.links_met})
         else:
@@ -139,7 +193,7 @@ def assembly_facts(
     facts = {
         "map": density,
         "resolution": resolution,
-        "models": [outline(model) for model in models],
+        "models": [outline(model) for model in shapes],
         "subunits": subunits,
         "links": _core.placed_links(links, models, placed, touching=None),
     }

@@ -1,5 +1,7 @@
 // All the use of WebGL.
 
+const IN_PLACE = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
+
 const VERTEX_SHADER = `#version 300 es
   layout(location = 0) in vec3 position;
   layout(location = 1) in vec3 normal;
@@ -19,9 +21,10 @@ const FRAGMENT_SHADER = `#version 300 es
   in vec3 facing;
   in float depth;
   uniform vec4 colour;
-  uniform float fog;
+  uniform float fog, slab;
   out vec4 pixel;
   void main() {
+    if (abs(depth) > slab) discard;
     vec3 n = normalize(facing);
     float lit = max(dot(n, normalize(vec3(-0.35, 0.5, 0.8))), 0.0);
     float rim = 1.0 - min(abs(n.z), 1.0);
@@ -48,7 +51,7 @@ class Painter {
       throw new Error(`WebGL refused its shaders (${gl.getProgramInfoLog(this.program)})`);
     }
     gl.useProgram(this.program);
-    this.uniforms = Object.fromEntries(['turn', 'shift', 'stretch', 'colour', 'fog'].map(
+    this.uniforms = Object.fromEntries(['turn', 'shift', 'stretch', 'colour', 'fog', 'slab'].map(
         name => [name, gl.getUniformLocation(this.program, name)]));
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
@@ -80,8 +83,9 @@ class Painter {
 
   /**
    * An item is a `shape` with a `colour`, and perhaps a `pose` or an `opacity`. Those come last.
+   * Only a `slab` of so many Å about the camera's centre is drawn.
    */
-  paint(items, camera) {
+  paint(items, camera, slab) {
     const {gl, uniforms} = this;
     const {canvas} = gl;
     const sides = [canvas.clientWidth, canvas.clientHeight];
@@ -93,7 +97,8 @@ class Painter {
     const stretch = [...sides.map(side => 2 * camera.zoom / side), -1 / (range * camera.radius)];
     gl.uniform3fv(uniforms.stretch, stretch);
     gl.uniform1f(uniforms.fog, 0.55 * range);
-    for (const {shape, colour, pose = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0], opacity = 1} of items) {
+    gl.uniform1f(uniforms.slab, Math.min(slab / 2 / (range * camera.radius), 1));
+    for (const {shape, colour, pose = IN_PLACE, opacity = 1} of items) {
       const columns = [0, 1, 2].map(j => [pose[j], pose[3 + j], pose[6 + j]]);
       gl.uniformMatrix3fv(uniforms.turn, false, camera.axes.flatMap(row => rotate(columns, row)));
       gl.uniform3fv(uniforms.shift, rotate(camera.axes, subtract(pose.slice(9), camera.centre)));

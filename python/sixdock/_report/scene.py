@@ -2,6 +2,8 @@
 
 A scene has `bodies`, each a molecule in a pose, and `frames`, each a step of a slider that picks
 some of the bodies and has links of its own. A body that is not picked is hidden, pale or shown.
+One that is picked alone gives way to its molecule `by_fit`, if it has one, whose residues each have
+one of the scene's `shades`. A frame may have a `close_up` of the map.
 """
 
 from collections.abc import Sequence

@@ -64,17 +64,27 @@ function spline(points, steps) {
   });
 }
 
-/** The more residues there are in the scene, the plainer and thicker each is drawn. */
-function backboneMesh(stretches, residuesInScene) {
+/**
+ * A mesh for each of the residues' `shades`, if they have any. The more residues there are in the
+ * scene, the plainer and thicker each is drawn.
+ */
+function backboneMeshes(stretches, shades, residuesInScene) {
   const [steps, sides, radius] = residuesInScene < 2500 ? [6, 10, 0.7] :
       residuesInScene < 12000                           ? [4, 7, 0.85] :
       residuesInScene < 40000                           ? [2, 5, 1.1] :
                                                           [1, 4, 1.5];
-  const mesh = new Mesh();
-  for (const points of stretches) {
-    mesh.addTube(spline(points, steps), points.length > 1 ? radius : Math.max(radius, 1.3), sides);
-  }
-  return mesh;
+  const meshes = new Map();
+  stretches.forEach((points, n) => {
+    const curve = spline(points, steps);
+    const shadeAt = i => shades?.[n][Math.round(i / steps)];
+    const thickness = points.length > 1 ? radius : Math.max(radius, 1.3);
+    for (let first = 0, end = 1; first < curve.length; first = end++) {
+      while (end < curve.length && shadeAt(end) === shadeAt(first)) ++end;
+      if (!meshes.has(shadeAt(first))) meshes.set(shadeAt(first), new Mesh());
+      meshes.get(shadeAt(first)).addTube(curve.slice(first, end + 1), thickness, sides);
+    }
+  });
+  return meshes;
 }
 
 function ballsMesh(points, radius) {

@@ -22,12 +22,18 @@ class View {
     this.labels = [];
     this.surface = null;
     this.surfacePoints = [];
-    this.shown = {Surface: true, Links: true};
+    this.shown = {Surface: true, Links: true, 'Close-up': false};
+    this.slab = Infinity;
   }
 
+  get isClose() { return this.shown['Close-up'] && Boolean(this.frame.close_up); }
+
   visibleBodies() {
-    return this.scene.bodies.map((body, i) => ({...body, isPicked: this.frame.picked.includes(i)}))
-        .filter(body => body.isPicked || body.otherwise !== 'hidden');
+    const {picked} = this.frame;
+    const byFit = body => ({...body, molecule: body.by_fit, pose: IN_PLACE});
+    return this.scene.bodies.map((body, i) => ({...body, isPicked: picked.includes(i)}))
+        .filter(body => body.isPicked || (body.otherwise !== 'hidden' && !this.isClose))
+        .map(body => body.isPicked && picked.length === 1 && 'by_fit' in body ? byFit(body) : body);
   }
 
   setFrame(frame) {
@@ -36,7 +42,10 @@ class View {
     const residues = bodies.reduce((sum, body) => sum + this.points[body.molecule].length, 0);
     for (const {molecule} of bodies) {
       this.shapes[molecule] ??= {
-        backbone: this.painter.upload(backboneMesh(this.stretches[molecule], residues)),
+        backbone: [
+          ...backboneMeshes(
+              this.stretches[molecule], this.scene.molecules[molecule].shades, residues)
+        ].map(([shade, mesh]) => [shade, this.painter.upload(mesh)]),
         marks: this.painter.upload(ballsMesh(this.scene.molecules[molecule].marks, 1.4)),
       };
     }
@@ -123,14 +132,16 @@ class View {
     const items = this.visibleBodies().flatMap(({molecule, pose, colour, isPicked, otherwise}) => {
       const {backbone, marks} = this.shapes[molecule];
       const paleness = isPicked || otherwise === 'shown' ? 0 : 0.7;
+      const paint = shade =>
+          mix(rgb(this.scene.shades?.[shade] ?? colour), [0.88, 0.9, 0.92], paleness);
       return [
-        {shape: backbone, pose, colour: mix(rgb(colour), [0.88, 0.9, 0.92], paleness)},
+        ...backbone.map(([shade, shape]) => ({shape, pose, colour: paint(shade)})),
         {shape: marks, pose, colour: rgb(this.scene.marks ?? colour)},
       ];
     });
     if (this.shown.Links) items.push(...this.links);
     if (this.shown.Surface && this.surface) items.push(this.surface);
-    this.painter.paint(items, this.camera);
+    this.painter.paint(items, this.camera, this.slab);
     this.numbers.hidden = !this.shown.Links;
     this.placeNumbers();
   }

@@ -3,6 +3,7 @@
 #include "backends/suite.hpp"
 #include "sixdock/density/result.hpp"
 #include "sixdock/density/setup.hpp"
+#include "sixdock/detail/text.hpp"
 
 using namespace sixdock;
 using namespace sixdock::testing;

@@ -107,7 +107,8 @@ TEST_CASE("gradients are those of the score and of the penalties") {
       std::make_shared<fitting::ExcludedVolume>(turned_to(coil(2), {3, 0, 0}, 1))};
   check_gradient([&](const fitting::Pose& at) { return clash.penalty(subunit.shape, at); }, pose);
   const fitting::PoseConstraints links{
-      {}, {{{{{30, 0, 0}, {4, 5, 6}}}, 0, 10}, {{{{0, 9, 0}, {1, 6, 2}}}, 8, 20}}, 2};
+      .links = {{{{{30, 0, 0}, {4, 5, 6}}}, 0, 10}, {{{{0, 9, 0}, {1, 6, 2}}}, 8, 20}},
+      .needed = 2};
   check_gradient([&](const fitting::Pose& at) { return links.penalty(subunit.shape, at); }, pose);
 }
 

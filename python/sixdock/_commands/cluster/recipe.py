@@ -16,7 +16,9 @@ RUN_OPTIONS = frozenset(
     | {"directory", "log_level", "progressbar"}
 )
 # How results are written. A merge follows these, but its parts need not agree on them.
-LAYOUT_OPTIONS = frozenset({"delimiter", "no_lcc", "no_report", "num", "report"})
+LAYOUT_OPTIONS = frozenset(
+    {"delimiter", "format", "no_lcc", "no_report", "num", "plddt_to_b", "report"}
+)
 
 
 class Recipe(NamedTuple):

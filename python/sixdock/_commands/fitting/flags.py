@@ -35,6 +35,9 @@ def add_full_scan_flag(group: _ActionsContainer) -> None:
 def add_model_flags(parser: Parser, *, chains: bool = True) -> None:
     if chains:
         parser.add_argument("-c", "--chain", metavar="A,B", help="use only these chains of a model")
+        parser.add_argument(
+            "--residues", metavar="RANGES", help="use only these residues, such as 5-120,B:1-80"
+        )
     parser.add_argument(
         "--min-plddt",
         type=number,
@@ -43,6 +46,27 @@ def add_model_flags(parser: Parser, *, chains: bool = True) -> None:
         help="drop residues of predicted models whose pLDDT is lower; 70 is usual",
     )
     add_structure_flags(parser)
+
+
+def add_prediction_flags(parser: Parser) -> _ActionsContainer:
+    group = parser.add_argument_group("predicted models, and the models that are written")
+    group.add_argument(
+        "--domains",
+        action="store_true",
+        help="trim what is predicted badly, and let a model's domains move against one another",
+    )
+    group.add_argument(
+        "--format",
+        choices=("pdb", "cif"),
+        default="pdb",
+        help="of the placed models; cif keeps sequences, helices, sheets and bonds (default: pdb)",
+    )
+    group.add_argument(
+        "--plddt-to-b",
+        action="store_true",
+        help="write pLDDT as the B-factors that refinement programs expect",
+    )
+    return group
 
 
 def add_score_flags(parser: Parser) -> None:
@@ -122,7 +146,13 @@ def read_map(args: Namespace) -> Map:
 
 
 def read_model(path: Path, args: Namespace) -> Structure:
-    return Structure(path, chains=args.chain, min_plddt=args.min_plddt, **structure_keywords(args))
+    return Structure(
+        path,
+        chains=args.chain,
+        residues=args.residues,
+        min_plddt=args.min_plddt,
+        **structure_keywords(args),
+    )
 
 
 def score_keywords(args: Namespace) -> dict[str, Any]:
@@ -135,6 +165,15 @@ def score_keywords(args: Namespace) -> dict[str, Any]:
         "threads": args.nproc,
     }
     return {name: value for name, value in all_of_them.items() if value is not None}
+
+
+def write_keywords(args: Namespace) -> dict[str, Any]:
+    return {
+        "delimiter": args.delimiter,
+        "report": not args.no_report,
+        "format": args.format,
+        "plddt_to_b": args.plddt_to_b,
+    }
 
 
 def link_keywords(args: Namespace) -> dict[str, Any]:

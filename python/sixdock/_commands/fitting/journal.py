@@ -38,6 +38,9 @@ class Journal:
     def add(self, key: str, fit: _core.Screened) -> None:
         self._fits[key] = fit
         record = {"key": key, "fit": _stored(fit), "method": METHOD}
+        record["verdict"] = [fit.confidence.share_in_density, fit.confidence.is_sure, fit.misfits]
+        if fit.pieces:
+            record["pieces"] = [(p.first, p.end, _core.recorded_pose(p.motion)) for p in fit.pieces]
         if self._is_foreign:
             with output.writing(self._path.parent) as files:
                 files.add_text(NAME, b"")  # The writer keeps the file that has this name.
@@ -52,12 +55,12 @@ class Journal:
             record = json.loads(line)
             if set(record) == {"key", "fit"}:  # The first release's, which has no checksum.
                 record["method"] = 1
-                if not _is_plausible(_from_stored(record["fit"])):
+                if not _is_plausible(_from_stored(record)):
                     return False
             elif record.pop("checksum") != _checksum(record):
                 return False
             if record["method"] == METHOD:
-                self._fits[record["key"]] = _from_stored(record["fit"])
+                self._fits[record["key"]] = _from_stored(record)
             else:
                 self.of_other_methods.add(record["key"])
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
@@ -86,7 +89,10 @@ def _stored(fit: _core.Screened) -> list[float]:
     return [*scores, *best.position, *(value for row in best.rotation for value in row)]
 
 
-def _from_stored(numbers: list[float]) -> _core.Screened:
-    rel_z, cc, gap, copies, atoms, x, y, z, *matrix = map(float, numbers)
+def _from_stored(record: dict[str, Any]) -> _core.Screened:
+    rel_z, cc, gap, copies, atoms, x, y, z, *matrix = map(float, record["fit"])
     best = _core.Solution(cc, rel_z, (x, y, z), (matrix[:3], matrix[3:6], matrix[6:]))
-    return _core.Screened(best, _core.Confidence(int(copies), gap), int(atoms))
+    pieces = [_core.Piece(*one) for one in record.get("pieces", ())]
+    share, is_sure, misfits = record.get("verdict", (0, False, ""))
+    confidence = _core.Confidence(int(copies), gap, share, is_sure)
+    return _core.Screened(best, confidence, int(atoms), pieces, misfits)

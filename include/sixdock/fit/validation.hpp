@@ -1,0 +1,66 @@
+// How well placed models agree with the map, and with one another.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "sixdock/fit/domains.hpp"
+#include "sixdock/fit/prepared_map.hpp"
+#include "sixdock/result_files.hpp"
+
+namespace sixdock {
+
+struct ResidueFit {
+  std::string chain;
+  int number = 0;
+  char insertion_code = ' ';
+  std::string name;
+  Vec3 position;  ///< Of the atom that the backbone passes through.
+  double cc = 0;  ///< Of the unfiltered densities round the residue.
+};
+
+/// The pairs of heavy atoms of two subunits that are too close for any bond but a covalent one.
+struct Clash {
+  static constexpr double distance = 2.2;  ///< Å
+
+  std::size_t first = 0;
+  std::size_t second = 0;
+  int pairs = 0;
+  int backbone_pairs = 0;  ///< Of those. Side chains can give way, but these can't.
+
+  /// More than one pair of residues can account for.
+  bool interpenetrates() const { return backbone_pairs > 8; }
+};
+
+struct FscShell {
+  double resolution = 0;  ///< Å
+  double correlation = 0;
+};
+
+struct Validation {
+  /// For each subunit that was fitted, its amino acids and nucleotides.
+  std::vector<std::vector<ResidueFit>> residues;
+  std::vector<Clash> clashes;  ///< They number the fitted subunits first, and then the fixed ones.
+  std::vector<FscShell> fsc;   ///< Of map and models, in a soft mask round the models.
+  /// In Å: that of the last shell before it falls below 0.5 for good; 0 if no shell reaches that.
+  double fsc_resolution = 0;
+  /// The prepared map, whose background is 0 and whose peak is 1, less the models' density.
+  Map unexplained;
+};
+
+/// The models are where they were placed. There must be a fitted one.
+Validation validate(const PreparedMap& prepared, const std::vector<Structure>& fitted,
+                    const std::vector<Structure>& fixed = {});
+
+/// The prepared map within a few Å of a placed model, and zero elsewhere.
+Map density_round(const PreparedMap& prepared, const Structure& placed);
+
+/// Adds residues.csv, domains.csv, clashes.csv, fsc.csv and unexplained.mrc. There is a name for
+/// each subunit, the fixed ones last, and a list of domains for each fitted one.
+void add_validation(ResultFiles& files, const Validation& validation,
+                    const std::vector<std::string>& names,
+                    const std::vector<std::vector<DomainFit>>& domains,
+                    const std::string& delimiter = ",");
+
+}  // namespace sixdock

@@ -1,0 +1,83 @@
+// A model's domains, and how well placed models fit.
+#include "sixdock/fit/validation.hpp"
+
+#include "bindings.hpp"
+
+namespace sixdock::python {
+namespace {
+
+void bind_domains(py::module_& module) {
+  py::class_<Piece>(module, "Piece")
+      .def(py::init([](std::size_t first, std::size_t end, const std::array<double, 12>& m) {
+             const Mat3 rotation{{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}};
+             return Piece{first, end, {rotation, {m[9], m[10], m[11]}}};
+           }),
+           "first"_a, "end"_a, "pose"_a)
+      .def_readonly("first", &Piece::first)
+      .def_readonly("end", &Piece::end)
+      .def_readonly("motion", &Piece::motion);
+  py::class_<DomainFit>(module, "DomainFit")
+      .def_property_readonly("residues",
+                             [](const DomainFit& self) { return to_text(self.residues); })
+      .def_readonly("size", &DomainFit::size)
+      .def_readonly("is_placed", &DomainFit::is_placed)
+      .def_readonly("is_out", &DomainFit::is_out)
+      .def_readonly("turn", &DomainFit::turn)
+      .def_readonly("cc", &DomainFit::cc)
+      .def_readonly("share_in_density", &DomainFit::share_in_density);
+  py::class_<PredictedErrors>(module, "PredictedErrors").def(py::init());
+  module.def(
+      "predicted_errors_of",
+      [](const Structure& part, const Structure& whole, const std::vector<float>& matrix,
+         const std::string& source) { return predicted_errors_of(part, whole, matrix, source); },
+      "part"_a, "whole"_a, "matrix"_a, "source"_a);
+  module.def("reshaped", &reshaped, "model"_a, "pieces"_a);
+  module.def("select_residues", &select_residues, "model"_a, "ranges"_a);
+  module.def(
+      "with_plddt_as_b_factors",
+      [](const Structure& model, const py::object& log) {
+        return with_plddt_as_b_factors(model, to_log(log));
+      },
+      "model"_a, "log"_a);
+  module.def(
+      "with_pdb_records",
+      [](Structure model, std::string records) {
+        model.annotations.at(0).records = std::make_shared<std::string>(std::move(records));
+        return model;
+      },
+      "model"_a, "records"_a);
+}
+
+void bind_validation(py::module_& module) {
+  bind_domains(module);
+  py::class_<ResidueFit>(module, "ResidueFit")
+      .def_property_readonly("chain", [](const ResidueFit& self) { return to_text(self.chain); })
+      .def_readonly("number", &ResidueFit::number)
+      .def_readonly("insertion_code", &ResidueFit::insertion_code)
+      .def_property_readonly("name", [](const ResidueFit& self) { return to_text(self.name); })
+      .def_readonly("cc", &ResidueFit::cc);
+  py::class_<Clash>(module, "Clash")
+      .def_readonly("first", &Clash::first)
+      .def_readonly("second", &Clash::second)
+      .def_readonly("pairs", &Clash::pairs)
+      .def_readonly("backbone_pairs", &Clash::backbone_pairs)
+      .def_property_readonly("interpenetrates", &Clash::interpenetrates);
+  py::class_<FscShell>(module, "FscShell")
+      .def_readonly("resolution", &FscShell::resolution)
+      .def_readonly("correlation", &FscShell::correlation);
+  py::class_<Validation>(module, "Validation")
+      .def_readonly("residues", &Validation::residues)
+      .def_readonly("clashes", &Validation::clashes)
+      .def_readonly("fsc", &Validation::fsc)
+      .def_readonly("fsc_resolution", &Validation::fsc_resolution)
+      .def_readonly("unexplained", &Validation::unexplained);
+  module.def("validate", &validate, "map"_a, "fitted"_a, "fixed"_a, WithoutGil());
+  module.def("density_round", &density_round, "map"_a, "placed"_a, WithoutGil());
+  module.def("add_validation", &add_validation, "files"_a, "validation"_a, "names"_a, "domains"_a,
+             "delimiter"_a, WithoutGil());
+}
+
+const Topic validation_topic(bind_validation);
+
+}  // namespace
+}  // namespace sixdock::python

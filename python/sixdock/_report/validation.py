@@ -1,0 +1,174 @@
+"""The parts of a page that show how well placed models fit."""
+
+from collections.abc import Sequence
+
+from .markup import Html, bar, chip, counted, listed, section, table, tag
+from .record import Facts
+
+# For a residue's cc, in hundredths: from each bound up, a colour that the colour-blind can tell.
+SHADES = ((-100, "#d7301f"), (20, "#f49a3c"), (40, "#e8d48b"), (60, "#74b6d9"), (75, "#2b6cb0"))
+LEGEND = [
+    (f"residue cc under {SHADES[1][0] / 100:g}", SHADES[0][1]),
+    *((f"from {bound / 100:g}", colour) for bound, colour in SHADES[1:]),
+]
+_CHIPS = {"fits": "kept", "out": "rejected", "no place": "undecided"}
+_WIDTH, _LEFT = 1000, 34  # Of a plot, and of its scale.
+_MOST_PLOTS = 40
+
+
+def shade_of(cc: int) -> int:
+    return sum(cc >= bound for bound, _ in SHADES[1:])
+
+
+def coloured(stretches: Sequence[Facts]) -> Facts:
+    """A placed model, as a molecule of the scene."""
+    shades = [[shade_of(cc) for cc in one["cc"]] for one in stretches]
+    return {"backbone": [one["places"] for one in stretches], "shades": shades}
+
+
+def faults(found: Facts) -> list[str]:
+    """What keeps a page from being green, as sentences."""
+    told = []
+    for name, own in zip(found["names"], found["domains"], strict=False):
+        whose = f" of {name}" * (len(found["domains"]) > 1)
+        if out := [one["residues"] for one in own if one["verdict"] == "out"]:
+            told.append(f"Residues {listed(out)}{whose} do not fit where they lie.")
+        if lost := [one["residues"] for one in own if one["verdict"] == "no place"]:
+            told.append(f"Residues {listed(lost)}{whose} found no place, and are left out.")
+    pairs = [" with ".join(one["between"]) for one in found["clashes"] if one["interpenetrates"]]
+    return told + [f"Backbones interpenetrate: {listed(pairs)}."] * bool(pairs)
+
+
+def remarks(found: Facts) -> list[str]:
+    told = []
+    if turns := [one["turn"] for own in found["domains"] for one in own if one["turn"]]:
+        told.append(
+            f"{counted(len(turns), 'domain')} moved; the largest turn is {max(turns):.0f}°."
+        )
+    if pairs := sum(one["pairs"] for one in found["clashes"]):
+        told.append(f"Subunits clash at {counted(pairs, 'pair')} of atoms.")
+    return told
+
+
+def figures(found: Facts) -> list[tuple[str, str]]:
+    reach = found["fsc_resolution"]
+    return [(f"{reach:.1f} Å", "where map-model FSC falls to 0.5")] if reach else []
+
+
+def sections(found: Facts, resolution: float, cc: str) -> list[Html]:
+    """`cc` names the kind that the domains have."""
+    made = [_along_the_sequence(found)] if any(found["residues"]) else []
+    made += [_domains(found, cc)] if any(len(own) > 1 for own in found["domains"]) else []
+    made += [_clashes(found["clashes"])] if found["clashes"] else []
+    return made + ([_fsc(found["fsc"], resolution)] if len(found["fsc"]) > 1 else [])
+
+
+def _along_the_sequence(found: Facts) -> Html:
+    plots = []
+    for name, stretches in zip(found["names"], found["residues"], strict=False):
+        for chain in dict.fromkeys(one["chain"] for one in stretches):
+            own = [one for one in stretches if one["chain"] == chain]
+            scores = {n: cc for one in own for n, cc in zip(one["numbers"], one["cc"], strict=True)}
+            title = f"{name}, chain {chain}" if chain else name
+            plots.append(tag("div", tag("h3", title), _residue_plot(scores)))
+    note = (
+        "Each residue's correlation with the unfiltered map, in a ball round it. A gap is residues "
+        "that the model lacks. residues.csv has the numbers."
+    )
+    return section("Fit along the sequence", note, tag("div.scroll", *plots[:_MOST_PLOTS]))
+
+
+def _residue_plot(scores: dict[int, int]) -> Html:
+    first, count = min(scores), max(scores) - min(scores) + 1
+    step = (_WIDTH - _LEFT - 10) / max(count, 40)
+    height, top = 80, 6
+    bars: list[list[str]] = [[] for _ in SHADES]
+    for number, cc in scores.items():
+        tall = max(cc, 3) * height / 100
+        x = _LEFT + (number - first) * step
+        bars[shade_of(cc)].append(f"M{x:.1f} {top + height}v-{tall:.1f}h{step:.2f}v{tall:.1f}z")
+    tick = next(n * 10**p for p in range(1, 12) for n in (1, 2, 5) if count <= 14 * n * 10**p)
+    ticks = range(first + -first % tick, first + count, tick)
+    return _plot(
+        "The correlation of each residue",
+        top,
+        height,
+        [(_LEFT + (number - first + 0.5) * step, str(number)) for number in ticks],
+        *(tag("path", d="".join(own), fill=SHADES[i][1]) for i, own in enumerate(bars) if own),
+    )
+
+
+def _fsc(shells: Sequence[Sequence[float]], resolution: float) -> Html:
+    height, top, finest = 150, 6, shells[-1][0]
+
+    def x_of(shell: float) -> float:
+        return _LEFT + (_WIDTH - _LEFT - 24) * finest / shell
+
+    points = " ".join(f"{x_of(at):.1f},{top + height * (1 - max(c, 0)):.1f}" for at, c in shells)
+    round_numbers = (1.5, 2, 2.5, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100)
+    marks = [(x_of(at), f"{at:g} Å") for at in round_numbers if finest <= at <= 8 * finest]
+    given = [tag("path.given", d=f"M{x_of(resolution):.1f} {top}v{height}")] * (
+        resolution >= finest
+    )
+    note = (
+        "The Fourier shell correlation of map and model, in a soft mask round the model. For a "
+        "model that is right in detail, it falls to 0.5 near the map's resolution, the dashed line."
+    )
+    curve = tag("polyline", points=points)
+    return section("Map-model FSC", note, _plot("The FSC", top, height, marks, *given, curve))
+
+
+def _plot(title: str, top: int, height: int, marks: list[tuple[float, str]], *parts: Html) -> Html:
+    """From 0 to 1 upwards. `marks` are places along the bottom, with their labels."""
+    scale = []
+    for value in (0, 0.5, 1):
+        y = top + height * (1 - value)
+        scale.append(tag("path.rule", d=f"M{_LEFT} {y}H{_WIDTH}"))
+        scale.append(tag("text.level", f"{value:g}", x=str(_LEFT - 6), y=str(y + 4)))
+    below = str(top + height + 16)
+    labels = (tag("text", text, x=f"{x:.1f}", y=below) for x, text in marks)
+    box = {"viewBox": f"0 0 {_WIDTH} {top + height + 22}", "role": "img", "aria-label": title}
+    return tag("svg.fit", *scale, *labels, *parts, **box)
+
+
+def _domains(found: Facts, cc: str) -> Html:
+    are_many = len(found["domains"]) > 1
+    columns = {"subunit": "name"} if are_many else {}
+    columns |= {"residues": "name", "size": "number", "verdict": "text", cc: "number"}
+    columns |= {"": "wide", "in density": "number", "turned by": "number"}
+
+    def row(name: str, one: Facts) -> list[str]:
+        kind = _CHIPS[one["verdict"]]
+        cells = [*[name] * are_many, one["residues"], str(one["size"]), chip(one["verdict"], kind)]
+        if one["verdict"] == "no place":
+            return [*cells, "", "", "", ""]
+        turn = f"{one['turn']:.0f}°" if one["turn"] else ""
+        share = f"{one['share_in_density']:.0%}"
+        return [*cells, f"{one['cc']:.3f}", bar(one["cc"], kind=kind), share, turn]
+
+    pairs = zip(found["names"], found["domains"], strict=False)
+    note = (
+        "A domain is out if its cc is under a third of the best domain's, or its share of atoms in "
+        "density under half, or the chain can't reach it. A turn is against the model's largest "
+        "rigid part."
+    )
+    return section("Domains", note, table(columns, (row(n, d) for n, own in pairs for d in own)))
+
+
+def _clashes(clashes: Sequence[Facts]) -> Html:
+    columns = {"subunit": "name", "with": "name", "atom pairs": "number"}
+    columns |= {"of backbones": "number", "": "wide"}
+    rows = (
+        [
+            *one["between"],
+            str(one["pairs"]),
+            str(one["backbone_pairs"]),
+            chip("interpenetrate", "rejected") if one["interpenetrates"] else "",
+        ]
+        for one in sorted(clashes, key=lambda one: (-one["backbone_pairs"], -one["pairs"]))
+    )
+    note = (
+        "Pairs of heavy atoms that are under 2.2 Å apart. Those of side chains usually go away in "
+        "a refinement program; those of backbones mean a wrong pose or a wrong loop."
+    )
+    return section("Clashes", note, table(columns, rows))

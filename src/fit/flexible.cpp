@@ -1,0 +1,141 @@
+#include "fit/flexible.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "fit/domain_placer.hpp"
+#include "fit/funnel.hpp"
+
+namespace sixdock::fitting {
+namespace {
+
+/// How many parts are sought in the whole map, and at how many equal sites domains are placed.
+constexpr std::size_t most_tries = 3;
+
+/// A wrong angle between domains leaves much of a model outside the density. So for an anchor, only
+/// its lead counts.
+bool leads(const SearchResult& found) {
+  return found.confidence.gap >= Confidence::sure;
+}
+
+/// The groups below the whole, the largest first.
+std::vector<const DomainGroup*> largest_parts(const Domains& domains) {
+  std::vector<const DomainGroup*> parts{&domains.all()};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    for (const DomainGroup& part : parts[i]->parts) parts.push_back(&part);
+  }
+  parts.erase(parts.begin());
+  std::ranges::stable_sort(parts, std::greater{},
+                           [&](const DomainGroup* part) { return domains.size_of(*part); });
+  parts.resize(std::min(parts.size(), most_tries));
+  return parts;
+}
+
+}  // namespace
+
+std::vector<DomainFit> fits_of(Domains domains, const Motion& motion, const WorkingMap& map,
+                               const DensityOptions& scoring) {
+  domains.split_off_misfits(domains.only(domains.all(), motion),
+                            map.interpolated(0, scoring.laplace));
+  return judged_domains(domains, domains.only(domains.all(), motion), map, scoring);
+}
+
+FlexibleFit::FlexibleFit(const SearchInput& input, const Domains& domains,
+                         const Structure& neighbours, ConstraintsOn constraints_on,
+                         std::shared_ptr<const Backend> backend)
+    : input_(input),
+      domains_(domains),
+      neighbours_(neighbours),
+      constraints_on_(std::move(constraints_on)),
+      backend_(std::move(backend)) {}
+
+FlexibleResult FlexibleFit::run() const {
+  const Search whole(input_);
+  return whole.has_nowhere_to_look() ? left_whole({}) : finish(whole, whole.first_scan(backend_));
+}
+
+// Finer levels cost the most, and don't help a model of the wrong shape. So they come last.
+FlexibleResult FlexibleFit::finish(const Search& whole, const DensityPartial& partial) const {
+  const std::vector<const DomainGroup*> parts = largest_parts(domains_);
+  if (!parts.empty()) {
+    const SearchResult first = whole.finish(partial, backend_, false);
+    if (leads(first)) return finish(first);
+    for (const DomainGroup* part : parts) {
+      if (const SearchResult found = search_for(*part, false); leads(found)) {
+        return grown_from(*part, found);
+      }
+    }
+    if (const SearchResult found = search_for(*parts.front(), true); leads(found)) {
+      return grown_from(*parts.front(), found);
+    }
+  }
+  return finish(whole.finish(partial, backend_));
+}
+
+FlexibleResult FlexibleFit::finish(const SearchResult& whole) const {
+  if (leads(whole) && domains_.count() > 1) return grown_from(domains_.all(), whole);
+  FlexibleResult kept = left_whole(whole);
+  const bool has_misfit = kept.placed.fits.size() > domains_.count();
+  return leads(whole) && has_misfit ? grown_from(domains_.all(), whole) : kept;
+}
+
+PlacedDomains FlexibleFit::place(const DomainGroup& anchor, const Motion& motion) const {
+  return DomainPlacer(input_, domains_, neighbours_, backend_).place(anchor, motion);
+}
+
+FlexibleResult FlexibleFit::left_whole(SearchResult found) const {
+  PlacedDomains placed{input_.body.pieces};
+  if (!found.solutions.empty()) {
+    placed.motion = found.solutions.front().motion;
+    placed.fits = fits_of(domains_, placed.motion, input_.map, input_.scoring_at(0));
+  }
+  return {std::move(found), std::move(placed)};
+}
+
+SearchResult FlexibleFit::search_for(const DomainGroup& part, bool may_go_finer) const {
+  const RigidBody body(domains_.model(), domains_.pieces(domains_.only(part)));
+  Constraints places{input_.places.mask, input_.places.region};
+  if (places.region) {  // It holds the centre of the whole.
+    places.region->radius += length(body.shape.centre() - input_.body.shape.centre());
+  }
+  const Search search(
+      {input_.map, body, input_.options, places, constraints_on_(body), input_.laplace});
+  return search.run(backend_, may_go_finer);
+}
+
+FlexibleResult FlexibleFit::grown_from(const DomainGroup& anchor, const SearchResult& found) const {
+  // Of the anchor's equal sites, some may leave no room for the rest, as at the edge of a map.
+  Motion site = found.solutions.front().motion;
+  PlacedDomains best = place(anchor, site);
+  const std::size_t sites = std::min<std::size_t>(found.confidence.copies, most_tries);
+  for (std::size_t i = 1; i < sites && best.placed_share < 1; ++i) {
+    PlacedDomains other = place(anchor, found.solutions[i].motion);
+    if (other.placed_share <= best.placed_share) continue;
+    best = std::move(other);
+    site = found.solutions[i].motion;
+  }
+  const auto has_moved = [](const Piece& piece) { return !is_same(piece.motion, {}); };
+  if (&anchor == &domains_.all() && best.placed_share == 1 &&
+      std::ranges::none_of(best.pieces, has_moved)) {
+    return {found, std::move(best)};
+  }
+
+  // The model in its new shape is tried wherever the anchor was.
+  const RigidBody body(domains_.model(), best.pieces);
+  const SearchInput input{input_.map,    body, input_.options, input_.places, constraints_on_(body),
+                          input_.laplace};
+  std::vector<ScoredPose> starts;
+  starts.reserve(found.solutions.size());
+  for (const Solution& one : found.solutions) {
+    starts.push_back({body.shape.pose(product(one.motion, product(inverse(site), best.motion)))});
+  }
+  Funnel funnel(input);
+  funnel.add(starts, 0, 0);
+  SearchResult result = funnel.result();
+  result.finest_scan = found.finest_scan;
+  // It was shaped to suit one site, so its lead is believed no further than the anchor's.
+  result.confidence.gap = std::min(result.confidence.gap, found.confidence.gap);
+  return {std::move(result), std::move(best)};
+}
+
+}  // namespace sixdock::fitting
