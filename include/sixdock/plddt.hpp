@@ -46,6 +46,7 @@ inline Structure select_by_plddt(const Structure& model, double least, const Log
     const double plddt = factor * sum / static_cast<double>(residue.size());
     if (plddt < least - 1e-4) {  // As a float, 0.70 is a hair less.
       ++dropped;
+      kept.dropped.emplace_back(residue.front()).b_factor = static_cast<float>(plddt);
     } else {
       kept.atoms.insert(kept.atoms.end(), residue.begin(), residue.end());
     }

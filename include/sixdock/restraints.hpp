@@ -40,6 +40,10 @@ struct Restraint {
   double max_distance = 0;
   std::string label;     ///< Such as "A LYS 27 CA - B GLU 18 CA".
   std::size_t line = 0;  ///< In its file, from 1.
+  /// Its place among its file's restraints, from 1, whatever was skipped. With 0, results number it
+  /// by its place in the list.
+  int number = 0;
+  bool within_copy = false;  ///< Of a homomer: one copy meets it alone.
 
   /// By how many Å the distance between two points is out of range.
   double miss(const Vec3& a, const Vec3& b) const {

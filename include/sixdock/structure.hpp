@@ -49,6 +49,8 @@ struct Structure {
   std::string source;  ///< The file's name, for messages.
   std::vector<Atom> atoms;
   std::vector<Annotations> annotations{};  ///< Of each file that its atoms come from.
+  /// For messages: an atom of each residue that was dropped for its pLDDT, with that as B-factor.
+  std::vector<Atom> dropped{};
 };
 
 struct StructureFileOptions {

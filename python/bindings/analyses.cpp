@@ -16,8 +16,8 @@ void bind_requests(py::module_& module) {
       .def_readwrite("most", &ComplexListing::most);
   py::class_<Analyses>(module, "Analyses")
       .def(py::init<bool, std::optional<ResidueSelection>, std::optional<int>,
-                    std::optional<ComplexListing>>(),
-           "occupancy"_a, "selection"_a, "cutoff"_a, "listing"_a);
+                    std::optional<ComplexListing>, bool>(),
+           "occupancy"_a, "selection"_a, "cutoff"_a, "listing"_a, "dock"_a);
   module.def(
       "read_selection",
       [](const File& file, const Structure& receptor, const Structure& ligand,

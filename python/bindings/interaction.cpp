@@ -21,10 +21,23 @@ py::dict contacts_by_residue(const Structure& molecule, const std::vector<Residu
   return found;
 }
 
+py::list to_texts(const std::vector<std::string>& lines) {
+  py::list texts;
+  for (const std::string& line : lines) texts.append(to_text(line));
+  return texts;
+}
+
 void bind_findings(py::module_& module) {
   py::class_<CompatibleSet>(module, "CompatibleSet")
       .def_readonly("members", &CompatibleSet::members);
+  py::class_<DockedPose>(module, "DockedPose")
+      .def_readonly("pose", &DockedPose::pose)
+      .def_readonly("score", &DockedPose::score);
+  module.def("distance_in_pose", &distance_in_pose, "restraint"_a, "pose"_a);
   py::class_<Findings>(module, "Findings")
+      .def_readonly("poses", &Findings::poses)
+      .def_readonly("pose_is_fixed", &Findings::pose_is_fixed)
+      .def_readonly("kept_by_chance", &Findings::kept_by_chance)
       .def_readonly("cutoff", &Findings::cutoff)
       .def_readonly("sets", &Findings::sets)
       .def_property_readonly("receptor_contacts",
@@ -60,6 +73,11 @@ void bind_interaction(py::module_& module) {
                                std::ranges::transform(self.verdicts, names.begin(), verdict_name);
                                return names;
                              })
+      .def_property_readonly("reasons",
+                             [](const InteractionResult& self) { return to_texts(self.reasons); })
+      .def_property_readonly("doubts",
+                             [](const InteractionResult& self) { return to_texts(self.doubts); })
+      .def_readonly("numbers", &InteractionResult::numbers)
       .def_readonly("lattice", &InteractionResult::lattice)
       .def_property_readonly(
           "findings",
@@ -74,8 +92,9 @@ void bind_interaction(py::module_& module) {
       .def(
           "result",
           [](const InteractionProblem& self, const InteractionPartial& partial,
-             const py::object& log) { return interaction_result(self, partial, to_log(log)); },
-          "partial"_a, "log"_a, WithoutGil());
+             const py::object& log,
+             int threads) { return interaction_result(self, partial, to_log(log), threads); },
+          "partial"_a, "log"_a, "threads"_a, WithoutGil());
   module.def(
       "interaction_problem",
       [](const Structure& receptor, const Structure& ligand,

@@ -30,14 +30,14 @@ SIXDOCK_MEMBERS(Map, a, b)
 SIXDOCK_MEMBERS(Atom, a, b, c, d, e, f, g, h, i, j, k, l, m)
 SIXDOCK_MEMBERS(Annotations::Chain, a, b, c)
 SIXDOCK_MEMBERS(Annotations, a, b, c)
-SIXDOCK_MEMBERS(Structure, a, b, c)
-SIXDOCK_MEMBERS(Restraint, a, b, c, d, e)
-SIXDOCK_MEMBERS(CompatibleSet, a, b, c, d, e, f)
+SIXDOCK_MEMBERS(Structure, a, b, c, d)
+SIXDOCK_MEMBERS(Restraint, a, b, c, d, e, f, g)
+SIXDOCK_MEMBERS(CompatibleSet, a, b, c, d, e, f, g, h)
 SIXDOCK_MEMBERS(ResidueContacts, a, b, c)
 SIXDOCK_MEMBERS(ComplexList, a, b, c)
 SIXDOCK_MEMBERS(ExactSet, a, b)
-SIXDOCK_MEMBERS(Findings, a, b, c, d, e, f, g, h, i, j, k, l)
-SIXDOCK_MEMBERS(InteractionResult, a, b, c, d, e, f, g, h, i, j)
+SIXDOCK_MEMBERS(Findings, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
+SIXDOCK_MEMBERS(InteractionResult, a, b, c, d, e, f, g, h, i, j, k, l, m)
 SIXDOCK_MEMBERS(DensityResult, a, b)
 SIXDOCK_MEMBERS(DomainFit, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Screened, a, b, c, d, e)
@@ -101,7 +101,7 @@ struct Reader {
 std::string maker() {
   const char* order = std::endian::native == std::endian::little ? "little" : "big";
   // Raise the layout's number when a type that is pickled changes.
-  return std::string("sixdock ") + version + " (layout 2) on a " + order + "-endian machine";
+  return std::string("sixdock ") + version + " (layout 3) on a " + order + "-endian machine";
 }
 
 template <class T>

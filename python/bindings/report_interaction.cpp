@@ -6,19 +6,35 @@
 namespace sixdock::python {
 namespace {
 
+/// Of each restraint, the pair of atoms that is drawn.
+std::vector<std::array<Point, 2>> ends_in(const Motion& pose, const Findings& findings) {
+  std::vector<std::array<Point, 2>> ends;
+  for (const Restraint& restraint : findings.restraints) {
+    const AtomPair pair = nearest_pair(restraint, pose);
+    ends.push_back({point(pair.receptor), point(pose(pair.ligand))});
+  }
+  return ends;
+}
+
 py::list sets_of(const Findings& findings) {
   constexpr std::size_t most_sets = 10;
   py::list all;
   for (const CompatibleSet& set : findings.sets) {
     if (all.size() == most_sets) break;
-    std::vector<std::array<Point, 2>> ends;
-    for (const Restraint& restraint : findings.restraints) {
-      const AtomPair pair = nearest_pair(restraint, set.pose);
-      ends.push_back({point(pair.receptor), point(set.pose(pair.ligand))});
-    }
     all.append(py::dict("members"_a = set.members, "complexes"_a = set.count,
-                        "spread"_a = set.spread, "pose"_a = recorded_pose(set.pose),
-                        "least_miss"_a = set.least_miss, "ends"_a = ends));
+                        "spread"_a = set.spread, "is_second_site"_a = set.is_second_site,
+                        "pose"_a = recorded_pose(set.pose), "least_miss"_a = set.least_miss,
+                        "ends"_a = ends_in(set.pose, findings)));
+  }
+  return all;
+}
+
+py::list poses_of(const Findings& findings) {
+  py::list all;
+  for (const DockedPose& one : findings.poses) {
+    all.append(py::dict("score"_a = one.score, "clash"_a = one.clash, "contact"_a = one.contact,
+                        "members"_a = one.members, "pose"_a = recorded_pose(one.pose),
+                        "ends"_a = ends_in(one.pose, findings)));
   }
   return all;
 }
@@ -58,16 +74,21 @@ py::dict interaction_facts(const InteractionResult& result,
     rows.append(py::dict(
         "label"_a = to_text(one.label), "range"_a = std::array{one.min_distance, one.max_distance},
         "ends"_a = std::array{point(pair.receptor), point(pair.ligand)},
-        "z_score"_a = result.z_score[i], "verdict"_a = verdict_name(result.verdicts[i])));
+        "z_score"_a = result.z_score[i], "verdict"_a = verdict_name(result.verdicts[i]),
+        "number"_a = result.numbers[i], "reason"_a = to_text(result.reasons[i])));
   }
   py::dict facts("at_least"_a = result.at_least, "restraints"_a = rows,
                  "violations"_a = violations_of(result), "space"_a = coarse_space(result),
                  "spacing"_a = result.lattice.spacing);
   if (const auto& found = result.findings) {
     facts["sets"] = sets_of(*found);
+    facts["poses"] = poses_of(*found);
+    facts["pose_is_fixed"] = found->pose_is_fixed;
+    facts["pose_basis"] = found->pose_basis;
+    facts["kept_by_chance"] = found->kept_by_chance;
     if (found->receptor_contacts.empty()) return facts;
     facts["contacts"] =
-        py::dict("cutoff"_a = found->cutoff,
+        py::dict("cutoff"_a = found->cutoff, "basis"_a = found->interface_basis,
                  "receptor"_a = contacts_of(found->receptor, found->receptor_contacts),
                  "ligand"_a = contacts_of(found->ligand, found->ligand_contacts));
   }

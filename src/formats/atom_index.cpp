@@ -4,6 +4,8 @@
 #include <set>
 
 #include "formats/text.hpp"
+#include "sixdock/detail/residues.hpp"
+#include "sixdock/detail/text.hpp"
 
 namespace sixdock::detail {
 namespace {
@@ -50,6 +52,15 @@ RestraintEnd end_at(const Atom& atom, const Structure& structure, std::size_t mo
   return {atom.position, model, static_cast<std::size_t>(&atom - structure.atoms.data())};
 }
 
+bool joins_same_atoms(const Restraint& a, const Restraint& b) {
+  constexpr std::size_t few = 16;  // Trying every order is slow for more.
+  const auto same = [](const AtomPair& p, const AtomPair& q) {
+    return p.receptor == q.receptor && p.ligand == q.ligand;
+  };
+  return a.pairs.size() <= few ? std::ranges::is_permutation(a.pairs, b.pairs, same)
+                               : std::ranges::equal(a.pairs, b.pairs, same);
+}
+
 std::optional<ResidueNumber> parse_residue_number(std::string_view text) {
   ResidueNumber residue;
   const std::size_t point = text.find_first_of(".,");
@@ -69,7 +80,7 @@ std::optional<ResidueNumber> parse_residue_number(std::string_view text) {
 }
 
 AtomIndex::AtomIndex(const Structure& structure)
-    : source_(structure.source), chain_names_(chain_names(structure)) {
+    : source_(structure.source), dropped_(structure.dropped), chain_names_(chain_names(structure)) {
   for (const Atom& atom : structure.atoms) {
     chains_[chain_name(atom)][atom.residue_number].push_back(&atom);
     if (!atom.segment.empty()) segments_[atom.segment][atom.residue_number].push_back(&atom);
@@ -81,6 +92,14 @@ const AtomIndex::Chain* AtomIndex::chain(const std::string& name) const {
     if (const auto found = named->find(name); found != named->end()) return &found->second;
   }
   return nullptr;
+}
+
+bool AtomIndex::overlaps(const AtomIndex& other, const std::string& name) const {
+  const Chain* const own = chain(name);
+  const Chain* const theirs = other.chain(name);
+  return own != nullptr && theirs != nullptr && std::ranges::any_of(*own, [&](const auto& entry) {
+           return theirs->contains(entry.first);
+         });
 }
 
 AtomIndex::Atoms AtomIndex::residue(const AtomAddress& address) const {
@@ -112,6 +131,13 @@ const Atom* AtomIndex::find(const AtomAddress& address) const {
 std::string AtomIndex::explain(const AtomAddress& address) const {
   const std::string in_file = source_.empty() ? "" : "in " + source_ + ", ";
   const std::string chain_text = excerpt(address.chain);
+  for (const Atom& atom : dropped_) {
+    if (chain_name(atom) == address.chain && residue(address).empty() &&
+        upper(residue_number_text(atom)) == upper(to_text(address.residue))) {
+      return in_file + chain_text + " " + to_text(address.residue) +
+             " was removed by --min-plddt (pLDDT " + fixed_text(atom.b_factor, 0) + ")";
+    }
+  }
   const Chain* residues = chain(address.chain);
   if (residues == nullptr) {
     return in_file + "there is no chain " + chain_text + ", only " + listed(chain_names_);

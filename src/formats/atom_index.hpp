@@ -21,6 +21,9 @@ std::string atom_label(const Atom& atom);
 /// The atom must be one of the structure's own, and `model` is that structure's index.
 RestraintEnd end_at(const Atom& atom, const Structure& structure, std::size_t model);
 
+/// Whatever their bounds.
+bool joins_same_atoms(const Restraint& a, const Restraint& b);
+
 struct ResidueNumber {
   int number = 0;
   char insertion_code = ' ';
@@ -41,6 +44,8 @@ class AtomIndex {
   explicit AtomIndex(const Structure& structure);
 
   bool has_chain(const std::string& name) const { return chain(name) != nullptr; }
+  /// Whether both have this chain, and some residue number in it.
+  bool overlaps(const AtomIndex& other, const std::string& name) const;
   /// Null unless exactly one atom answers to the address.
   const Atom* find(const AtomAddress& address) const;
   /// Why find() fails, such as "A 27 is GLY: no CB; use CA".
@@ -55,6 +60,7 @@ class AtomIndex {
   Atoms matches(const AtomAddress& address) const;
 
   std::string source_;
+  const std::vector<Atom>& dropped_;
   std::vector<std::string> chain_names_;
   std::map<std::string, Chain> chains_;
   std::map<std::string, Chain> segments_;

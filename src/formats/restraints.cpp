@@ -131,11 +131,30 @@ struct Partners {
   AtomIndex receptor;
   AtomIndex ligand;
 
-  /// As written, unless more is found the other way round.
-  Ends find(const Request& r) const {
-    const Ends written{r.first, r.second, receptor.find(r.first), ligand.find(r.second)};
-    const Ends turned{r.second, r.first, receptor.find(r.second), ligand.find(r.first)};
-    return turned.found() > written.found() ? turned : written;
+  Ends as_written(const Request& r) const {
+    return {r.first, r.second, receptor.find(r.first), ligand.find(r.second)};
+  }
+
+  Ends turned(const Request& r) const {
+    return {r.second, r.first, receptor.find(r.second), ligand.find(r.first)};
+  }
+
+  /// Whether no line fits as it is written, and several fit the other way round.
+  bool are_swapped_in(const std::vector<Request>& all) const {
+    return std::ranges::none_of(all,
+                                [&](const Request& r) { return as_written(r).found() == 2; }) &&
+           std::ranges::count_if(all, [&](const Request& r) { return turned(r).found() == 2; }) > 1;
+  }
+
+  /// As written, unless more is found the other way round. But where both molecules have a chain
+  /// and number it alike, a missing residue says nothing: it may just not be modelled.
+  Ends find(const Request& r, bool are_swapped) const {
+    const Ends written = as_written(r);
+    if (turned(r).found() <= written.found()) return written;
+    const bool is_ambiguous =
+        receptor.has_chain(r.first.chain) && ligand.has_chain(r.second.chain) &&
+        (receptor.overlaps(ligand, r.first.chain) || receptor.overlaps(ligand, r.second.chain));
+    return is_ambiguous && !are_swapped ? written : turned(r);
   }
 
   bool have_chains_of(const Request& r) const {
@@ -152,25 +171,22 @@ struct Partners {
   }
 };
 
-std::vector<Restraint> read_between(InputFile file, const Structure& receptor,
-                                    const Structure& ligand, const RestraintFileOptions& options,
-                                    const Log& log) {
-  file.expect({Content::text}, "a restraints file");
-  const std::vector<NumberedLine> lines = read_table_lines(file, '#');
-  if (std::any_of(lines.begin(), lines.end(), starts_tbl_statement)) {
-    return read_tbl(file, lines, receptor, ligand, options, log);
-  }
+std::vector<Restraint> read_disvis(const InputFile& file, const std::vector<NumberedLine>& lines,
+                                   const Structure& receptor, const Structure& ligand,
+                                   const RestraintFileOptions& options, const Log& log) {
   const std::vector<Request> requests = read_requests(file, lines, log);
   const Partners partners{AtomIndex(receptor), AtomIndex(ligand)};
+  const bool are_swapped = partners.are_swapped_in(requests);
   std::vector<Restraint> restraints;
   std::string missing;
   for (const Request& request : requests) {
+    const int number = static_cast<int>(&request - requests.data()) + 1;
     const std::string where = file.at(request.line);
     if (options.allow_other_chains && !partners.have_chains_of(request)) {
-      restraints.push_back({.line = request.line});
+      restraints.push_back({.line = request.line, .number = number});
       continue;
     }
-    const Ends ends = partners.find(request);
+    const Ends ends = partners.find(request, are_swapped);
     if (ends.receptor == nullptr || ends.ligand == nullptr) {
       const std::string reason = partners.explain(ends);
       const std::string line = file.line_name(request.line);
@@ -187,10 +203,10 @@ std::vector<Restraint> read_between(InputFile file, const Structure& receptor,
                           request.min_distance,
                           request.max_distance,
                           atom_label(*ends.receptor) + " - " + atom_label(*ends.ligand),
-                          request.line});
-    inform(log, "Restraint " + std::to_string(restraints.size()) + ": " + restraints.back().label +
-                    ", " + brief(request.min_distance) + " to " + brief(request.max_distance) +
-                    " A");
+                          request.line,
+                          number});
+    inform(log, "Restraint " + std::to_string(number) + ": " + restraints.back().label + ", " +
+                    brief(request.min_distance) + " to " + brief(request.max_distance) + " A");
   }
   if (restraints.empty()) file.fail("no restraint has both its atoms." + missing);
   if (!missing.empty() && !options.skip_missing) {
@@ -202,6 +218,33 @@ std::vector<Restraint> read_between(InputFile file, const Structure& receptor,
   return restraints;
 }
 
+void warn_of_repeats(const InputFile& file, const std::vector<Restraint>& restraints,
+                     const Log& log) {
+  for (auto later = restraints.begin(); later != restraints.end(); ++later) {
+    const auto first = std::find_if(restraints.begin(), later, [&](const Restraint& earlier) {
+      return joins_same_atoms(earlier, *later);
+    });
+    if (first == later || later->pairs.empty()) continue;
+    const bool same_bounds =
+        first->min_distance == later->min_distance && first->max_distance == later->max_distance;
+    warn(log, file.at(later->line) + "it repeats " + file.line_name(first->line) +
+                  (same_bounds ? "" : ", with other bounds") + "; both are counted");
+  }
+}
+
+std::vector<Restraint> read_between(InputFile file, const Structure& receptor,
+                                    const Structure& ligand, const RestraintFileOptions& options,
+                                    const Log& log) {
+  file.expect({Content::text}, "a restraints file");
+  const std::vector<NumberedLine> lines = read_table_lines(file, '#');
+  std::vector<Restraint> restraints =
+      std::any_of(lines.begin(), lines.end(), starts_tbl_statement)
+          ? read_tbl(file, lines, receptor, ligand, options, log)
+          : read_disvis(file, lines, receptor, ligand, options, log);
+  warn_of_repeats(file, restraints, log);
+  return restraints;
+}
+
 /// The atoms of several models, with one for all that have the same chain, residue and name.
 struct DistinctAtoms {
   Structure atoms{"the models", {}};
@@ -210,6 +253,8 @@ struct DistinctAtoms {
   explicit DistinctAtoms(const std::vector<Structure>& models) {
     std::map<std::tuple<std::string, std::string, int, char, std::string>, std::size_t> indices;
     for (std::size_t model = 0; model < models.size(); ++model) {
+      const std::vector<Atom>& dropped = models[model].dropped;
+      atoms.dropped.insert(atoms.dropped.end(), dropped.begin(), dropped.end());
       for (const Atom& atom : models[model].atoms) {
         const auto [found, is_new] =
             indices.try_emplace({atom.chain, atom.chain.empty() ? atom.segment : "",

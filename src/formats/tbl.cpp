@@ -32,6 +32,10 @@ std::string why_no_pairs(const Picked& first, const Picked& second) {
   const auto is_empty = [](const Picked& p) { return p.receptor.empty() && p.ligand.empty(); };
   if (is_empty(first)) return "its first selection picks no atom";
   if (is_empty(second)) return "its second selection picks no atom";
+  if (!first.ligand.empty() && !second.receptor.empty()) {
+    return first.receptor.empty() ? "its first selection picks no atom of the receptor"
+                                  : "its second selection picks no atom of the ligand";
+  }
   return std::string("both selections pick atoms of the ") +
          (first.receptor.empty() ? "ligand" : "receptor") + " only";
 }
@@ -82,7 +86,9 @@ class StatementReader {
     const Picked second = selections_.read();
     if (!first.receptor.empty() && !second.ligand.empty()) {
       add_pairs(statement, first.receptor, second.ligand);
-    } else if (!second.receptor.empty() && !first.ligand.empty()) {
+    } else if (first.receptor.empty() && second.ligand.empty() && !second.receptor.empty() &&
+               !first.ligand.empty()) {
+      // A selection that picks atoms of both molecules would not show which way round it is meant.
       add_pairs(statement, second.receptor, first.ligand);
       statement.turned = true;
     } else {
@@ -153,9 +159,11 @@ std::vector<Restraint> read_tbl(const InputFile& file, std::span<const NumberedL
     const std::string line = std::to_string(words.line());
     const std::string where = file.name() + ", line " + line + ": ";
     Statement statement = reader.read();
+    statement.restraint.number = static_cast<int>(count) + 1;
     if (statement.restraint.pairs.empty()) {
       if (options.allow_other_chains && statement.names_absent_chain) {
-        restraints.push_back({.line = statement.restraint.line});
+        restraints.push_back(
+            {.line = statement.restraint.line, .number = statement.restraint.number});
         continue;
       }
       missing.append(" Line ").append(line).append(": ").append(statement.fault) += '.';
@@ -163,8 +171,7 @@ std::vector<Restraint> read_tbl(const InputFile& file, std::span<const NumberedL
       continue;
     }
     if (!statement.fault.empty()) warn(log, where + "a part is left out: " + statement.fault);
-    inform(log,
-           "Restraint " + std::to_string(restraints.size() + 1) + ": " + description(statement));
+    inform(log, "Restraint " + std::to_string(count + 1) + ": " + description(statement));
     restraints.push_back(std::move(statement.restraint));
   }
   if (!restraints.empty() && (missing.empty() || options.skip_missing)) return restraints;

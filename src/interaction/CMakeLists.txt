@@ -6,6 +6,9 @@ target_compile_options(sixdock_analyser PRIVATE -fno-math-errno -Wno-psabi)
 add_dependencies(sixdock sixdock_analyser)
 target_sources(sixdock PRIVATE $<TARGET_OBJECTS:sixdock_analyser>)
 
-set(sources files.cpp inputs.cpp partial.cpp result.cpp verdicts.cpp
-  listing/clusters.cpp listing/complexes.cpp sets/drop.cpp)
-target_sources(sixdock PRIVATE ${sources})
+target_sources(sixdock_hot PRIVATE docking/packing.cpp)
+target_sources(sixdock PRIVATE
+  files.cpp inputs.cpp partial.cpp result.cpp docking/pose_search.cpp listing/clusters.cpp
+  listing/complexes.cpp sets/drop.cpp verdicts/by_sets.cpp verdicts/candidates.cpp
+  verdicts/kept_set.cpp verdicts/random_pairs.cpp)
+target_sources(sixdock_cold PRIVATE link_ends.cpp verdicts/by_counts.cpp verdicts/report.cpp)

@@ -16,6 +16,12 @@ namespace sixdock {
 namespace detail {
 namespace {
 
+/// A result that a program has put together may have no numbers.
+int number_of(const InteractionResult& result, std::size_t restraint) {
+  return restraint < result.numbers.size() ? result.numbers[restraint]
+                                           : static_cast<int>(restraint + 1);
+}
+
 Table complexes_table(const InteractionResult& result) {
   const double total = result.at_least[0];
   const auto whole = [](double count) { return fixed_text(std::floor(count), 0); };
@@ -36,7 +42,7 @@ Table complexes_table(const InteractionResult& result) {
 Table violations_table(const InteractionResult& result) {
   Table table{{""}, "", {-3}};
   for (std::size_t k = 1; k < result.violated.size(); ++k) {
-    table.names.push_back(std::to_string(k));
+    table.names.push_back(std::to_string(number_of(result, k - 1)));
     table.widths.push_back(7);
     Row& row = table.rows.emplace_back(1, std::to_string(k));
     for (const double fraction : result.violated[k]) row.push_back(fixed_text(fraction, 4));
@@ -52,9 +58,9 @@ Table violations_table(const InteractionResult& result) {
 Table z_score_table(const InteractionResult& result) {
   Table table{{"restraint", "average_violation", "std_violation", "z_score"}, "", {2, 6, 6, 6}};
   for (std::size_t i = 0; i < result.z_score.size(); ++i) {
-    table.rows.push_back({std::to_string(i + 1), fixed_text(result.mean_violation[i], 3),
-                          fixed_text(result.std_violation[i], 3),
-                          fixed_text(result.z_score[i], 3)});
+    table.rows.push_back(
+        {std::to_string(number_of(result, i)), fixed_text(result.mean_violation[i], 3),
+         fixed_text(result.std_violation[i], 3), fixed_text(result.z_score[i], 3)});
   }
   return table;
 }
@@ -64,7 +70,12 @@ void add_models(ResultFiles& files, const Findings& findings, ViewerScene& scene
   for (std::size_t s = 0; s < std::min(findings.sets.size(), most_poses); ++s) {
     const Structure posed = moved(findings.ligand, findings.sets[s].pose);
     const std::string name = add_model(files, "set_" + std::to_string(s + 1), posed);
-    if (is_rival(findings.sets[s], findings.sets[0])) scene.ligands.push_back(name);
+    if (s == 0 || findings.sets[s].is_rival) scene.ligands.push_back(name);
+  }
+  for (std::size_t p = 0; p < findings.poses.size(); ++p) {
+    const Structure posed = moved(findings.ligand, findings.poses[p].pose);
+    const std::string name = add_model(files, "pose_" + std::to_string(p + 1), posed);
+    if (p > 0) scene.ligands.push_back(name);  // The first is the pose of set 1.
   }
   if (findings.receptor_contacts.empty()) {
     scene.receptor = add_model(files, "view_receptor", findings.receptor);
@@ -91,15 +102,13 @@ void add_contours(const InteractionResult& result, ViewerScene& scene) {
   scene.maps.push_back({occupancy_file_name(best), std::ranges::max(map.values) / 2, "cyan"});
 }
 
-/// Each restraint is drawn between its closest pair of atoms, with the ligand in the first set's
-/// pose.
+/// With the ligand in the first set's pose.
 void add_links(const Findings& findings, ViewerScene& scene) {
   for (std::size_t i = 0; i < findings.restraints.size() && !findings.sets.empty(); ++i) {
     const Motion& pose = findings.sets[0].pose;
-    const AtomPair pair =
-        std::ranges::min(findings.restraints[i].pairs, {},
-                         [&](const AtomPair& p) { return length(pose(p.ligand) - p.receptor); });
-    scene.links.push_back({i + 1, findings.verdicts[i], pair.receptor, pose(pair.ligand)});
+    const AtomPair pair = nearest_pair(findings.restraints[i], pose);
+    scene.links.push_back({restraint_number(findings.restraints, i), findings.verdicts[i],
+                           pair.receptor, pose(pair.ligand)});
   }
 }
 

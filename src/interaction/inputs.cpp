@@ -5,6 +5,7 @@
 #include "formats/table.hpp"
 #include "interaction/structure/accessibility.hpp"
 #include "interaction/structure/monomer.hpp"
+#include "sixdock/interaction/setup.hpp"
 
 namespace sixdock {
 namespace detail {
@@ -73,6 +74,12 @@ PairKey key_of(const AtomPair& pair) {
   return {a.x, a.y, a.z, b.x, b.y, b.z};
 }
 
+/// `other` is the second end's atom in the copy that has the first. No linker joins an atom to
+/// itself, so such a link must be between copies.
+bool holds_within_copy(const Restraint& restraint, const Vec3& end, const Atom* other) {
+  return other != nullptr && other->position != end && restraint.miss(end, other->position) == 0;
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -115,13 +122,15 @@ std::vector<Restraint> either_way_round(std::vector<Restraint> restraints,
   std::map<std::tuple<std::set<PairKey>, double, double>, std::string> seen;
   for (std::size_t i = 0; i < restraints.size(); ++i) {
     Restraint& restraint = restraints[i];
-    const std::string name = "restraint " + std::to_string(i + 1);
+    const std::string name = "restraint " + std::to_string(restraint_number(restraints, i));
     std::set<PairKey> keys;
     for (const AtomPair& pair : restraint.pairs) keys.insert(key_of(pair));
     bool whole = true;
     for (const AtomPair& pair : std::vector(restraint.pairs)) {
       const Atom* const a = fixed.matching_atom(scanning, pair.ligand);
       const Atom* const b = scanning.matching_atom(fixed, pair.receptor);
+      restraint.within_copy |= holds_within_copy(restraint, pair.receptor, a) ||
+                               holds_within_copy(restraint, pair.ligand, b);
       if (a == nullptr || b == nullptr) {
         whole = false;
       } else if (const AtomPair turned{a->position, b->position};

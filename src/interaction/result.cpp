@@ -9,7 +9,7 @@
 #include "interaction/listing/results.hpp"
 #include "interaction/occupancy/results.hpp"
 #include "interaction/sets/results.hpp"
-#include "interaction/verdicts.hpp"
+#include "interaction/verdicts/verdicts.hpp"
 #include "sixdock/detail/moments.hpp"
 
 namespace sixdock {
@@ -50,40 +50,16 @@ void compute_z_scores(InteractionResult& result) {
   }
 }
 
-void report_false_restraints(const InteractionProblem& problem, const InteractionResult& result,
-                             const Log& log) {
-  const std::size_t n = problem.restraints.size();
-  if (result.at_least[n] > 0) return;
-  if (result.at_least[0] == 0) {
-    warn(log, "no placement of the ligand is a complex; try a lower -iv or a higher -cv");
-    return;
-  }
-  const std::size_t least = n - result.most_met();
-  inform(log, "No complex meets every restraint: at least " + std::to_string(least) + " of the " +
-                  std::to_string(n) + (least == 1 ? " is" : " are") + " false");
-  for (std::size_t i = 0; i < n; ++i) {
-    if (result.z_score[i] < 1 - 1e-9) continue;  // Of two restraints, the worse has exactly 1.
-    inform(log, "Likely to be false, with a z-score of " + fixed_text(result.z_score[i], 2) + ": " +
-                    restraint_name(problem, i));
-  }
-  if (!problem.analyses) inform(log, "--sets would show which of them hold together");
-}
-
 /// [k]: the weight of the complexes that meet k restraints or more.
 std::vector<WeightSum> weights_at_least(std::vector<WeightSum> count) {
   std::partial_sum(count.rbegin(), count.rend(), count.rbegin());
   return count;
 }
 
-/// The problem must have analyses.
-Findings findings_of(const InteractionProblem& problem, InteractionPartial partial,
-                     const Log& log) {
+/// All that the tallies give by themselves. The problem must have analyses.
+Findings findings_of(const InteractionProblem& problem, InteractionPartial& partial) {
   const AnalysisProblem& asked = *problem.analyses;
   Findings findings{asked.receptor, asked.ligand, problem.restraints, *asked.cutoff};
-  findings.sets = compatible_sets(problem, partial.analyses.sets);
-  findings.verdicts = verdicts_of(findings.sets, problem.restraints.size());
-  take_exact_sets(findings, partial);
-
   const std::vector<WeightSum> all_weights = weights_at_least(partial.count);
   const auto weights = std::span(all_weights).subspan(findings.cutoff);
   findings.occupancy =
@@ -96,16 +72,34 @@ Findings findings_of(const InteractionProblem& problem, InteractionPartial parti
     findings.ligand_contacts = mean_contacts(ligand, sums + receptor.size(), stride, weights);
   }
   if (asked.listing) findings.complexes = complex_list(problem, partial.analyses.listing);
-  report_sets(problem, findings, log);
-  report_contacts(findings, log);
   return findings;
+}
+
+/// The scan has counted the contacts of the best complexes. Those are the interface only if they
+/// are the first set's, and nothing better is known.
+void settle_interface(InteractionResult& result, const std::vector<Motion>& sample) {
+  Findings& findings = *result.findings;
+  if (findings.receptor_contacts.empty()) return;
+  if (findings.sets.empty()) return count_contacts_in({}, findings);
+  const CompatibleSet& first = findings.sets.front();
+  const std::size_t best = result.most_met();
+  if (findings.pose_is_fixed && !findings.poses.empty()) {
+    count_contacts_in({&findings.poses.front().pose, 1}, findings);
+    findings.interface_basis = "in pose 1";
+  } else if (std::cmp_greater_equal(best, findings.cutoff) && first.members.size() == best &&
+             first.count == result.count[best]) {
+    findings.interface_basis = "on average over the complexes of set 1";
+  } else {
+    count_contacts_in(sample, findings);
+    findings.interface_basis = "on average over a sample of the complexes of set 1";
+  }
 }
 
 }  // namespace
 }  // namespace detail
 
 InteractionResult interaction_result(const InteractionProblem& problem, InteractionPartial partial,
-                                     const Log& log) {
+                                     const Log& log, int threads) {
   if (partial.count.size() != problem.restraints.size() + 1 ||
       partial.space.shape != problem.shape) {
     throw Error("the partial result belongs to another problem");
@@ -119,9 +113,27 @@ InteractionResult interaction_result(const InteractionProblem& problem, Interact
   detail::compute_z_scores(result);
   result.space = std::move(partial.space);
   result.lattice = problem.lattice;
-  detail::report_false_restraints(problem, result, log);
-  if (problem.analyses) result.findings = detail::findings_of(problem, std::move(partial), log);
-  result.verdicts = detail::verdicts_of(result);
+  const std::size_t n = problem.restraints.size();
+  for (std::size_t i = 0; i < n; ++i) {
+    result.numbers.push_back(detail::restraint_number(problem.restraints, i));
+  }
+  result.verdicts.assign(n, Verdict::untested);
+  result.reasons.resize(n);
+  result.doubts = problem.doubts;
+  if (problem.analyses) {
+    Findings& findings = result.findings.emplace(detail::findings_of(problem, partial));
+    const std::vector<Motion> sample =
+        judging::judge_by_sets(problem, partial.analyses.sets, result, threads);
+    findings.verdicts = result.verdicts;
+    detail::settle_interface(result, sample);
+    detail::take_exact_sets(findings, partial);
+  } else {
+    judging::judge_by_counts(problem, result);
+  }
+  judging::report_verdicts(problem, result, log);
+  if (result.findings) {
+    detail::report_contacts(*result.findings, static_cast<int>(result.most_met()), log);
+  }
   return result;
 }
 
@@ -131,6 +143,11 @@ AtomPair nearest_pair(const Restraint& restraint, const Motion& pose) {
     const double distance = length(pose(pair.ligand) - pair.receptor);
     return std::pair(detail::miss_of(restraint, distance), distance);
   });
+}
+
+double distance_in_pose(const Restraint& restraint, const Motion& pose) {
+  const AtomPair pair = nearest_pair(restraint, pose);
+  return length(pose(pair.ligand) - pair.receptor);
 }
 
 }  // namespace sixdock

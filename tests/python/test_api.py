@@ -91,7 +91,7 @@ NEVER = ("E", 22, "CA", "C", 213, "CA", 500, 600)
 @pytest.mark.parametrize(
     ("rows", "options", "expected"),
     [
-        ([*ROWS, NEVER], {}, ["kept", "kept", "rejected"]),
+        ([*ROWS, NEVER], {}, ["kept", "kept", "suspect"]),
         ([*ROWS, NEVER], {"sets": True}, ["kept", "kept", "rejected"]),
         ([ROWS[0], FAR], {}, ["undecided", "undecided"]),
         ([ROWS[0], FAR], {"sets": True}, ["alternative", "kept"]),

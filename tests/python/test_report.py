@@ -10,7 +10,6 @@ import shlex
 import shutil
 import struct
 import zlib
-from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
@@ -18,7 +17,8 @@ import pytest
 import prepare
 import sixdock
 from commands import DISVIS, POWERFIT, both_commands, fail, results, succeed, table
-from models import alphas, atoms, rms_distance
+from models import alphas, atoms
+from pages import Page
 from sixdock import _core, _report
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -28,51 +28,6 @@ STORED = Path(__file__).with_name("stored")
 SCREEN = ["sixdock", "screen", "map.mrc", "8", "-a", "36"]
 ASSEMBLE = ["sixdock", "assemble", "map.mrc", "8", "-a", "36"]
 FALSE_LINK = "E 54 CA C 219 CA 200 210\n"
-
-
-class Page(HTMLParser):
-    def __init__(self, folder="out"):
-        super().__init__()
-        self.source = Path(folder, "report.html").read_text(encoding="utf-8")
-        self.tags = []
-        self.texts = []  # Each with the last tag that was opened.
-        self.feed(self.source)
-        self.text = "".join(text for tag, text in self.texts if tag not in ("script", "style"))
-        self.headline = self.first("h1")
-        self.scene = json.loads(self.first("script"))
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append(tag)
-
-    def handle_data(self, data):
-        self.texts.append((self.tags[-1] if self.tags else "", data))
-
-    def first(self, wanted):
-        return next(text for tag, text in self.texts if tag == wanted)
-
-    def points(self, body):
-        """Where the view draws a body's backbone."""
-        pose = self.scene["bodies"][body]["pose"]
-        stretches = self.scene["molecules"][self.scene["bodies"][body]["molecule"]]["backbone"]
-        flat = [tenths / 10 for stretch in stretches for tenths in stretch]
-        return [
-            [sum(pose[3 * i + j] * flat[n + j] for j in range(3)) + pose[9 + i] for i in range(3)]
-            for n in range(0, len(flat), 3)
-        ]
-
-    def is_drawn_as(self, body, path):
-        return rms_distance(self.points(body), alphas(atoms(path)).values()) < 0.1
-
-    def voxels(self):
-        """Each byte of the surface's grid, with its place."""
-        grid = self.scene["surface"]["grid"]
-        nx, ny, _ = grid["shape"]
-        for i, byte in enumerate(zlib.decompress(base64.b64decode(grid["values"]))):
-            steps = (i % nx, i // nx % ny, i // (nx * ny))
-            yield (
-                byte,
-                [o + n * grid["spacing"] for o, n in zip(grid["origin"], steps, strict=True)],
-            )
 
 
 def add_links(text):
@@ -90,10 +45,10 @@ def test_the_page_names_the_false_link_and_agrees_with_the_tables():
     add_links(FALSE_LINK)
     succeed(*DISVIS, "-d", "out")
     page = Page()
-    assert page.headline == "Restraint 3 looks false"
+    assert page.headline == "Restraint 3 is suspect"
     assert "E ASP 54 CA" in page.text
     assert f"{table('out/accessible_complexes.out')[2][3]:,.0f} complexes" in page.text
-    assert f"rejected{table('out/z-score.out')[2][3]:.2f}" in page.text
+    assert f"suspect{table('out/z-score.out')[2][3]:.2f}" in page.text
     cells = [int(cell) for cell in re.findall(r'<td class="h\d+">(\d+)', page.source)]
     rows = table("out/violations.out")[1:3]
     assert cells == pytest.approx([100 * row[i] for i in (1, 2, 3) for row in rows], abs=1)

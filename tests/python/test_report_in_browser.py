@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import struct
+import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
@@ -22,6 +24,18 @@ PAINTED_SHARE = """{
   const {data} = copy.getImageData(0, 0, canvas.width, canvas.height);
   data.filter((value, i) => i % 4 === 3 && value).length / (data.length / 4);
 }"""
+SAVE_ALL = """(async () => {
+  const blobs = {};
+  const made = {};
+  const urlOf = URL.createObjectURL;
+  URL.createObjectURL = blob => { const url = urlOf(blob); made[url] = blob; return url; };
+  HTMLAnchorElement.prototype.click = function() { blobs[this.download] = made[this.href]; };
+  for (const button of document.querySelectorAll('button')) {
+    if (button.textContent.startsWith('Save')) await button.onclick();
+  }
+  for (const name in blobs) blobs[name] = [...new Uint8Array(await blobs[name].arrayBuffer())];
+  return blobs;
+})()"""
 FIT = ["map.mrc", "8", "-a", "36"]
 ODD = "<img src=x onerror=alert(1)>.pdb"
 COMMANDS = {
@@ -94,6 +108,22 @@ def test_a_drag_turns_the_view_and_reset_turns_it_back(tab):
     assert tab.evaluate(PICTURE) != first
     tab.evaluate(f"reset.click(); {UNTIL_PAINTED}")
     assert tab.evaluate(PICTURE) == first
+
+
+def test_figures_save_as_svg_and_png(tab):
+    succeed(*DISVIS, "--sets")
+    tab.open("report.html")
+    saved = tab.evaluate(SAVE_ALL)
+    assert set(saved) == {"view.png", "distances.svg", "distances.png"}
+    files = {name: bytes(data) for name, data in saved.items()}
+    drawing = ET.fromstring(files["distances.svg"])
+    assert drawing.tag == "{http://www.w3.org/2000/svg}svg"
+    assert "distance (Å)" in drawing.itertext()
+    for name in ("view.png", "distances.png"):
+        assert files[name].startswith(b"\x89PNG")
+    size = [4 * int(drawing.attrib[side]) for side in ("width", "height")]
+    assert list(struct.unpack_from(">2I", files["distances.png"], 16)) == size
+    assert tab.errors() == []
 
 
 def test_a_search_that_found_nothing_still_shows_its_molecules(tab, folder):

@@ -37,6 +37,7 @@ struct Analyses {
   /// It is max(N - 3, 1) unless given.
   std::optional<int> cutoff;
   std::optional<ComplexListing> listing;
+  bool dock = false;  ///< Rank the poses that agree with the restraints by how well they pack.
 };
 
 namespace detail {

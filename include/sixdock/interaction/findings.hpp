@@ -15,16 +15,29 @@
 
 namespace sixdock {
 
-/// Restraints that some complex meets together, and with which no other can be met.
+/// Restraints that some complex meets together.
 struct CompatibleSet {
   std::vector<int> members;  ///< Indices of restraints, in rising order.
-  double count = 0;          ///< Complexes, each counted as its rotation's weight.
-  /// Moves the ligand, as its file has it, to a well-packed one of a sample of those complexes.
+  /// Complexes on the grid, each counted as its rotation's weight. It is 0 for a set that holds
+  /// only between the grid's points.
+  double count = 0;
+  /// Moves the ligand, as its file has it, to a well-packed complex of the set.
   Motion pose;
-  double spread = 0;  ///< The sample's RMS distance from that pose, in Å.
+  double spread = 0;  ///< The RMS distance of a sample of its complexes from that pose, in Å.
   // [i]: by how many Å the complexes miss restraint i: the least of all, and the sample's median.
   std::vector<double> least_miss;
   std::vector<double> median_miss;
+  bool is_rival = false;        ///< It is about as likely as the first set, or makes a second site.
+  bool is_second_site = false;  ///< Its own restraints agree too well for chance.
+};
+
+/// A complex off the grid that agrees with the restraints, and the best of its cluster.
+struct DockedPose {
+  Motion pose;              ///< Moves the ligand from where its file has it.
+  double score = 0;         ///< Shape complementarity. It grows with the area that packs well.
+  double clash = 0;         ///< Å³
+  double contact = 0;       ///< Å³
+  std::size_t members = 0;  ///< How many refined poses are in its cluster.
 };
 
 /// The complexes that meet these restraints and no others.
@@ -38,10 +51,11 @@ struct ResidueContacts {
   std::size_t atom = 0;  ///< The index of its CA or O3' atom.
   /// [j]: the mean over the complexes that meet cutoff + j restraints or more; 0 if there are none.
   std::vector<double> mean;
-  /// The mean over those that meet the most; 0 if that is below the cutoff.
+  /// The mean over the first set's complexes, or the number in a docked pose that the data fix.
   double at_best = 0;
 
-  bool in_interface() const { return at_best > 0.5; }
+  static constexpr double interface_threshold = 0.5;
+  bool in_interface() const { return at_best > interface_threshold; }
 };
 
 /// What was not asked for is empty.
@@ -51,8 +65,9 @@ struct Findings {
   std::vector<Restraint> restraints;
   int cutoff = 1;
 
-  std::vector<CompatibleSet> sets;  ///< The largest first, and of those the most populous.
-  std::vector<Verdict> verdicts;    ///< What the sets say of each restraint.
+  /// The kept restraints, then any rivals, then the largest sets, the most populous first.
+  std::vector<CompatibleSet> sets;
+  std::vector<Verdict> verdicts;  ///< What the sets say of each restraint.
   /// [j]: of the complexes that meet cutoff + j restraints or more, the fraction in which the
   /// ligand covers each point.
   std::vector<Grid<float>> occupancy;
@@ -64,14 +79,24 @@ struct Findings {
   /// restraints, smaller sets may be missing.
   std::vector<ExactSet> exact_sets;
   int complete_from = 0;
+
+  std::vector<DockedPose> poses{};  ///< At most ten, the best first.
+  bool pose_is_fixed = false;       ///< Whether the data fix the first set's pose.
+  std::string pose_basis{};         ///< A sentence on why they do, or do not.
+  /// The share of random pairs of residues, like the linked ones, that would have been kept.
+  std::optional<double> kept_by_chance{};
+  std::string interface_basis{};  ///< What `at_best` is of, in words.
 };
 
 /// The pair of atoms that comes nearest to meeting the restraint, with the ligand moved by `pose`.
 /// Of several that meet it, the shortest.
 AtomPair nearest_pair(const Restraint& restraint, const Motion& pose);
 
+/// In Å, between the atoms of that pair.
+double distance_in_pose(const Restraint& restraint, const Motion& pose);
+
 /// From an exact_sets.out: how many complexes would meet at least k restraints, had those with the
-/// given indices been left out. With many restraints, the lower k may be missing.
+/// given numbers, less 1, been left out. With many restraints, the lower k may be missing.
 std::map<int, double> complexes_without(const std::filesystem::path& exact_sets,
                                         const std::set<int>& dropped);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "sixdock/error.hpp"
@@ -22,8 +23,14 @@ ResidueSelection surface_residues(const Structure& receptor, const Structure& li
                                   const Log& log = {});
 
 /// For two copies of one molecule: each restraint is also met with its ends on the other copies.
+/// Those that one copy meets alone are marked `within_copy`.
 std::vector<Restraint> either_way_round(std::vector<Restraint> restraints,
                                         const Structure& receptor, const Structure& ligand,
                                         const Log& log = {});
+
+/// A sentence for each sign that the molecules are swapped, or numbered otherwise than the links:
+/// few ends are residues that a linker binds, and a swap or a shift would mend that.
+std::vector<std::string> check_link_ends(const std::vector<Restraint>& restraints,
+                                         const Structure& receptor, const Structure& ligand);
 
 }  // namespace sixdock

@@ -17,7 +17,7 @@ namespace detail {
 inline AnalysisPartial nothing_analysed(const InteractionProblem& problem) {
   AnalysisPartial partial;
   if (!problem.analyses) return partial;
-  const auto& [occupancy, selection, cutoff, listing] = Analyses(*problem.analyses);
+  const auto& [occupancy, selection, cutoff, listing, dock] = Analyses(*problem.analyses);
   const std::size_t levels = problem.restraints.size() + 1;
   const std::size_t residues =
       selection ? selection->receptor.size() + selection->ligand.size() : 0;

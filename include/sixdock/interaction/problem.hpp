@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sixdock/detail/shell.hpp"
@@ -38,6 +39,9 @@ struct InteractionProblem {
   int min_contact = 0;  ///< Not negative.
   std::vector<Restraint> restraints;
   std::optional<detail::AnalysisProblem> analyses;
+  // These two are for the answer, and no back end reads them.
+  double interaction_radius = 3;    ///< Å
+  std::vector<std::string> doubts;  ///< From check_link_ends().
 };
 
 namespace detail {

@@ -32,6 +32,10 @@ struct InteractionResult {
 
   std::optional<Findings> findings;  ///< If the problem has analyses.
   std::vector<Verdict> verdicts;     ///< [i]: whether restraint i is to be believed.
+  std::vector<std::string> reasons;  ///< [i]: why it is not kept, in words; else empty.
+  std::vector<int> numbers;          ///< [i]: its number in its file.
+  /// Sentences on what keeps the answer from being sure, apart from the verdicts themselves.
+  std::vector<std::string> doubts;
 
   /// The most restraints that any complex meets.
   std::size_t most_met() const {
@@ -41,8 +45,9 @@ struct InteractionResult {
   }
 };
 
-/// The partial result must hold all of the problem's units.
+/// The partial result must hold all of the problem's units. A problem with analyses ends with a
+/// search between the grid's points, on that many threads; 0 takes all the cores.
 InteractionResult interaction_result(const InteractionProblem& problem, InteractionPartial partial,
-                                     const Log& log = {});
+                                     const Log& log = {}, int threads = 0);
 
 }  // namespace sixdock

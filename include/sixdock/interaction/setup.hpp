@@ -13,6 +13,7 @@
 #include "sixdock/detail/spheres.hpp"
 #include "sixdock/detail/validate.hpp"
 #include "sixdock/interaction/analysis_setup.hpp"
+#include "sixdock/interaction/inputs.hpp"
 #include "sixdock/interaction/partial.hpp"
 #include "sixdock/resources.hpp"
 #include "sixdock/rotations.hpp"
@@ -75,10 +76,16 @@ inline bool ends_are_near(const InteractionProblem& problem, const AtomPair& pai
   return near(pair.receptor - middle) && near(pair.ligand - problem.ligand_centre);
 }
 
+/// As its file numbers it.
+inline int restraint_number(const std::vector<Restraint>& restraints, std::size_t index) {
+  return restraints[index].number > 0 ? restraints[index].number : static_cast<int>(index + 1);
+}
+
 /// Such as "restraint 3 (A LYS 27 CA - B GLU 18 CA)".
 inline std::string restraint_name(const InteractionProblem& problem, std::size_t index) {
   const std::string& label = problem.restraints[index].label;
-  return "restraint " + std::to_string(index + 1) + (label.empty() ? "" : " (" + label + ")");
+  return "restraint " + std::to_string(restraint_number(problem.restraints, index)) +
+         (label.empty() ? "" : " (" + label + ")");
 }
 
 inline void require_valid_restraints(const InteractionProblem& problem) {
@@ -159,6 +166,9 @@ inline InteractionProblem interaction_problem(const Structure& receptor, const S
       detail::van_der_waals_spheres(ligand, {problem.ligand_centre, options.voxel_spacing}));
   if (options.analyses) detail::add_analyses(problem, *options.analyses, receptor, ligand);
   detail::describe(problem, log);
+  problem.interaction_radius = options.interaction_radius;
+  problem.doubts = check_link_ends(problem.restraints, receptor, ligand);
+  for (const std::string& doubt : problem.doubts) detail::warn(log, doubt);
   for (const Structure* partner : {&receptor, &ligand}) {
     if (!is_coarse(*partner)) continue;
     detail::warn(log, partner->source +

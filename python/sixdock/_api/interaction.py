@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 _ANALYSIS_FILES = (
-    r"(compatible_sets|verdicts|exact_sets|complexes|interface)\.out|occupancy_\d+\.mrc"
+    r"(compatible_sets|verdicts|exact_sets|complexes|interface|poses)\.out|occupancy_\d+\.mrc"
     r"|(receptor|ligand)_interactions\.txt|haddock_(links|interface)\.tbl|view\.(cxc|pml)"
-    r"|(set_\d+|view_receptor|(receptor|ligand)_contacts|haddock_(receptor|ligand))\.(pdb|cif)"
+    r"|((set|pose)_\d+|view_receptor|(receptor|ligand)_contacts|haddock_(receptor|ligand))"
+    r"\.(pdb|cif)"
 )
 
 
@@ -40,6 +41,7 @@ def interaction_space(
     skip_missing: bool = False,
     least_max_distance: float = defaults.RESTRAINT_FILE.least_max_distance,
     sets: bool = False,
+    dock: bool = False,
     occupancy: bool = False,
     contacts: bool | PathLike = False,
     min_restraints: int | None = None,
@@ -62,7 +64,9 @@ def interaction_space(
     homomer:            both molecules are the same, and a restraint may hold either way round.
     skip_missing:       go on without the restraints whose atoms are not there.
     least_max_distance: in a HADDOCK file, lower upper bounds are raised to this.
-    sets:               find which restraints hold together. The analyses below do so too.
+    sets:               find which restraints hold together, on the grid or between its points.
+                        The analyses below do so too.
+    dock:               rank the poses that meet the kept restraints by how well they pack.
     occupancy:          map how often the ligand covers each voxel.
     contacts:           count the contacts of the surface's residues, or of those in this file.
     min_restraints:     those two look at complexes that meet this many restraints or more; by
@@ -94,20 +98,22 @@ def interaction_space(
     listing = _listing(plain(list_complexes), max_complexes)
     if min_restraints is not None and not (occupancy or selection):
         log(True, "min_restraints (-ic) does nothing without occupancy (-oa) or contacts (-is)")
-    if sets or occupancy or selection or listing:
+    if sets or dock or occupancy or selection or listing:
         cutoff = None if min_restraints is None else whole(min_restraints, "min_restraints", 1)
-        options.analyses = _core.Analyses(occupancy, selection, cutoff, listing)
+        options.analyses = _core.Analyses(occupancy, selection, cutoff, listing, bool(dock))
 
     problem = _core.interaction_problem(*partners, links, options, log)
+    cores = thread_count(threads)
     with reporting(progress) as show:
-        partial = host().scan(problem, host().open_backend(backend), thread_count(threads), show)
+        partial = host().scan(problem, host().open_backend(backend), cores, show)
     remarks: list[tuple[bool, str]] = []
-    found = problem.result(partial, lambda is_warning, line: remarks.append((is_warning, line)))
+    found = problem.result(partial, lambda *remark: remarks.append(remark), cores)
     for is_warning, line in [*((False, line) for line in _levels(found.at_least)), *remarks]:
         host().tell(is_warning, line)
     files = [path for one in (fixed, scanning, restraints, contacts) for path in files_of(one)]
     sampling = problem.angle if rotations is None else None
     asked = {"sets": True, "occupancy": bool(occupancy), "contacts": selection is not None}
+    asked["dock"] = bool(dock)
     return InteractionSpace(found, fixed, scanning, links, files, sampling, asked, repeat)
 
 
@@ -146,7 +152,7 @@ class InteractionSpace(Result):
     """What `interaction_space` found, for N restraints.
 
     A complex counts as its rotation's weight, which averages 1. Arrays are read-only, and index
-    restraints from 0. `to_dataframe()` has a row for each, numbered from 1 as in the files.
+    restraints from 0. `to_dataframe()` has a row for each, numbered as in the files.
     """
 
     def __init__(
@@ -186,18 +192,55 @@ class InteractionSpace(Result):
 
     @property
     def z_scores(self) -> Floats:
-        """[i]: how much more often than the others restraint i is missed. From 1 up is suspect."""
+        """[i]: how much more often than the others restraint i is missed. It is only a hint."""
         return frozen(self._found.z_score)
 
     @property
     def verdicts(self) -> list[str]:
-        """[i]: "kept", "alternative", "rejected", "undecided" or "untested", as in the report.
+        """[i]: "kept", "suspect", "alternative", "undecided", "rejected", "intra" or "untested".
 
-        With `sets`, a restraint is kept if it is in the first compatible set, an alternative if it
-        is in a rival set, and else rejected. Without, it is kept if all the best complexes meet
-        it, rejected if none does, and else undecided. If there is no complex, all are untested.
+        They are those of the terminal, the report and verdicts.out. Only a search with `sets`
+        looks between the grid's points, and so only that rejects a restraint.
         """
         return self._found.verdicts
+
+    @property
+    def reasons(self) -> list[str]:
+        """[i]: why restraint i is not kept, in words. It is empty for a kept one."""
+        return self._found.reasons
+
+    @property
+    def doubts(self) -> list[str]:
+        """What else keeps the answer from being sure, in words."""
+        return self._found.doubts
+
+    @property
+    def kept_by_chance(self) -> float | None:
+        """The share of random pairs of residues, like the linked ones, that would have been kept.
+        It needs `sets`, and is None unless some restraint joins two single atoms."""
+        return self._findings("sets").kept_by_chance
+
+    @property
+    def poses(self) -> list[Structure]:
+        """The ligand in up to ten docked poses, the best packed first. It needs `dock`."""
+        return [self._ligand._moved(one.pose) for one in self._findings("dock").poses]
+
+    @property
+    def pose_scores(self) -> Floats:
+        """[p]: the shape complementarity of pose p. Wrong poses reach about 10."""
+        return frozen([one.score for one in self._findings("dock").poses])
+
+    @property
+    def pose_distances(self) -> Floats:
+        """[p, i]: the distance that restraint i spans in pose p, in angstroms."""
+        poses, links = self._findings("dock").poses, self._restraints
+        spans = [_core.distance_in_pose(link, one.pose) for one in poses for link in links]
+        return frozen(spans).reshape(-1, len(links))
+
+    @property
+    def pose_is_fixed(self) -> bool:
+        """Whether the data fix the first pose, or that of the first set. It needs `sets`."""
+        return self._findings("sets").pose_is_fixed
 
     @property
     def space(self) -> "NDArray[np.int16]":
@@ -216,7 +259,7 @@ class InteractionSpace(Result):
 
     @property
     def compatible_sets(self) -> list[list[int]]:
-        """The indices of restraints that hold together, the largest set first. It needs `sets`."""
+        """The indices of restraints that hold together, the kept ones first. It needs `sets`."""
         return [one.members for one in self._findings("sets").sets]
 
     @property
@@ -228,7 +271,8 @@ class InteractionSpace(Result):
     @property
     def receptor_contacts(self) -> dict[str, float]:
         """For residues such as "A:27": the mean number of the ligand's within 10 angstroms, over
-        the complexes that meet the most restraints. It needs `contacts`."""
+        the complexes that meet the kept restraints, or in a docked pose that the data fix. It
+        needs `contacts`."""
         return self._findings("contacts").receptor_contacts
 
     @property
@@ -259,10 +303,11 @@ class InteractionSpace(Result):
 
     def _columns(self) -> dict[str, Sequence[Any]]:
         return {
-            "restraint": range(1, len(self._restraints) + 1),
+            "restraint": self._found.numbers,
             "label": [one.label for one in self._restraints],
             "min_distance": [one.min_distance for one in self._restraints],
             "max_distance": [one.max_distance for one in self._restraints],
             "mean_violation": self._found.mean_violation,
             "z_score": self._found.z_score,
+            "verdict": self._found.verdicts,
         }

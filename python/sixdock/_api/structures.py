@@ -96,7 +96,10 @@ class Structure:
         return f"<sixdock.Structure {self.name!r}: {counted(len(self), 'atom')}>"
 
     def _at(self, solution: _core.Solution) -> "Structure":
-        return self._with(_core.moved(self._atoms, solution.motion_of(self._atoms)))
+        return self._moved(solution.motion_of(self._atoms))
+
+    def _moved(self, motion: _core.Motion) -> "Structure":
+        return self._with(_core.moved(self._atoms, motion))
 
     def _reshaped(self, pieces: Sequence[_core.Piece]) -> "Structure":
         return self._with(_core.reshaped(self._atoms, pieces)) if pieces else self

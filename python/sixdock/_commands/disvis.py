@@ -29,6 +29,7 @@ def search(run: Run) -> None:
         skip_missing=args.skip_missing,
         least_max_distance=args.min_maxdis,
         sets=args.sets,
+        dock=args.dock,
         occupancy=args.occupancy_analysis,
         contacts=args.interaction_selection == "auto" or args.interaction_selection or False,
         min_restraints=args.interaction_restraints_cutoff,

@@ -147,6 +147,7 @@ async function showScene(scene) {
   if (fields.size > 1) controls.addSwitch('Close-up');
   if (frames.some(frame => frame.links.length)) controls.addSwitch('Links');
   if (surface) controls.addSwitch('Surface');
+  addSaveButton(byId('buttons'), 'view', 'PNG', () => pngOfView(view));
   for (const [name, colour] of scene.legend) {
     const entry = addElement(byId('legend'), 'span');
     addElement(entry, 'i').style.background = colour;

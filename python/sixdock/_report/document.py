@@ -16,7 +16,15 @@ _CONTENT = {
     "screen": screen_content,
     "assemble": assembly_content,
 }
-_SCRIPTS = ("vectors.js", "shapes.js", "surface.js", "painter.js", "view.js", "controls.js")
+_SCRIPTS = (
+    "vectors.js",
+    "shapes.js",
+    "surface.js",
+    "painter.js",
+    "view.js",
+    "saving.js",
+    "controls.js",
+)
 
 
 def page_of(facts: Facts) -> str:

@@ -1,8 +1,9 @@
 """The report of `disvis`."""
 
 import math
-from typing import Literal
 
+from . import figures
+from .interaction_answer import interaction_answer
 from .interaction_scene import complexes_text, interaction_scene
 from .markup import (
     Content,
@@ -12,141 +13,62 @@ from .markup import (
     counted,
     file_name,
     join,
-    listed,
     section,
     span_text,
     table,
     tag,
 )
 from .record import Facts
-from .scene import VERDICTS
+from .scene import GREY, PURPLE, VERDICTS
 
-_HIGH_Z = 1 - 1e-9  # Of two restraints, the worse has exactly 1.
-_COARSE = 25  # Degrees.
 _MOST_RESIDUES = 60
-
-_Answer = tuple[Literal["sure", "doubt", "bad"], str, list[str]]
 
 
 def interaction_content(facts: Facts) -> Content:
+    facts = _with_later_keys(facts)
     at_least, total = facts["at_least"], len(facts["restraints"])
     best = max((k for k, count in enumerate(at_least) if count > 0), default=0)
-    tone, headline, reasons = _answer(facts, best)
-    figures = [(complexes_text(at_least[0]).split()[0], "complexes touch without clashing")]
-    sections = [_restraints(facts, do_conflict=best < total)]
+    tone, headline, reasons = interaction_answer(facts, best)
+    numbers = [(complexes_text(at_least[0]).split()[0], "complexes touch without clashing")]
+    sections = [_restraints(facts)]
+    if sets := facts.get("sets"):
+        numbers.append((f"{len(sets[0]['members'])} of {total}", "restraints are kept"))
+        if facts["kept_by_chance"] is not None:
+            numbers.append((f"{facts['kept_by_chance']:.0%}", "of random pairs would be kept"))
+        sections.append(_distances(facts))
+    elif best:
+        numbers.append((f"{best} of {total}", "restraints hold at once on the grid"))
+        numbers.append((complexes_text(at_least[best]).split()[0], "complexes meet that many"))
+    if facts["poses"]:
+        sections.append(_poses(facts["poses"]))
     if best:
-        figures.append((f"{best} of {total}", "restraints can hold at once"))
-        figures.append((complexes_text(at_least[best]).split()[0], "complexes meet that many"))
         sections += [_heat_map(facts), _counts(at_least, best)]
-    if facts.get("sets"):
-        sections.append(_sets(facts["sets"]))
+    if sets:
+        sections.append(_sets(sets, facts["restraints"]))
     if "contacts" in facts:
-        sections.append(_contacts(facts["contacts"], best))
+        sections.append(_contacts(facts["contacts"]))
     inputs = (
         f"{file_name(facts['receptor'])} and {file_name(facts['ligand'])} · "
         f"{counted(total, 'restraint')} · steps of {facts['spacing']:g} Å"
     )
     inputs += f" and rotations of {facts['angle']:g}°" if facts["angle"] else ""
     scene = interaction_scene(facts, best)
-    return Content("Cross-link analysis", inputs, tone, headline, reasons, figures, scene, sections)
+    return Content("Cross-link analysis", inputs, tone, headline, reasons, numbers, scene, sections)
 
 
-def _answer(facts: Facts, best: int) -> _Answer:
-    at_least, total = facts["at_least"], len(facts["restraints"])
-    if at_least[0] == 0:
-        why = "In no placement does the ligand touch the receptor enough without clashing."
-        advice = "Try a lower --min-interaction or a higher --max-clash."
-        return "bad", "No complex was found, so the restraints are untested", [f"{why} {advice}"]
-    if best == 0:
-        why = "Check the residue numbers and the distances, and whether the atoms are buried."
-        return "bad", f"No complex meets {'the' if total == 1 else 'any'} restraint", [why]
-    if best < total:
-        return _which_are_false(facts, best)
-    headline = (
-        f"All {total} restraints can hold at once" if best > 1 else "The restraint can be met"
-    )
-    reasons = [
-        f"{'It holds' if total == 1 else 'They hold together'} in "
-        f"{complexes_text(at_least[best])}, of {int(at_least[0]):,}. Nothing here points to a "
-        "false link, though one that happens to fit would not show."
-    ]
-    return "sure", headline, reasons + _binding(facts)
-
-
-def _which_are_false(facts: Facts, best: int) -> _Answer:
-    restraints, total = facts["restraints"], len(facts["restraints"])
-    missed = facts["violations"][-1]["missed"]
-    numbers = range(1, total + 1)
-    rejected = [n for n in numbers if restraints[n - 1]["verdict"] == "rejected"]
-    rivals = [n for n in numbers if restraints[n - 1]["verdict"] == "alternative"]
-    # The best complexes disagree about these.
-    open_ones = [n for n in numbers if 0 < missed[n - 1] < 1]
-    suspects = [
-        n for n in numbers if missed[n - 1] == 0 and restraints[n - 1]["z_score"] >= _HIGH_Z
-    ]
-    least = total - best
-    reasons: list[str] = [
-        f"No complex meets all {total} restraints. At most {best} can hold at once, in "
-        f"{complexes_text(facts['at_least'][best])}, so at least {least} "
-        f"{'is' if least == 1 else 'are'} false, unless the molecules flex or bind in two ways."
-    ]
-    reasons += [_why_rejected(facts, number) for number in rejected[:3]]
-    if len(rejected) > 3:
-        reasons[1:] = [f"All of those complexes miss {_named(rejected, most=30)}."]
-    if open_ones:
-        reasons.append(
-            f"The data do not decide among {_named(open_ones)}: each is met by some of the best "
-            "complexes, and missed by others."
-        )
-    if second_site := [n for n in rivals if n not in open_ones]:
-        reasons.append(f"A second binding site would explain {_named(second_site)}.")
-    if suspects:
-        reasons.append(
-            f"The z-score also points at {_named(suspects)}, which the best complexes all meet. "
-            "A z-score is only a hint, but a false link can fit by chance."
-        )
-    if (facts["angle"] or 0) > _COARSE:
-        reasons.append("The rotations were coarse, which can make a true link look false.")
-    if rejected:
-        verb = "looks" if len(rejected) == 1 else "look"
-        headline = f"{_named(rejected).capitalize()} {verb} false"
-        if len(rejected) > 8:
-            headline = f"{len(rejected)} of the {total} restraints look false"
-        headline += ", and others are in doubt" * bool(open_ones or rivals)
-    elif open_ones:
-        headline = "The restraints conflict, and the data do not say which are false"
-    else:
-        headline = "The restraints point to more than one binding site"
-    return "doubt" if open_ones or rivals else "sure", headline, reasons + _binding(facts)
-
-
-def _named(numbers: list[int], most: int = 8) -> str:
-    return f"restraint{'s' * (len(numbers) > 1)} {listed(numbers, most)}"
-
-
-def _why_rejected(facts: Facts, number: int) -> Html:
-    label = facts["restraints"][number - 1]["label"]
-    why = " is missed by all of those complexes."
-    if sets := facts.get("sets"):
-        why = f" is missed by {sets[0]['least_miss'][number - 1]:.1f} Å or more in set 1."
-    return join(tag("b", f"Restraint {number}"), f" ({label})", why)
-
-
-def _binding(facts: Facts) -> list[str]:
-    """What the analyses, if any, say of the pose and the interface."""
-    found = []
-    if sets := facts.get("sets"):
-        spread = sets[0]["spread"]
-        found.append(f"The complexes of set 1 lie {spread:.1f} Å (RMSD) from the pose shown.")
-    contacts = facts.get("contacts", {})
-    receptor, ligand = (
-        sum(one["in_interface"] for one in contacts.get(role, []))
-        for role in ("receptor", "ligand")
-    )
-    if not (receptor or ligand):
-        return found
-    sizes = f"{counted(receptor, 'residue')} of the receptor and {ligand:,} of the ligand"
-    return [" ".join([*found, f"The likely interface has {sizes}."])]
+def _with_later_keys(facts: Facts) -> Facts:
+    """A record of the first release lacks these, and its verdicts went by the grid alone."""
+    if "doubts" not in facts:
+        advice = "an earlier release gave these verdicts, by the grid alone; run the search again"
+        facts["doubts"] = [advice]
+        facts["pose_basis"] = "The pose is one of many that the restraints allow"
+        for number, one in enumerate(facts["restraints"], 1):
+            one.update(number=number, reason="")
+        for one in facts.get("sets", []):
+            one["is_second_site"] = False
+        if "contacts" in facts:
+            facts["contacts"]["basis"] = "on average over the best complexes"
+    return {"poses": [], "pose_is_fixed": False, "kept_by_chance": None} | facts
 
 
 def _in_order(restraints: list[Facts]) -> list[tuple[int, Facts]]:
@@ -155,30 +77,57 @@ def _in_order(restraints: list[Facts]) -> list[tuple[int, Facts]]:
     return sorted(rows, key=lambda row: row[1]["verdict"] == "kept") if len(rows) > 20 else rows
 
 
-def _restraints(facts: Facts, *, do_conflict: bool) -> Html:
-    restraints, sets = facts["restraints"], do_conflict and facts.get("sets")
-    reach = max(2, *(abs(one["z_score"]) for one in restraints))
+def _restraints(facts: Facts) -> Html:
+    restraints, sets = facts["restraints"], facts.get("sets")
     columns = {"#": "number", "receptor - ligand": "name", "verdict": "text", "z-score": "number"}
-    columns |= {"": "wide", "range": "number"} | ({"set 1 misses by": "number"} if sets else {})
+    columns |= {"range": "number"} | ({"in the pose": "number"} if sets else {})
+    columns[""] = "wide.reason"
     rows = []
     for i, one in _in_order(restraints):
-        z, verdict = one["z_score"], one["verdict"]
+        verdict = one["verdict"]
         kind = verdict if verdict in VERDICTS else "untested"
-        z_bar = bar(
-            0.5 + z / reach / 2, 0.5, "undecided" if do_conflict and z >= _HIGH_Z else "faint"
-        )
-        row = [str(i + 1), one["label"], chip(verdict, kind), f"{z:.2f}", z_bar, span_text(one)]
-        if sets:
-            row.append("" if i in sets[0]["members"] else f"{sets[0]['least_miss'][i]:.1f} Å")
-        rows.append(row)
+        row = [str(one["number"]), one["label"], chip(verdict, kind), f"{one['z_score']:.2f}"]
+        distance = [f"{math.dist(*sets[0]['ends'][i]):.1f} Å"] if sets else []
+        rows.append([*row, span_text(one), *distance, one["reason"]])
     note = (
-        "A restraint is kept if it is in compatible set 1, an alternative if it is in a rival set, "
-        "and else rejected."
+        "A restraint is kept if it is in compatible set 1, and rejected only if no pose was found "
+        "that holds it with those."
         if sets
-        else "A restraint is kept if all the best complexes meet it, and rejected if none does."
+        else "A restraint is kept if all the best complexes meet it."
     )
-    note += " The z-score says how much more often than the others it is missed; 1 or more is high."
-    return section("Restraints and z-scores", note, table(columns, rows))
+    note += " The z-score is DisVis's, and has no say in the verdict."
+    return section("Restraints", note, table(columns, rows))
+
+
+def _distances(facts: Facts) -> Html:
+    restraints, ends = facts["restraints"], facts["sets"][0]["ends"]
+    lengths = [(math.dist(*own), one["verdict"]) for one, own in zip(restraints, ends, strict=True)]
+    note = f"In {'pose 1' if facts['poses'] else 'the pose of set 1'}"
+    note += "." if facts["pose_is_fixed"] else ", which is only one of those that the data allow."
+    bounds = {one["range"][1] for one in restraints if one["verdict"] == "kept"}
+    note += " A dashed line is an upper bound."
+    return section("Distances", note, figures.histogram("distances", lengths, VERDICTS, bounds))
+
+
+def _poses(poses: list[Facts]) -> Html:
+    columns = dict.fromkeys(("pose", "score", "contact", "clash", "found"), "number")
+    top = max(poses[0]["score"], 1)
+    rows = (
+        [
+            str(number),
+            f"{one['score']:.1f}",
+            f"{one['contact']:,.0f} Å³",
+            f"{one['clash']:,.0f} Å³",
+            counted(one["members"], "time"),
+            bar(one["score"] / top),
+        ]
+        for number, one in enumerate(poses, 1)
+    )
+    note = (
+        "The best packed poses that meet the kept restraints, 10 Å (RMSD) or more apart. The score "
+        "is their shape complementarity. poses.out has each restraint's distance in each."
+    )
+    return section("Docked poses", note, table(columns | {"": "wide"}, rows))
 
 
 def _heat_map(facts: Facts) -> Html:
@@ -196,14 +145,15 @@ def _heat_map(facts: Facts) -> Html:
     rows = (
         tag(
             "tr",
-            tag("td.name", tag("b", str(i + 1)), tag("span", one["label"])),
+            tag("td.name", tag("b", str(one["number"])), tag("span", one["label"])),
             Html("".join(cell(level["missed"][i]) for level in levels)),
         )
         for i, one in _in_order(facts["restraints"])
     )
     note = (
-        "The percentage of complexes that miss each restraint, as more and more restraints are "
-        "asked for (the columns). A true link fades towards the right, and a false one stays dark."
+        "The percentage of the grid's complexes that miss each restraint, as more and more are "
+        "asked for (the columns). A false link stays dark to the right, but so can a true one "
+        "where the grid misses the right pose."
     )
     note += " violations.out has every level." * (len(levels) < levels[-1]["level"])
     grid = tag("table.heat", tag("thead", head), tag("tbody", *rows))
@@ -224,34 +174,34 @@ def _counts(at_least: list[float], best: int) -> Html:
     return section("Complexes", "The bars are on a logarithmic scale.", table(columns, rows))
 
 
-def _sets(sets: list[Facts]) -> Html:
+def _sets(sets: list[Facts], restraints: list[Facts]) -> Html:
     columns = dict.fromkeys(("set", "size", "complexes", "spread"), "number")
     rows = (
         [
             str(number),
             str(len(one["members"])),
-            complexes_text(one["complexes"]).split()[0],
+            complexes_text(one["complexes"]).split()[0] if one["complexes"] else "off the grid",
             f"{one['spread']:.1f} Å",
-            ", ".join(str(i + 1) for i in one["members"]) or "none",
+            ", ".join(str(restraints[i]["number"]) for i in one["members"]) or "none",
         ]
         for number, one in enumerate(sets, 1)
     )
     note = (
-        "Restraints that hold together, and to which no other can be added. The spread is the RMSD "
-        "of a set's complexes from the pose in the view. compatible_sets.out has any further sets."
+        "Restraints that hold together: the kept ones, any rivals, and the largest sets of the "
+        "grid. The spread is the RMSD of a set's complexes from the pose in the view. "
+        "compatible_sets.out has any further sets."
     )
     return section("Compatible sets", note, table(columns | {"restraints": "wide"}, rows))
 
 
-def _contacts(contacts: Facts, best: int) -> Html:
+def _contacts(contacts: Facts) -> Html:
     title = "Contacts per residue"
-    if best < contacts["cutoff"]:
-        why = f"None were counted: no complex meets the cutoff of {contacts['cutoff']} restraints."
-        return section(title, why + f" Run again with -ic {best}." * (best > 0))
-    most = max((one["contacts"] for one in contacts["receptor"] + contacts["ligand"]), default=1)
+    if not contacts["receptor"]:
+        return section(title, "No selected residue is in contact.")
+    most = max(one["contacts"] for one in contacts["receptor"] + contacts["ligand"])
     note = (
-        "How many selected residues of the other molecule lie within 10 Å, as a mean over the best "
-        "complexes. Those above 0.5, in colour, are the likely interface."
+        "How many selected residues of the other molecule lie within 10 Å, "
+        f"{contacts['basis']}. Those above 0.5, in colour, are the likely interface."
     )
     return section(title, note, *(_chart(r, contacts[r], most) for r in ("receptor", "ligand")))
 
@@ -265,16 +215,5 @@ def _chart(role: str, residues: list[Facts], most: float) -> Html:
         heading += f": the {_MOST_RESIDUES} residues with the most"
     if not shown:
         return join(tag("h3", heading), tag("p.note", "No selected residue is often in contact."))
-    columns = (
-        tag(
-            "div.column",
-            tag("small", f"{one['contacts']:.1f}"),
-            tag(
-                "div.interface" if one["in_interface"] else "div.faint",
-                style=f"height:{100 * one['contacts'] / most:.0f}px",
-            ),
-            tag("span", one["residue"]),
-        )
-        for one in shown
-    )
-    return join(tag("h3", heading), tag("div.scroll", tag("div.chart", *columns)))
+    values = [(r["residue"], r["contacts"], PURPLE if r["in_interface"] else GREY) for r in shown]
+    return join(tag("h3", heading), figures.columns(f"{role}_contacts", values, most))

@@ -24,22 +24,46 @@ def interaction_scene(facts: Facts, best: int) -> Facts:
         }
         for role in ("receptor", "ligand")
     ]
-    caption = "The yellow surface holds the places that the ligand's centre can take. " * (best > 0)
+    caption = "The yellow surface holds the places of the ligand's centre on the grid. " * (
+        best > 0
+    )
     if sets := facts.get("sets"):
-        poses = [one["pose"] for one in sets]
-        frames = [_set_frame(number, one, restraints) for number, one in enumerate(sets, 1)]
-        caption += "The ligand is in one typical pose of the set."
-        caption += " Dashed links are not in the set." * (best < len(restraints))
+        # The first docked pose is that of set 1.
+        shown = [
+            *(
+                (one, sets[0], f"pose {n} · scores {one['score']:.1f}")
+                for n, one in enumerate(facts["poses"], 1)
+            ),
+            *(
+                (one, one, _set_label(n, one))
+                for n, one in enumerate(sets, 1)
+                if n > 1 or not facts["poses"]
+            ),
+        ]
+        poses = [one["pose"] for one, _, _ in shown]
+        frames = [
+            scene.frame(label, [body], _links(restraints, one["ends"], held["members"]))
+            for body, (one, held, label) in enumerate(shown, 1)
+        ]
+        caption += "No pose on the grid meets all the kept restraints. " * (
+            not sets[0]["complexes"]
+        )
+        caption += "The ligand is drawn boldly only in a pose that the data fix."
+        caption += " Dashed links are not in the set." * (len(sets[0]["members"]) < len(restraints))
     else:
         poses = [_set_aside(facts)]
         frames = [_aside_frame(poses[0], restraints)]
-        caption += "The ligand is drawn to one side, not docked: --sets would give it a pose."
+        caption += "The ligand is drawn to one side, not docked: --dock would give it a pose."
     levels = [
         [k, f"at least {k} of {len(restraints)} · {complexes_text(facts['at_least'][k])}"]
         for k in range(round(facts["space"]["base"]) + 1, best + 1)
     ]
     verdicts = {one["verdict"] for one in restraints}
-    legend = [("receptor", scene.GREY), ("ligand", scene.TEAL)]
+    colours = [scene.PALE_TEAL] * len(poses)
+    legend = [("receptor", scene.GREY), ("ligand", colours[0])]
+    if facts["pose_is_fixed"]:
+        colours[0] = scene.TEAL
+        legend[1] = ("ligand", scene.TEAL)
     legend += [("where its centre can be", scene.YELLOW)] * (best > 0)
     legend += [("interface", scene.PURPLE)] * any(one["marks"] for one in molecules)
     legend += [(f"{name} link", c) for name, c in scene.VERDICTS.items() if name in verdicts]
@@ -49,35 +73,34 @@ def interaction_scene(facts: Facts, best: int) -> Facts:
         "marks": scene.PURPLE,
         "bodies": [
             scene.body(0, scene.GREY, otherwise="shown"),
-            *(scene.body(1, scene.TEAL, pose) for pose in poses),
+            *(scene.body(1, colour, pose) for colour, pose in zip(colours, poses, strict=True)),
         ],
         "frames": frames,
-        "slider": "Compatible set",
+        "slider": "Pose or set" if facts["poses"] else "Compatible set",
         "surface": surface | {"levels": levels} if levels else None,
         "legend": legend,
         "caption": caption,
     }
 
 
-def _set_frame(number: int, held: Facts, restraints: list[Facts]) -> Facts:
-    members = set(held["members"])
-    links = [
-        scene.link(i + 1, ends, one["verdict"], solid=i in members)
-        for i, (one, ends) in enumerate(zip(restraints, held["ends"], strict=True))
+def _set_label(number: int, held: Facts) -> str:
+    where = complexes_text(held["complexes"]) if held["complexes"] else "off the grid"
+    return f"set {number} · meets {len(held['members'])} · {where}"
+
+
+def _links(restraints: list[Facts], ends: list[list[Vector]], members: list[int]) -> list[Facts]:
+    return [
+        scene.link(one["number"], own, one["verdict"], solid=i in members)
+        for i, (one, own) in enumerate(zip(restraints, ends, strict=True))
     ]
-    label = f"set {number} · meets {len(members)} · {complexes_text(held['complexes'])}"
-    return scene.frame(label, [number], links)
 
 
 def _aside_frame(pose: Vector, restraints: list[Facts]) -> Facts:
     def moved(point: Vector) -> list[float]:
         return [_dot(pose[3 * i : 3 * i + 3], point) + pose[9 + i] for i in range(3)]
 
-    links = [
-        scene.link(number, [one["ends"][0], moved(one["ends"][1])], one["verdict"], solid=False)
-        for number, one in enumerate(restraints, 1)
-    ]
-    return scene.frame("", [1], links)
+    ends = [[one["ends"][0], moved(one["ends"][1])] for one in restraints]
+    return scene.frame("", [1], _links(restraints, ends, []))
 
 
 def _set_aside(facts: Facts) -> list[float]:

@@ -18,7 +18,9 @@ VERDICTS = {
     "kept": "#2b6cdf",
     "alternative": "#ee8a10",
     "undecided": "#ee8a10",
+    "suspect": "#d9581e",
     "rejected": "#dc3545",
+    "intra": "#8792a3",
     "untested": "#6b7686",
 }
 SUBUNITS = (

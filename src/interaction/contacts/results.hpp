@@ -37,6 +37,25 @@ inline std::vector<ResidueContacts> mean_contacts(std::span<const std::size_t> a
   return all;
 }
 
+/// Counts `at_best` anew, as the mean over these poses.
+inline void count_contacts_in(std::span<const Motion> poses, Findings& findings) {
+  for (ResidueContacts& fixed : findings.receptor_contacts) fixed.at_best = 0;
+  for (ResidueContacts& moving : findings.ligand_contacts) moving.at_best = 0;
+  const double share = 1 / static_cast<double>(poses.size());
+  for (const Motion& pose : poses) {
+    allow_interruption();
+    for (ResidueContacts& moving : findings.ligand_contacts) {
+      const Vec3 place = pose(findings.ligand.atoms[moving.atom].position);
+      for (ResidueContacts& fixed : findings.receptor_contacts) {
+        const Vec3 gap = findings.receptor.atoms[fixed.atom].position - place;
+        if (dot(gap, gap) > contact_distance * contact_distance) continue;
+        fixed.at_best += share;
+        moving.at_best += share;
+      }
+    }
+  }
+}
+
 inline void report_interface(const Structure& molecule,
                              const std::vector<ResidueContacts>& contacts, const std::string& role,
                              const Log& log) {
@@ -52,23 +71,22 @@ inline void report_interface(const Structure& molecule,
   inform(log, "Likely interface of the " + role + ":" + (names.empty() ? " none" : names));
 }
 
-inline void report_contacts(const Findings& findings, const Log& log) {
-  const std::size_t best = findings.sets.empty() ? 0 : findings.sets[0].members.size();
-  if (best == 0 || (findings.occupancy.empty() && findings.receptor_contacts.empty())) return;
-  if (static_cast<int>(best) < findings.cutoff) {
-    warn(log, "no complex meets " + std::to_string(findings.cutoff) +
-                  " restraints, so occupancy and contacts are all zero; use -ic " +
-                  std::to_string(best));
-    return;
+/// `best` is the most restraints that a complex of the grid meets.
+inline void report_contacts(const Findings& findings, int best, const Log& log) {
+  const bool has_contacts = !findings.receptor_contacts.empty();
+  if (best > 0 && best < findings.cutoff && (has_contacts || !findings.occupancy.empty())) {
+    const std::string files = has_contacts ? "*_interactions.txt" : "occupancy_*.mrc";
+    warn(log, "no complex on the grid meets " + std::to_string(findings.cutoff) +
+                  " restraints, so " + files +
+                  (has_contacts && !findings.occupancy.empty() ? " and occupancy_*.mrc" : "") +
+                  " hold only zeros; for these, use -ic " + std::to_string(best));
   }
-  if (findings.receptor_contacts.empty()) return;
+  if (!has_contacts || findings.sets.empty()) return;
+  inform(log, "The likely interface is the residues with over " +
+                  short_text(ResidueContacts::interface_threshold) + " contacts " +
+                  findings.interface_basis);
   report_interface(findings.receptor, findings.receptor_contacts, "receptor", log);
   report_interface(findings.ligand, findings.ligand_contacts, "ligand", log);
-  if (findings.sets.size() > 1 && findings.sets[1].members.size() == best) {
-    warn(log,
-         "several sets are equally large, and the interface mixes them; for one site, run again "
-         "with its restraints alone");
-  }
 }
 
 /// A name from the user's file, as one cell that no spreadsheet takes for a formula.

@@ -10,6 +10,7 @@
 #include "interaction/structure/atoms.hpp"
 #include "sixdock/detail/text.hpp"
 #include "sixdock/interaction/findings.hpp"
+#include "sixdock/interaction/setup.hpp"
 
 namespace sixdock::detail {
 
@@ -101,7 +102,7 @@ class HaddockInput {
     std::string text;
     for (std::size_t i = 0; i < findings_.restraints.size(); ++i) {
       if (findings_.verdicts[i] != Verdict::kept) continue;
-      text += "! restraint " + std::to_string(i + 1) + "\n" +
+      text += "! restraint " + std::to_string(restraint_number(findings_.restraints, i)) + "\n" +
               assignment(findings_.restraints[i], in_receptor, in_ligand);
     }
     return text;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sixdock/detail/table.hpp"
+#include "sixdock/interaction/setup.hpp"
 
 namespace sixdock::detail {
 
@@ -25,11 +26,14 @@ inline Table auto_width_table(const Row& names, std::vector<Row> rows) {
   return table;
 }
 
-/// The restraints' numbers, which count from 1.
+/// The members' numbers in their file.
 template <class Members>
-std::string numbers_text(const Members& members, const std::string& separator) {
+std::string numbers_text(const std::vector<Restraint>& restraints, const Members& members,
+                         const std::string& separator) {
   std::string text;
-  for (const int i : members) text.append(text.empty() ? "" : separator) += std::to_string(i + 1);
+  for (const int i : members) {
+    text.append(text.empty() ? "" : separator) += std::to_string(restraint_number(restraints, i));
+  }
   return text.empty() ? "none" : text;
 }
 

@@ -19,7 +19,7 @@ struct ViewerScene {
     std::string colour;
   };
   struct Link {
-    std::size_t number;
+    int number;
     Verdict verdict;
     Vec3 from;
     Vec3 to;
@@ -32,10 +32,11 @@ struct ViewerScene {
   std::vector<Link> links;
 };
 
-/// Colour-blind readers can tell these three apart.
+/// Colour-blind readers can tell these apart.
 inline std::string colour_of(Verdict verdict) {
   if (verdict == Verdict::kept) return "blue";
-  return verdict == Verdict::alternative ? "orange" : "red";
+  if (verdict == Verdict::rejected) return "red";
+  return verdict == Verdict::intra ? "gray" : "orange";
 }
 
 inline std::string point_text(const Vec3& p) {
@@ -62,7 +63,7 @@ class Script {
 inline std::string chimerax_script(const ViewerScene& scene) {
   Script script;
   script.line("# Run with: chimerax view.cxc   (it closes what is open)");
-  script.line("# Links are blue if kept, orange if alternative and red if rejected.");
+  script.line("# Links are blue if kept, red if rejected, gray if set aside, and else orange.");
   script.line("close");
   int models = 0;
   const auto open = [&](const std::string& file) {
@@ -96,7 +97,7 @@ inline std::string chimerax_script(const ViewerScene& scene) {
 inline std::string pymol_script(const ViewerScene& scene) {
   Script script;
   script.line("# Run in this folder with: pymol view.pml");
-  script.line("# Links are blue if kept, orange if alternative and red if rejected.");
+  script.line("# Links are blue if kept, red if rejected, gray if set aside, and else orange.");
   script.line("set normalize_ccp4_maps, off");
   const auto load = [&](const std::string& file) {
     std::string name = file.substr(0, file.find('.'));

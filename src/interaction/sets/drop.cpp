@@ -31,21 +31,46 @@ struct SetInFile {
   std::set<int> members;
 };
 
-SetInFile next_set(InputFile& file, int restraints) {
+/// Their indices: each is its number less 1.
+std::optional<std::set<int>> restraints_in(std::string_view list) {
+  std::set<int> indices;
+  for (const std::string_view word : words(list == "none" ? "" : list, "+")) {
+    const int number = parse<int>(word).value_or(0);
+    if (number < 1) return {};
+    indices.insert(number - 1);
+  }
+  return indices;
+}
+
+/// Reads the rest of the header, which has the restraints' numbers if some were skipped.
+std::set<int> known_restraints(InputFile& file, int count) {
+  constexpr std::string_view key = "# numbers:";
+  const std::string_view line = next_line(file);
+  if (!line.starts_with('#')) file.fail_in_line("expected the names of the columns");
+  if (line.starts_with(key)) {
+    const auto listed = restraints_in(trim(line.substr(key.size())));
+    if (listed && std::ssize(*listed) == count) return *listed;
+    file.fail_in_line("expected the number of each restraint");
+  }
+  std::set<int> all;
+  for (int i = 0; i < count; ++i) all.insert(all.end(), i);
+  return all;
+}
+
+SetInFile next_set(InputFile& file, const std::set<int>& known) {
   std::string_view line = next_line(file);
   while (line.starts_with('#')) line = next_line(file);
   const auto fail = [&] { file.fail_in_line("expected a size, a count and that many restraints"); };
   const auto fields = words(line);
   const auto count = fields.size() == 3 ? parse<double>(fields[1]) : std::nullopt;
   if (!count || !(*count >= 0 && *count < 1e30)) fail();
-  SetInFile set{static_cast<WeightSum>(std::round(*count * RotationSet::weight_unit))};
-  for (const std::string_view word : words(fields[2] == "none" ? "" : fields[2], "+")) {
-    const int number = parse<int>(word).value_or(0);
-    if (number < 1 || number > restraints) fail();
-    set.members.insert(number - 1);
+  const auto members = restraints_in(fields[2]);
+  const auto is_known = [&](int i) { return known.contains(i); };
+  if (!members || !std::ranges::all_of(*members, is_known) ||
+      parse<std::size_t>(fields[0]) != members->size()) {
+    fail();
   }
-  if (parse<std::size_t>(fields[0]) != set.members.size()) fail();
-  return set;
+  return {static_cast<WeightSum>(std::round(*count * RotationSet::weight_unit)), *members};
 }
 
 }  // namespace
@@ -57,12 +82,16 @@ std::map<int, double> complexes_without(const std::filesystem::path& exact_sets,
   const int restraints = header_number(file, "# restraints:");
   const int complete_from = header_number(file, "# complete from size:");
   const int sets = header_number(file, "# sets:");
-  if (!dropped.empty() && (*dropped.begin() < 0 || *dropped.rbegin() >= restraints)) {
-    file.fail("its restraints are numbered from 1 to " + std::to_string(restraints));
+  const std::set<int> known = known_restraints(file, restraints);
+  for (const int i : dropped) {
+    if (known.contains(i)) continue;
+    const int last = known.empty() ? 0 : *known.rbegin() + 1;
+    if (i >= 0 && i < last) file.fail("restraint " + std::to_string(i + 1) + " was skipped");
+    file.fail("its restraints are numbered from 1 to " + std::to_string(last));
   }
   std::vector<WeightSum> count(restraints - dropped.size() + 1);
   for (int s = 0; s < sets; ++s) {
-    SetInFile set = next_set(file, restraints);
+    SetInFile set = next_set(file, known);
     for (const int i : dropped) set.members.erase(i);
     count[set.members.size()] += set.weight;
   }

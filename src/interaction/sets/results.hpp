@@ -1,8 +1,11 @@
-// Compatible sets: from their tally to poses and misses, the log's lines, and the tables.
+// Compatible sets: from their tally to poses and misses, and the tables.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,11 +13,14 @@
 #include "interaction/output/tables.hpp"
 #include "interaction/structure/placed_complex.hpp"
 #include "interaction/structure/rmsd_space.hpp"
-#include "interaction/verdicts.hpp"
-#include "sixdock/interaction/setup.hpp"
+#include "sixdock/interaction/findings.hpp"
 #include "sixdock/result_files.hpp"
 
 namespace sixdock::detail {
+
+inline bool holds(const CompatibleSet& set, int restraint) {
+  return std::ranges::binary_search(set.members, restraint);
+}
 
 /// How far a distance lies outside the restraint's bounds, in Å; 0 if it is met.
 inline double miss_of(const Restraint& restraint, double distance) {
@@ -22,16 +28,16 @@ inline double miss_of(const Restraint& restraint, double distance) {
 }
 
 inline double miss_of(const Restraint& restraint, const Motion& pose) {
-  const AtomPair pair = nearest_pair(restraint, pose);
-  return miss_of(restraint, length(pose(pair.ligand) - pair.receptor));
+  return miss_of(restraint, distance_in_pose(restraint, pose));
 }
 
-inline double median_miss(const Restraint& restraint, const std::vector<Motion>& poses) {
+/// In rising order.
+inline std::vector<double> misses_of(const Restraint& restraint, const std::vector<Motion>& poses) {
   std::vector<double> misses;
   misses.reserve(poses.size());
   for (const Motion& pose : poses) misses.push_back(miss_of(restraint, pose));
   std::ranges::sort(misses);
-  return (misses[(misses.size() - 1) / 2] + misses[misses.size() / 2]) / 2;
+  return misses;
 }
 
 /// How many of the ligand's atoms lie in the receptor's reach. Of a large ligand, only
@@ -69,29 +75,30 @@ inline std::size_t representative_pose(const InteractionProblem& problem,
   return std::ranges::min(packed, {}, remoteness).second;
 }
 
+/// Fills in a set that has its members and count, from a sample of its complexes. The tally, if it
+/// has one, knows the least misses on the grid. The pose is picked from the sample unless given.
 inline CompatibleSet compatible_set(const InteractionProblem& problem, const RmsdSpace& space,
-                                    const SetTally& tally) {
-  CompatibleSet set{{tally.members.begin(), tally.members.end()},
-                    static_cast<double>(tally.weight) / RotationSet::weight_unit};
-  const ComplexList frame{"", problem.ligand_centre};
-  std::vector<Motion> poses;
-  std::vector<RmsdSpace::Point> points;
-  for (const FoundComplex& found : tally.sample) {
-    points.push_back(space(poses.emplace_back(frame.motion(placed_complex(problem, found)))));
-  }
-  const std::size_t chosen = representative_pose(problem, poses, points);
-  set.pose = poses[chosen];
-  set.spread = std::sqrt(RmsdSpace::mean_squared_distance(points, points[chosen]));
-  set.least_miss = tally.misses;
+                                    CompatibleSet set, const std::vector<Motion>& sample,
+                                    const SetTally* tally, const std::optional<Motion>& pose = {}) {
+  std::vector<RmsdSpace::Point> points(sample.size());
+  std::ranges::transform(sample, points.begin(), space);
+  set.pose = pose ? *pose : sample[representative_pose(problem, sample, points)];
+  set.spread = std::sqrt(RmsdSpace::mean_squared_distance(points, space(set.pose)));
+  set.least_miss = set.median_miss = std::vector<double>(problem.restraints.size());
   for (int i = 0; i < std::ssize(problem.restraints); ++i) {
-    set.median_miss.push_back(holds(set, i) ? 0 : median_miss(problem.restraints[i], poses));
+    if (holds(set, i)) continue;
+    const std::vector<double> misses = misses_of(problem.restraints[i], sample);
+    set.least_miss[i] = std::min({misses.front(), miss_of(problem.restraints[i], set.pose),
+                                  tally ? tally->misses[i] : misses.front()});
+    set.median_miss[i] = (misses[(misses.size() - 1) / 2] + misses[misses.size() / 2]) / 2;
   }
   return set;
 }
 
-/// The largest hundred. A restraint that is in none of those gets the largest set that holds it.
-inline std::vector<CompatibleSet> compatible_sets(const InteractionProblem& problem,
-                                                  const std::vector<SetTally>& tallies) {
+/// Adds the grid's largest sets, up to a hundred, unless they are part of one that is there. A
+/// restraint that is in none of those gets the largest set that holds it.
+inline void add_largest_sets(std::vector<CompatibleSet>& sets, const InteractionProblem& problem,
+                             const RmsdSpace& space, std::span<const SetTally> tallies) {
   constexpr std::size_t most = 100;
   std::vector<const SetTally*> maximal;
   for (const SetTally& tally : tallies) {
@@ -100,15 +107,18 @@ inline std::vector<CompatibleSet> compatible_sets(const InteractionProblem& prob
   std::ranges::stable_sort(maximal, std::greater{}, [](const SetTally* tally) {
     return std::pair(tally->members.size(), tally->weight);
   });
-  const RmsdSpace space(problem.analyses->ligand);
   std::vector<bool> seen(problem.restraints.size());
-  std::vector<CompatibleSet> sets;
   for (const SetTally* tally : maximal) {
     const bool has_new = std::ranges::any_of(tally->members, [&](int i) { return !seen[i]; });
-    if (sets.size() < most || has_new) sets.push_back(compatible_set(problem, space, *tally));
     for (const int i : tally->members) seen[i] = true;
+    const auto contains_it = [&](const CompatibleSet& set) {
+      return std::ranges::includes(set.members, tally->members);
+    };
+    if ((sets.size() >= most && !has_new) || std::ranges::any_of(sets, contains_it)) continue;
+    const CompatibleSet set{{tally->members.begin(), tally->members.end()},
+                            static_cast<double>(tally->weight) / RotationSet::weight_unit};
+    sets.push_back(compatible_set(problem, space, set, sampled_poses(problem, *tally), tally));
   }
-  return sets;
 }
 
 /// Also finds the least size from which no set was dropped during the scan.
@@ -124,45 +134,26 @@ inline void take_exact_sets(Findings& findings, InteractionPartial& partial) {
   }
 }
 
-inline void report_sets(const InteractionProblem& problem, const Findings& findings,
-                        const Log& log) {
-  constexpr std::size_t most_shown = 4;
-  if (findings.sets.empty()) return;
-  const CompatibleSet& first = findings.sets.front();
-  for (std::size_t s = 0, shown = 0; s < findings.sets.size() && shown < most_shown; ++s) {
-    const CompatibleSet& set = findings.sets[s];
-    if (!is_rival(set, first)) continue;
-    inform(log, "Compatible set " + std::to_string(s + 1) + ": restraints " +
-                    numbers_text(set.members, ", ") + " hold together in " +
-                    fixed_text(std::max(std::floor(set.count), 1.0), 0) + " complexes");
-    ++shown;
-  }
-  for (std::size_t i = 0; i < findings.verdicts.size(); ++i) {
-    if (findings.verdicts[i] != Verdict::rejected) continue;
-    inform(log, "Rejected: " + restraint_name(problem, i) + ", which set 1 misses by " +
-                    fixed_text(first.least_miss[i], 1) + " Å or more");
-  }
-}
-
 inline Table sets_table(const Findings& findings) {
   std::vector<Row> rows;
   for (const CompatibleSet& set : findings.sets) {
     rows.push_back({std::to_string(rows.size() + 1), std::to_string(set.members.size()),
                     fixed_text(set.count, 1), fixed_text(set.spread, 1),
-                    numbers_text(set.members, "+")});
+                    numbers_text(findings.restraints, set.members, "+")});
   }
   return auto_width_table({"set", "size", "complexes", "spread", "restraints"}, std::move(rows));
 }
 
-/// The misses are those of the first set's complexes.
+/// The misses are those of the first set's complexes, and 0 if there is no set.
 inline Table verdicts_table(const Findings& findings) {
   std::vector<Row> rows;
-  for (int i = 0; i < std::ssize(findings.verdicts) && !findings.sets.empty(); ++i) {
+  for (int i = 0; i < std::ssize(findings.verdicts); ++i) {
     const auto own = std::ranges::find_if(findings.sets, [&](auto& set) { return holds(set, i); });
     const bool ever = own != findings.sets.end();
-    rows.push_back({std::to_string(i + 1), verdict_name(findings.verdicts[i]),
-                    fixed_text(findings.sets[0].least_miss[i], 2),
-                    fixed_text(findings.sets[0].median_miss[i], 2),
+    rows.push_back({std::to_string(restraint_number(findings.restraints, i)),
+                    verdict_name(findings.verdicts[i]),
+                    fixed_text(findings.sets.empty() ? 0 : findings.sets[0].least_miss[i], 2),
+                    fixed_text(findings.sets.empty() ? 0 : findings.sets[0].median_miss[i], 2),
                     std::to_string(ever ? own - findings.sets.begin() + 1 : 0),
                     std::to_string(ever ? own->members.size() : 0)});
   }
@@ -171,16 +162,43 @@ inline Table verdicts_table(const Findings& findings) {
       std::move(rows));
 }
 
+/// A row for each pose, and a column for each restraint's distance in it.
+inline Table poses_table(const Findings& findings) {
+  Row names{"pose", "score", "clash", "contact", "members"};
+  for (std::size_t i = 0; i < findings.restraints.size(); ++i) {
+    names.push_back("link_" + std::to_string(restraint_number(findings.restraints, i)));
+  }
+  std::vector<Row> rows;
+  for (const DockedPose& one : findings.poses) {
+    Row row{std::to_string(rows.size() + 1), fixed_text(one.score, 1), fixed_text(one.clash, 0),
+            fixed_text(one.contact, 0), std::to_string(one.members)};
+    for (const Restraint& restraint : findings.restraints) {
+      row.push_back(fixed_text(distance_in_pose(restraint, one.pose), 1));
+    }
+    rows.push_back(std::move(row));
+  }
+  return auto_width_table(names, std::move(rows));
+}
+
+/// A line that lists the restraints' numbers, unless those simply count from 1.
+inline std::string numbers_line(const std::vector<Restraint>& restraints) {
+  std::vector<int> all(restraints.size());
+  std::iota(all.begin(), all.end(), 0);
+  const auto is_in_place = [&](int i) { return restraint_number(restraints, i) == i + 1; };
+  if (std::ranges::all_of(all, is_in_place)) return "";
+  return "# numbers: " + numbers_text(restraints, all, "+") + "\n";
+}
+
 inline std::string exact_sets_text(const Findings& findings) {
   std::string text = "# restraints: " + std::to_string(findings.restraints.size()) +
                      "\n# complete from size: " + std::to_string(findings.complete_from) +
-                     "\n# sets: " + std::to_string(findings.exact_sets.size()) +
-                     "\n# size complexes restraints\n";
+                     "\n# sets: " + std::to_string(findings.exact_sets.size()) + "\n" +
+                     numbers_line(findings.restraints) + "# size complexes restraints\n";
   for (const ExactSet& set : findings.exact_sets) {
     const double count = static_cast<double>(set.weight) / RotationSet::weight_unit;
-    text += delimited_line(
-        {std::to_string(set.members.size()), fixed_text(count, 6), numbers_text(set.members, "+")},
-        " ");
+    text += delimited_line({std::to_string(set.members.size()), fixed_text(count, 6),
+                            numbers_text(findings.restraints, set.members, "+")},
+                           " ");
   }
   return text;
 }
@@ -189,6 +207,9 @@ inline void add_set_files(ResultFiles& files, const Findings& findings,
                           const std::string& delimiter) {
   files.add_text("compatible_sets.out", table_text(sets_table(findings), delimiter));
   files.add_text("verdicts.out", table_text(verdicts_table(findings), delimiter));
+  if (!findings.poses.empty()) {
+    files.add_text("poses.out", table_text(poses_table(findings), delimiter));
+  }
   files.add_text("exact_sets.out", exact_sets_text(findings));
 }
 

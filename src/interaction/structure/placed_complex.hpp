@@ -14,4 +14,15 @@ inline ListedComplex placed_complex(const InteractionProblem& problem, const Fou
           problem.rotations.matrix(found.rotation)};
 }
 
+/// They move the ligand from where its file has it.
+inline std::vector<Motion> sampled_poses(const InteractionProblem& problem, const SetTally& tally) {
+  const ComplexList frame{"", problem.ligand_centre};
+  std::vector<Motion> poses;
+  poses.reserve(tally.sample.size());
+  for (const FoundComplex& found : tally.sample) {
+    poses.push_back(frame.motion(placed_complex(problem, found)));
+  }
+  return poses;
+}
+
 }  // namespace sixdock::detail

@@ -1,7 +1,11 @@
 // DisVis restraint files as people type them and spreadsheets save them.
 #include "sixdock/restraints.hpp"
 
+#include <set>
+
 #include "formats/samples.hpp"
+#include "sixdock/interaction/inputs.hpp"
+#include "sixdock/plddt.hpp"
 
 using namespace sixdock;
 using namespace sixdock::testing;
@@ -119,6 +123,73 @@ TEST_CASE("every missing atom is named, with what is there instead") {
   CHECK(read(clean + missing, said.log(), true) == meaning);
   CHECK(std::count(said.warnings.begin(), said.warnings.end(), '\n') == 4);
   CHECK_THROWS_WITH(read(missing, {}, true), mentions("no restraint has both its atoms"));
+}
+
+TEST_CASE("a restraint keeps its number whatever is skipped") {
+  const auto numbers = [](const std::string& text) {
+    std::vector<int> found;
+    for (const Restraint& one :
+         read_restraints(File(text), receptor, ligand, {.skip_missing = true})) {
+      found.push_back(one.number);
+    }
+    return found;
+  };
+  CHECK(numbers("# a note\nA 99 CA B -4 CB 0 9\n\n" + clean) == std::vector{2, 3});
+  CHECK(numbers("assign (resid 27) (resid -4) 9 9 0\nassign (resid 99) (resid -4) 9 9 0\n"
+                "assign (resid 52) (resid -4) 9 9 0\n") == std::vector{1, 3});
+}
+
+TEST_CASE("a repeat is noticed, also the other way round") {
+  Transcript said;
+  read(clean, said.log());
+  CHECK(said.warnings.empty());
+  read(clean + "A 27 CA B -4 CB 0 26.5\nB -4 CB A 27 CA 0 20\n", said.log());
+  CHECK_THAT(said.warnings, mentions("line 3: it repeats line 1; both") &&
+                                mentions("line 4: it repeats line 1, with other bounds"));
+}
+
+TEST_CASE("a missing residue does not turn a link round if both molecules are numbered alike") {
+  const Structure shorter{"shorter.pdb", {{{1, 0, 0}, 6, "CA", "LYS", 1, ' ', "A"}}};
+  Structure longer{"longer.pdb", shorter.atoms};
+  longer.atoms.push_back({{2, 0, 0}, 6, "CA", "LYS", 2, ' ', "A"});
+  const std::string text =
+      GENERATE("A 1 CA A 1 CA 0 9\nA 2 CA A 1 CA 0 9\n",
+               "assign (resid 1) (resid 1) 9 9 0\nassign (resid 2) (resid 1) 9 9 0\n");
+  CHECK_THROWS_WITH(read_restraints(File(text), shorter, longer), mentions("Line 2: "));
+  CHECK(read_restraints(File(text), shorter, longer, {.skip_missing = true}).size() == 1);
+}
+
+TEST_CASE("a residue that was dropped for its pLDDT is named as such") {
+  Structure model = ligand;
+  for (Atom& atom : model.atoms) atom.b_factor = atom.residue_number == -4 ? 30 : 90;
+  CHECK_THROWS_WITH(read_restraints(File(clean), receptor, select_by_plddt(model, 70)),
+                    mentions("B -4 was removed by --min-plddt (pLDDT 30)"));
+}
+
+TEST_CASE("the residues at the links' ends give away swapped files and shifted numbers") {
+  const auto chain = [](const std::set<int>& lysines, double y) {
+    Structure made{"model.pdb", {}};
+    for (int n = 2; n < 100; ++n) {
+      made.atoms.push_back(
+          {{4.0 * n, y, 0}, 6, "CA", lysines.contains(n) ? "LYS" : "ALA", n, ' ', "A"});
+    }
+    return made;
+  };
+  const Structure first = chain({10, 23, 41, 70}, 0);
+  const Structure second = chain({15, 34, 52, 88}, 9);
+  const auto doubts = [](const Structure& fixed, const Structure& moving, int shift) {
+    std::string text;
+    for (const auto& [a, b] : {std::pair(10, 15), {23, 34}, {41, 52}, {70, 88}}) {
+      text += formatted("A %d CA A %d CA 0 30\n", a, b + shift);
+    }
+    return check_link_ends(read_restraints(File(text), fixed, moving), fixed, moving);
+  };
+  CHECK(doubts(first, second, 0).empty());
+  CHECK_THAT(doubts(second, first, 0).at(0), mentions("swapped, 8 of 8"));
+  CHECK_THAT(doubts(first, second, 9).at(0),
+             mentions("of the ligand") && mentions("by -9, 4 of 4"));
+  // Where nothing would mend it, the linker may just be one that binds any residue.
+  CHECK(doubts(chain({}, 0), chain({}, 9), 0).empty());
 }
 
 TEST_CASE("a file may hold a thousand restraints") {

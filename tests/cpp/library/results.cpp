@@ -114,7 +114,7 @@ TEST_CASE("without compatible sets, the best complexes give the verdicts") {
   tally.add(5, {0, 1});
   tally.add(1, {0, 2});
   CHECK(tally.result().most_met() == 2);
-  CHECK(tally.result().verdicts == std::vector{kept, undecided, undecided, rejected});
+  CHECK(tally.result().verdicts == std::vector{kept, undecided, undecided, suspect});
 }
 
 TEST_CASE("the nearest pair is the one that misses the bounds least, and then the shortest") {
@@ -141,17 +141,30 @@ TEST_CASE("a backbone's trace breaks at a gap and at a new chain, and leaves wat
   CHECK(backbone_traces(model) == expected);
 }
 
-TEST_CASE("false restraints are named only if no complex meets them all") {
-  Tally tally = third_restraint_false();
-  Transcript some;
-  tally.result(some.log());
-  CHECK_THAT(some.notes, mentions("at least 1 of the 3 is false"));
-  CHECK_THAT(some.notes, mentions("restraint 3 (a link)"));
-  CHECK_THAT(some.notes, !mentions("restraint 2"));
-  tally.add(0.5, {0, 1, 2});
-  Transcript none;
-  tally.result(none.log());
-  CHECK(none.notes.empty());
+TEST_CASE("the log names what the verdicts doubt, and goes by no z-score") {
+  Transcript said;
+  third_restraint_false().result(said.log());
+  CHECK_THAT(said.notes, mentions("Suspect: restraint 3 (a link)"));
+  CHECK_THAT(said.notes, !mentions("restraint 2") && !mentions("false"));
+}
+
+TEST_CASE("a restraint is suspect if it cuts the others' complexes far harder than all") {
+  using enum Verdict;
+  const auto result = [](double meeting_both) {
+    Tally tally(2);
+    tally.problem.restraints[1].max_distance = 1;  // Or it would be a repeat.
+    tally.add(800000, {});
+    tally.add(100000, {0});
+    tally.add(100000, {1});
+    tally.add(meeting_both, {0, 1});
+    return tally.result();
+  };
+  // Each is met by a tenth of all complexes, so chance alone would leave 10,000.
+  CHECK(result(10000).verdicts == std::vector{kept, kept});
+  CHECK(result(10000).doubts.empty());
+  CHECK(std::ranges::count(result(1000).verdicts, suspect) == 1);
+  CHECK(result(3).doubts ==
+        std::vector<std::string>{"the kept restraints hold together in only 3 complexes"});
 }
 
 TEST_CASE("no complex, or restraints that fare alike, give zeros") {

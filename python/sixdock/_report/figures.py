@@ -1,0 +1,97 @@
+"""Charts as SVG. Each has its own colours and font, so that it looks the same once saved."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from .markup import Html, join, tag
+
+_INK, _LINE = "#1b2533", "#c3cad5"
+
+
+def histogram(
+    name: str, lengths: Sequence[tuple[float, str]], colours: dict[str, str], bounds: set[float]
+) -> Html:
+    """Of lengths in Å, each of a kind that has a colour. A few upper bounds are drawn as lines."""
+    left, right, top, bottom = 50, 690, 34, 210
+    bounds = bounds if len(bounds) <= 3 else set()
+    longest = max([*(length for length, _ in lengths), *bounds])
+    step = _round_step(longest / 30)
+    bins = int(longest // step) + 1
+    # A length on a bin's edge goes below it, as one on its bound is met.
+    counts = Counter((max(math.ceil(length / step) - 1, 0), kind) for length, kind in lengths)
+    tallest = max(sum(counts[i, kind] for kind in colours) for i in range(bins))
+    wide, high = (right - left) / bins, (bottom - top) / tallest
+    parts = [_line(left, bottom, right, bottom)]
+    up, along = range(0, tallest + 1, _round_step(tallest / 5)), range(0, bins + 1, 1 + bins // 13)
+    parts += [_text(left - 8, bottom - n * high + 4, str(n), "end") for n in up]
+    parts += [_text(left + i * wide, bottom + 16, str(i * step)) for i in along]
+    for i in range(bins):
+        y = float(bottom)
+        for kind in (kind for kind in colours if counts[i, kind]):
+            y -= counts[i, kind] * high
+            parts.append(
+                _box(left + i * wide + 1, y, wide - 2, counts[i, kind] * high, colours[kind])
+            )
+    for bound in sorted(bounds):
+        x = left + bound / step * wide
+        parts.append(_line(x, top - 6, x, bottom, _INK, dashes="4 3"))
+    shown = (kind for kind in colours if any(kind == own for _, own in lengths))
+    for i, kind in enumerate(shown):
+        parts.append(_box(left + 100 * i, 8, 10, 10, colours[kind]))
+        parts.append(_text(left + 100 * i + 15, 17, kind, "start"))
+    parts.append(_text((left + right) / 2, bottom + 36, "distance (Å)"))
+    parts.append(_upright(16, (top + bottom) / 2, "restraints", "middle"))
+    return _figure(name, 710, bottom + 46, parts)
+
+
+def columns(name: str, values: Sequence[tuple[str, float, str]], most: float) -> Html:
+    """Each has a label, a value and a colour."""
+    wide, high, bottom = 17, 100, 118
+    parts = []
+    for i, (label, value, colour) in enumerate(values):
+        x, height = 6 + i * wide, max(high * value / most, 1)
+        parts.append(_box(x + 1, bottom - height, wide - 2, height, colour))
+        parts.append(_text(x + wide / 2, bottom - height - 4, f"{value:.1f}", size=9))
+        parts.append(_upright(x + wide / 2 + 4, bottom + 5, label, "end"))
+    return _figure(name, 12 + wide * len(values), bottom + 90, parts)
+
+
+def _round_step(least: float) -> int:
+    """1, 2, 5, 10, 20 and so on."""
+    power: int = 10 ** math.floor(math.log10(max(least, 1)))
+    return next(power * n for n in (1, 2, 5, 10) if power * n >= least)
+
+
+def _figure(name: str, width: int, height: int, parts: list[Html]) -> Html:
+    """saving.js gives it buttons, which save it under that name."""
+    look = {"font-family": "Arial, sans-serif", "font-size": "12", "fill": _INK, "role": "img"}
+    size = {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
+    picture = tag("svg", tag("title", name.replace("_", " ")), join(*parts), **size, **look)
+    return tag("figure", tag("div.scroll", picture), **{"data-name": name})
+
+
+def _box(x: float, y: float, width: float, height: float, colour: str) -> Html:
+    return tag("rect", **_places(x=x, y=y, width=width, height=height), fill=colour)
+
+
+def _line(
+    x1: float, y1: float, x2: float, y2: float, colour: str = _LINE, dashes: str = "none"
+) -> Html:
+    return tag(
+        "line", **_places(x1=x1, y1=y1, x2=x2, y2=y2), stroke=colour, **{"stroke-dasharray": dashes}
+    )
+
+
+def _text(x: float, y: float, words: str, anchor: str = "middle", size: int = 12) -> Html:
+    return tag(
+        "text", words, **_places(x=x, y=y), **{"text-anchor": anchor, "font-size": str(size)}
+    )
+
+
+def _upright(x: float, y: float, words: str, anchor: str) -> Html:
+    return tag("g", _text(x, y, words, anchor, 11), transform=f"rotate(-90 {x:.1f} {y:.1f})")
+
+
+def _places(**numbers: float) -> dict[str, str]:
+    return {name: f"{number:.1f}" for name, number in numbers.items()}

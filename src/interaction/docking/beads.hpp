@@ -1,0 +1,88 @@
+// Points of the ligand, and which of them are near the receptor. In any pose few are, and only
+// those need be scored.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "fit/interpolated_map.hpp"
+
+namespace sixdock::docking {
+
+using fitting::Float4;
+
+inline Float4 packed(const Vec3& v) {
+  return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+}
+
+/// Reads a grid at the points nearest to those of a posed ligand. Places outside the grid read its
+/// nearest edge.
+template <class T>
+class NearestReader {
+ public:
+  NearestReader(const Grid<T>& grid, const Lattice& lattice, const fitting::Pose& pose)
+      : grid_(grid), last_(packed(to_vec3(grid.shape) - Vec3{1, 1, 1})) {
+    for (int a = 0; a < 3; ++a) columns_[a] = packed(transpose(pose.rotation)[a] / lattice.spacing);
+    // Half a step on, so that cutting off rounds.
+    centre_ = packed((pose.shift - lattice.origin) / lattice.spacing) + 0.5F;
+  }
+
+  T at(const Float4& offset) const {
+    Float4 p =
+        centre_ + columns_[0] * offset[0] + columns_[1] * offset[1] + columns_[2] * offset[2];
+    p = p > 0 ? p : 0;
+    p = p < last_ ? p : last_;
+    return grid_[{static_cast<int>(p[0]), static_cast<int>(p[1]), static_cast<int>(p[2])}];
+  }
+
+ private:
+  const Grid<T>& grid_;
+  Float4 last_;
+  Float4 centre_;
+  std::array<Float4, 3> columns_;
+};
+
+/// Offsets from the ligand's centre, in small groups that are passed over together.
+class Beads {
+ public:
+  void add_group(std::span<const Vec3> members) {
+    if (members.empty()) return;
+    Vec3 centre;
+    for (const Vec3& one : members) centre = centre + one / static_cast<double>(members.size());
+    double radius = 0;
+    for (const Vec3& one : members) radius = std::max(radius, length(one - centre));
+    groups_.push_back({packed(centre), static_cast<float>(radius), offsets_.size(),
+                       offsets_.size() + members.size()});
+    offsets_.insert(offsets_.end(), members.begin(), members.end());
+  }
+
+  std::size_t size() const { return offsets_.size(); }
+
+  /// Those that the pose puts within about `range` Å of the receptor, and some more. `clearance`
+  /// has each place's distance from the receptor.
+  std::vector<Vec3> near(const Map& clearance, const fitting::Pose& pose, double range) const {
+    const NearestReader distance(clearance.grid, clearance.lattice, pose);
+    std::vector<Vec3> found;
+    found.reserve(offsets_.size());
+    for (const Group& group : groups_) {
+      if (distance.at(group.centre) > group.radius + static_cast<float>(range)) continue;
+      for (std::size_t i = group.first; i < group.end; ++i) found.push_back(offsets_[i]);
+    }
+    return found;
+  }
+
+ private:
+  struct Group {
+    Float4 centre;
+    float radius;
+    std::size_t first;  ///< Its offsets are these.
+    std::size_t end;
+  };
+
+  std::vector<Vec3> offsets_;
+  std::vector<Group> groups_;
+};
+
+}  // namespace sixdock::docking

@@ -1,0 +1,57 @@
+// How much each restraint counts for. Evidence is the natural logarithm of odds, and so it adds up.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "formats/atom_index.hpp"
+#include "sixdock/interaction/result.hpp"
+
+namespace sixdock::judging {
+
+/// Before any search, a link is taken to be this many times as likely to be true as false. In a
+/// list with 5% of false links, most of those are among the few that join two proteins.
+inline constexpr double odds_of_truth = 5;
+
+/// What is this many times less likely than the answer is ruled out.
+inline constexpr double long_odds = 100;
+/// What is less than this many times less likely is about as likely.
+inline constexpr double short_odds = 5;
+
+/// Fewer complexes come from a few rotations, and their number turns with the ligand's file.
+inline constexpr double handful = 100;
+
+/// The evidence that a restraint gives to the poses that meet it: the rarer those are among all
+/// complexes, the more. True links agree, so each cuts the others' complexes by less than it cuts
+/// all complexes. One that cuts them `odds_of_truth` times harder is not worth its price.
+class LinkEvidence {
+ public:
+  LinkEvidence(const std::vector<Restraint>& restraints, const InteractionResult& result)
+      : complexes_(result.at_least[0]) {
+    for (auto one = restraints.begin(); one != restraints.end(); ++one) {
+      const bool is_repeat = std::any_of(restraints.begin(), one, [&](const Restraint& earlier) {
+        return earlier.min_distance == one->min_distance &&
+               earlier.max_distance == one->max_distance && detail::joins_same_atoms(earlier, *one);
+      });
+      const double meeting = complexes_ * (1 - result.violated[0][weights_.size()]);
+      weights_.push_back(is_repeat ? 0 : std::log(odds_of_truth) + of_all() - std::log1p(meeting));
+    }
+  }
+
+  double of(int restraint) const { return weights_[restraint]; }
+  double of(const std::vector<int>& members) const {
+    double sum = 0;
+    for (const int i : members) sum += weights_[i];
+    return sum;
+  }
+  /// What all the grid's complexes together count for.
+  double of_all() const { return std::log1p(complexes_); }
+
+ private:
+  double complexes_;
+  std::vector<double> weights_;
+};
+
+}  // namespace sixdock::judging

@@ -1,0 +1,257 @@
+"""Verdicts and docked poses, on neighbours in the ring of 1TII, whose true pose is known."""
+
+import itertools
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import prepare
+import sixdock
+from commands import fail, results, succeed, table
+from models import alphas, atoms, rmsd, rows
+from pages import Page
+from sixdock._report import figures, scene
+
+CRYSTAL = alphas(prepare.read_atoms("DEF"))
+KINDS = {int(atom[22:26]): atom[17:20] for atom in prepare.read_atoms("D")}
+MOLECULES = ["e.pdb", "d.pdb"]
+COARSE = ["-a", "44", "-vs", "2"]
+# A link is a residue of E, one of D, and a bound. These span over 35 Å in the crystal.
+FALSE = (54, 22, 12)
+STRAYS = [(8, 85, 18), (57, 43, 18), (78, 85, 18)]
+
+
+@pytest.fixture(autouse=True)
+def _neighbours(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("e.pdb").write_text("".join(prepare.read_atoms("E")))
+    Path("d.pdb").write_text("".join(map(prepare.turned, prepare.read_atoms("D"))))
+
+
+def span(a, b, neighbour="D"):
+    return math.dist(CRYSTAL["E", a], CRYSTAL[neighbour, b])
+
+
+def short_links(count, neighbour="D"):
+    """Spread over the interface, with bounds that the crystal just meets."""
+    pairs = [pair for pair in itertools.product(KINDS, KINDS) if span(*pair, neighbour) < 8]
+    picked = pairs[:: len(pairs) // count][:count]
+    return [(a, b, math.ceil(span(a, b, neighbour) + 1)) for a, b in picked]
+
+
+def write_links(links):
+    Path("links.txt").write_text("".join(f"E {a} CA D {b} CA 0 {d}\n" for a, b, d in links))
+
+
+def search(links, **options):
+    """Its files go to out/."""
+    write_links(links)
+    options = {"angle": 44, "voxel_size": 2} | options
+    found = sixdock.interaction_space(*MOLECULES, "links.txt", **options)
+    found.write("out")
+    return found
+
+
+def is_drawn_boldly(page):
+    return page.scene["bodies"][1]["colour"] == scene.TEAL
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_links_that_the_grid_misses_are_kept_however_the_ligand_is_turned(turns):
+    ligand = prepare.read_atoms("D")
+    for _ in range(turns):
+        ligand = list(map(prepare.turned, ligand))
+    Path("d.pdb").write_text("".join(ligand))
+    assert span(*FALSE[:2]) > 30
+    found = search([*short_links(8), FALSE], sets=True)
+    assert found.at_least[8] == 0
+    assert found.verdicts == ["kept"] * 8 + ["rejected"]
+    assert Page().tone == "doubt"
+    assert rmsd(atoms("out/set_1.pdb"), prepare.read_atoms("D")) < 2
+
+
+def test_a_plain_search_rejects_nothing_and_points_to_sets():
+    write_links(short_links(8))
+    said = succeed("disvis", *MOLECULES, "links.txt", *COARSE, "-d", "out").stdout
+    assert table("out/accessible_complexes.out")[8][3] == 0
+    page = Page()
+    assert page.tone == "doubt"
+    for text in (said, page.text):
+        assert "--sets looks between them" in text
+        assert not re.search("rejected|is false|looks? false", text, re.IGNORECASE)
+
+
+def test_a_narrow_miss_is_left_undecided():
+    a, b = FALSE[:2]
+    found = search([*short_links(8), (a, b, span(a, b) - 2.5)], sets=True)
+    assert found.verdicts == ["kept"] * 8 + ["undecided"]
+
+
+@pytest.mark.parametrize("sets", [False, True])
+def test_a_link_that_costs_nearly_every_complex_is_suspect(sets):
+    true = [(a, b, 22) for a, b, _ in short_links(4)]
+    found = search([*true, (1, 85, 18)], sets=sets)
+    without = search(true).at_least[-1]
+    assert without > 100 * found.at_least[-1] > 0
+    assert found.verdicts == ["kept"] * 4 + ["suspect"]
+    assert f"from {int(without):,} to {int(found.at_least[-1]):,}" in found.reasons[4]
+
+
+def test_a_handful_of_complexes_is_never_green():
+    found = search([(a, b, 11) for a, b, _ in short_links(2)])
+    assert found.verdicts == ["kept", "kept"]
+    assert 0 < found.at_least[2] < 100
+    assert found.doubts == [
+        f"the kept restraints hold together in only {int(found.at_least[2])} complexes"
+    ]
+    assert Page().tone == "doubt"
+
+
+def test_links_that_any_pair_would_meet_are_worth_nothing():
+    found = search([(a, b, 90) for a, b, _ in short_links(4)], dock=True)
+    assert found.verdicts == ["kept"] * 4
+    assert found.kept_by_chance == 1
+    assert not found.pose_is_fixed
+    page = Page()
+    assert page.tone == "doubt"
+    assert not is_drawn_boldly(page)
+
+
+def test_good_packing_alone_does_not_fix_a_pose():
+    """Both neighbours in the ring pack well, and such loose links can't say which is meant."""
+    found = search([(a, b, 35) for a, b, _ in short_links(3)], dock=True)
+    assert min(rmsd(atoms("out/pose_1.pdb"), prepare.read_atoms(chain)) for chain in "DF") < 2
+    assert found.pose_scores[0] > 1.5 * 9
+    assert not found.pose_is_fixed
+
+
+def test_links_to_the_other_neighbour_make_a_second_site():
+    found = search([*short_links(6), *short_links(5, "F")], sets=True)
+    assert found.verdicts == ["kept"] * 6 + ["alternative"] * 5
+    assert not found.pose_is_fixed
+    assert Page().headline == "The restraints point to more than one binding site"
+    assert rmsd(atoms("out/set_2.pdb"), prepare.read_atoms("F")) < 5
+
+
+def test_a_few_false_links_that_fit_together_make_no_second_site():
+    found = search([*short_links(8), *STRAYS], sets=True)
+    assert [8, 9, 10] in found.compatible_sets
+    assert found.verdicts == ["kept"] * 8 + ["rejected"] * 3
+    assert Page().headline == "Restraints 9, 10 and 11 look false"
+
+
+def test_the_docked_pose_is_the_crystal_s_and_gives_the_interface():
+    links = [(a, b, 16) for a, b, _ in short_links(6)] + [FALSE]
+    found = search(links, dock=True, contacts=True)
+    assert found.pose_is_fixed
+    assert rmsd(atoms("out/pose_1.pdb"), prepare.read_atoms("D")) < 2
+    assert list(found.pose_scores) == sorted(found.pose_scores, reverse=True)
+    listed = np.array(table("out/poses.out"))
+    assert len(listed) == len(found.poses) == len(list(Path("out").glob("pose_*.pdb"))) > 1
+    assert listed[:, 1] == pytest.approx(found.pose_scores, abs=0.051)
+    poses = [atoms(f"out/pose_{n + 1}.pdb") for n in range(len(listed))]
+    assert min(rmsd(*two) for two in itertools.combinations(poses, 2)) > 9
+    spans = [[math.dist(CRYSTAL["E", a], alphas(p)["D", b]) for a, b, _ in links] for p in poses]
+    assert found.pose_distances == pytest.approx(np.array(spans), abs=0.01)
+    assert listed[:, 5:] == pytest.approx(np.array(spans), abs=0.06)
+    assert found.pose_distances[:, :6].max() <= 16
+
+    first = alphas(poses[0])
+    partners = [first["D", int(name[2:])] for name in found.ligand_contacts]
+    for name, contacts in found.receptor_contacts.items():
+        assert contacts == sum(math.dist(CRYSTAL["E", int(name[2:])], p) <= 10 for p in partners)
+
+    # A random pair is kept if the pose meets it to within the models' error.
+    fixed, moving = ({KINDS[link[end]] for link in links} for end in (0, 1))
+    bounds = [
+        math.dist(CRYSTAL["E", a], first["D", b]) <= bound + 3
+        for a, b, (*_, bound) in itertools.product(KINDS, KINDS, links)
+        if KINDS[a] in fixed and KINDS[b] in moving
+    ]
+    assert found.kept_by_chance == pytest.approx(np.mean(bounds), abs=0.03)
+
+    page = Page()
+    assert is_drawn_boldly(page)
+    assert page.is_drawn_as(1, "out/pose_1.pdb")
+    assert all(f"{one:.1f} Å" in page.text for one in found.pose_distances[0])
+
+
+def test_poses_do_not_depend_on_threads_or_shards():
+    write_links([(a, b, 16) for a, b, _ in short_links(6)])
+    command = ["disvis", *MOLECULES, "links.txt", *COARSE, "--dock"]
+    succeed(*command, "-p", "1", "-d", "whole")
+    for shard in "01":
+        succeed(*command, "-p", "3", "--shard", f"{shard}/2", "-d", shard)
+    succeed("sixdock", "merge", "0", "1", "-d", "merged")
+    assert results("merged") == results("whole")
+    assert "pose_1.pdb" in results("whole")
+
+
+def test_an_interface_is_given_below_the_cutoff():
+    write_links([*short_links(8), FALSE, *STRAYS])
+    said = succeed("disvis", *MOLECULES, "links.txt", *COARSE, "-is", "auto").stdout
+    assert table("accessible_complexes.out")[12 - 3][3] == 0
+    assert "residues with over 0.5 contacts" in said
+    named = [int(row[2]) for row in rows("interface.out") if row[0] == "receptor"]
+    assert len(named) > 5
+    assert all(min(span(a, b) for b in KINDS) < 12 for a in named)
+
+
+def test_a_link_has_one_number_and_one_verdict_everywhere():
+    true = short_links(8)
+    write_links([true[0], (999, 1, 30), *true[1:], FALSE])
+    flags = [*COARSE, "--skip-missing", "--dock", "-is", "auto", "-d", "out"]
+    said = succeed("disvis", *MOLECULES, "links.txt", *flags).stdout
+    numbers = ["1", *map(str, range(3, 11))]
+    assert [row[:2] for row in rows("out/verdicts.out")] == [
+        [number, "rejected" if number == "10" else "kept"] for number in numbers
+    ]
+    assert re.findall(r"(\w+): restraint (\d+)", said) == [("Rejected", "10")]
+    assert Page().headline == "Restraint 10 looks false"
+    assert rows("out/violations.out")[0] == [row[0] for row in rows("out/z-score.out")] == numbers
+    assert rows("out/compatible_sets.out")[0][4] == "+".join(numbers[:-1])
+    assert re.findall(r"link_(\d+)", Path("out/poses.out").read_text()) == numbers
+    assert (
+        re.findall(r"! restraint (\d+)", Path("out/haddock_links.tbl").read_text()) == numbers[:-1]
+    )
+    assert "link_10_rejected" in Path("out/view.cxc").read_text()
+    found = sixdock.interaction_space(
+        *MOLECULES, "links.txt", angle=44, voxel_size=2, skip_missing=True
+    )
+    assert list(map(str, found.to_dataframe().index)) == numbers
+
+    Path("dropped").write_text(succeed("sixdock", "drop", "out", "10").stdout)
+    assert "restraint 2 was skipped" in fail("sixdock", "drop", "out", "2")
+    assert [row[1] for row in table("dropped")] == list(search(true).at_least.astype(int))
+
+
+def test_links_within_one_copy_of_a_homomer_are_set_aside():
+    within = [(10, 14, 12), (50, 53, 12)]
+    assert all(span(a, b, "E") < bound for a, b, bound in within)
+    found = search([*within, (30, 30, 20)], homomer=True, sets=True)
+    assert found.verdicts == ["intra", "intra", "kept"]
+    assert found.compatible_sets[0] == [2]
+    search(within, homomer=True, sets=True)
+    assert (Page().tone, Page().headline) == ("bad", "One copy meets every restraint alone")
+
+
+def test_links_that_are_numbered_otherwise_are_never_green():
+    lysines = [number for number, kind in KINDS.items() if kind == "LYS"]
+    assert search([(a, a, 60) for a in lysines]).doubts == []
+    assert Page().tone == "sure"
+    found = search([(a - 2, a, 60) for a in lysines])
+    assert f"shifted by +2, {len(lysines)} of {len(lysines)} are lysines" in found.doubts[0]
+    assert Page().tone == "doubt"
+
+
+def test_the_histogram_counts_lengths_in_bins():
+    lengths = [(4.5, "a"), (5, "a"), (4.2, "b"), (19.5, "b")]
+    svg = figures.histogram("h", lengths, {"a": "red", "b": "blue"}, {10})
+    boxes = re.findall(r'<rect x="(.*?)" y=".*?" width="30.0" height="(.*?)" fill="(\w+)"', svg)
+    # The axis has 20 bins of 1 Å, from 50 to 690, and the tallest bar is 176 high.
+    drawn = [((float(x) - 51) / 32, round(float(high) * 3 / 176), fill) for x, high, fill in boxes]
+    assert drawn == [(4, 2, "red"), (4, 1, "blue"), (19, 1, "blue")]
+    assert '<line x1="370.0"' in svg
