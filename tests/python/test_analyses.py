@@ -230,7 +230,7 @@ def test_the_walk_through(tmp_path):
         done = succeed(*shlex.split(command), cwd=tmp_path)
         assert set(shown) <= {*done.stdout.splitlines(), *done.stderr.splitlines()}
     crystal = prepare.read_atoms("AC")
-    assert rmsd(atoms(tmp_path / "results/set_1.pdb"), crystal) < 6
+    assert rmsd(atoms(tmp_path / "results/pose_1.pdb"), crystal) < 2
     assert (tmp_path / "results/haddock_links.tbl").read_text().count("assign") == 7
 
 

@@ -6,6 +6,7 @@ import pytest
 
 import prepare
 from commands import succeed, table
+from models import atoms
 
 EXAMPLES = Path(prepare.__file__).parent
 
@@ -16,9 +17,9 @@ def ran(tmp_path_factory):
     return folder, succeed(EXAMPLES / "run", folder)
 
 
-def rmsd(atoms, others):
-    pairs = zip(map(prepare.position, atoms), map(prepare.position, others), strict=True)
-    return math.sqrt(sum(math.dist(a, b) ** 2 for a, b in pairs) / len(atoms))
+def rmsd(records, others):
+    pairs = zip(map(prepare.position, records), map(prepare.position, others), strict=True)
+    return math.sqrt(sum(math.dist(a, b) ** 2 for a, b in pairs) / len(records))
 
 
 def test_the_links_state_their_distances_in_the_crystal():
@@ -40,6 +41,7 @@ def test_disvis_finds_the_false_link(ran):
     assert at_least[8] == 0
     assert table(folder / "links/violations.out")[7] == [7, 0, 0, 0, 0, 1, 0, 0, 0]
     assert max(table(folder / "links/z-score.out"), key=lambda row: row[3])[0] == 5
+    assert rmsd(atoms(folder / "links/pose_1.pdb"), prepare.read_atoms("AC")) < 2
 
 
 def test_powerfit_finds_all_five_subunits(ran):
