@@ -1,12 +1,14 @@
 """What the analyses must find in public cases, whose files are kept outside the repository."""
 
 import os
+import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 import prepare
-from commands import succeed
+from commands import run, succeed
 from models import REFERENCE, alphas, atoms, complexes, needs_reference, rms_distance, rmsd, rows
 
 CASES = REFERENCE / "crosslinks"
@@ -61,3 +63,29 @@ def test_the_list_keeps_the_crystal_pose_of_rpb5():
     rank, size, centre = next(row[:3] for row in clusters if str(best) in row[5].split("+"))
     print(f"{error(best):.2f} A, in cluster {rank} of {len(clusters)}, of {size} members;")
     print(f"its centre is {error(int(centre)):.2f} A from the crystal")
+
+
+KEPT_6 = "restraints 1, 2, 3, 4, 5, 6 hold together"
+# What each must say, in that order.
+FAULTS = {
+    "default-cutoff-empty": ["Likely interface of the receptor: A ", "of the ligand: B "],
+    "duplicate-lines": ["line 3: it repeats line 2"],
+    "homomer-intra": ["set 1: restraint 5 holds", *(f"aside: restraint {n}" for n in range(1, 5))],
+    "interface-threshold-unstated": ["over 0.5 contacts"],
+    "links-swapped-files": ["with the receptor and the ligand swapped"],
+    "links-unmodelled-end-reversed": ["error: ", "has no residue 230"],
+    "one-in-a-million": ["Suspect: restraint 5", "from 48,493 to 45"],
+    "plddt-message": ["B 5 was removed by --min-plddt (pLDDT 30)"],
+    "shifted-numbering": ["by -3, 4 of 4 are lysines", "by -9, 4 of 4 are lysines"],
+    "skip-missing-renumbers": ["restraints 1, 3, 4, 5 hold together", "Rejected: restraint 6"],
+    "tight-interface": [KEPT_6, KEPT_6],
+}
+
+
+@slow
+@pytest.mark.parametrize("name", FAULTS)
+def test_the_faults_of_the_first_release_are_mended(name):
+    for path in (REFERENCE.parent / "faults/links" / name).iterdir():
+        shutil.copyfile(path, path.name)
+    said = run("bash", "-c", "bash cmd 2>&1", env={"REF": str(REFERENCE)}).stdout
+    assert re.search(".*".join(map(re.escape, FAULTS[name])), said, re.DOTALL), said
