@@ -255,3 +255,27 @@ def test_the_histogram_counts_lengths_in_bins():
     drawn = [((float(x) - 51) / 32, round(float(high) * 3 / 176), fill) for x, high, fill in boxes]
     assert drawn == [(4, 2, "red"), (4, 1, "blue"), (19, 1, "blue")]
     assert '<line x1="370.0"' in svg
+
+
+@pytest.mark.parametrize("bounds", [(12, 12, 12, 12, 12), (12, 13, 14, 15, 16)])
+def test_a_false_link_gains_nothing_by_being_listed_again(bounds):
+    true = [(a, b, 14) for a, b, _ in short_links(4)]
+    once = search([*true, (*FALSE[:2], 12)], sets=True).verdicts
+    often = search([*true, *((*FALSE[:2], bound) for bound in bounds)], sets=True).verdicts
+    assert once[:4] == often[:4] == ["kept"] * 4
+    assert "kept" not in often[4:]
+    assert "more than one binding site" not in Path("out/report.html").read_text()
+
+
+def test_links_that_nearly_any_complex_meets_earn_no_green_page():
+    for links in (short_links(1), [(a, b, 70) for a, b, _ in short_links(5)]):
+        assert set(search(links).verdicts) == {"kept"}
+        assert Page().tone == "doubt"
+    search([(a, b, 20) for a, b, _ in short_links(5)])
+    assert Page().tone == "sure"
+
+
+def test_a_trace_earns_no_green_page():
+    Path("e.pdb").write_text("".join(a for a in prepare.read_atoms("E") if a[12:16] == " CA "))
+    assert set(search([(a, b, 20) for a, b, _ in short_links(5)]).verdicts) == {"kept"}
+    assert Page().tone == "doubt"

@@ -168,13 +168,15 @@ inline InteractionProblem interaction_problem(const Structure& receptor, const S
   detail::describe(problem, log);
   problem.interaction_radius = options.interaction_radius;
   problem.doubts = check_link_ends(problem.restraints, receptor, ligand);
-  for (const std::string& doubt : problem.doubts) detail::warn(log, doubt);
-  for (const Structure* partner : {&receptor, &ligand}) {
+  for (const auto& [role, partner] :
+       {std::pair("receptor", &receptor), std::pair("ligand", &ligand)}) {
     if (!is_coarse(*partner)) continue;
-    detail::warn(log, partner->source +
-                          " is a CA trace or a model of beads: the other molecule can enter its "
-                          "gaps, so too many complexes are counted; use a model with all atoms");
+    problem.doubts.push_back(
+        std::string("the ") + role + ", " + partner->source +
+        ", is a CA trace or a model of beads: the other molecule can enter its gaps, so too many "
+        "complexes are counted and packing says nothing; use a model with all atoms");
   }
+  for (const std::string& doubt : problem.doubts) detail::warn(log, doubt);
   return problem;
 }
 

@@ -227,7 +227,7 @@ class InteractionSpace(Result):
 
     @property
     def pose_scores(self) -> Floats:
-        """[p]: the shape complementarity of pose p. Wrong poses reach about 10."""
+        """[p]: the shape complementarity of pose p. Wrong poses reach about 9."""
         return frozen([one.score for one in self._findings("dock").poses])
 
     @property

@@ -1,33 +1,51 @@
 // The verdicts of a plain search. It knows nothing of the poses between the grid's points, so it
 // can suspect a restraint but never reject one.
+#include <numeric>
+
 #include "interaction/verdicts/evidence.hpp"
 #include "interaction/verdicts/verdicts.hpp"
 #include "interaction/verdicts/wording.hpp"
+#include "sixdock/detail/moments.hpp"
 
 namespace sixdock::judging {
 namespace {
 
 /// Of the restraints that all the best complexes meet, names the one that costs the most
 /// complexes, if it costs more than it is worth.
-void suspect_the_costliest(const InteractionProblem& problem, InteractionResult& result) {
+void suspect_the_costliest(const LinkEvidence& evidence, InteractionResult& result) {
   const std::size_t best = result.most_met();
-  if (best < 2) return;
-  const LinkEvidence evidence(problem.restraints, result);
   const double with = result.at_least[best];
-  const auto without = [&](int i) {
-    return with + result.at_least[best - 1] * result.violated[best - 1][i];
-  };
-  int costliest = -1;
+  std::vector<int> costliest;
   double most_loss = 0;
+  double without_it = 0;
   for (int i = 0; i < std::ssize(result.verdicts); ++i) {
-    const double loss = std::log1p(without(i) - with) - std::log1p(with) - evidence.of(i);
-    if (result.verdicts[i] != Verdict::kept || loss <= most_loss) continue;
-    costliest = i;
+    std::vector<int> missed;  // Together with it: its repeats that are as tight.
+    for (int j = 0; j < std::ssize(result.verdicts); ++j) {
+      if (evidence.link_of(j) == evidence.link_of(i) && evidence.of(j) >= evidence.of(i)) {
+        missed.push_back(j);
+      }
+    }
+    if (missed.size() >= best) continue;
+    const std::size_t level = best - missed.size();
+    const double gained = result.at_least[level] * result.violated[level][i];
+    const double loss = std::log1p(gained) - std::log1p(with) - evidence.of(i);
+    if (loss <= most_loss) continue;
+    costliest = missed;
     most_loss = loss;
+    without_it = with + gained;
   }
-  if (costliest < 0) return;
-  result.verdicts[costliest] = Verdict::suspect;
-  result.reasons[costliest] = "it " + cut_text(without(costliest), with);
+  for (const int i : costliest) {
+    result.verdicts[i] = Verdict::suspect;
+    result.reasons[i] = "it " + cut_text(without_it, with);
+  }
+}
+
+/// Almost any two links can hold together. And a false link is kept at least as often as it is met
+/// by any one complex.
+bool would_keep_most_false_links(const LinkEvidence& evidence, const InteractionResult& result) {
+  std::vector<int> all(result.verdicts.size());
+  std::iota(all.begin(), all.end(), 0);
+  return evidence.links_in(all) <= 2 || detail::moments(result.violated[0]).mean < 0.5;
 }
 
 }  // namespace
@@ -56,7 +74,13 @@ void judge_by_counts(const InteractionProblem& problem, InteractionResult& resul
     }
   }
   // With a conflict, the complexes one level down are those of many other sets.
-  if (best == problem.restraints.size() && !is_biased) suspect_the_costliest(problem, result);
+  if (best == problem.restraints.size() && !is_biased) {
+    const LinkEvidence evidence(problem.restraints, result);
+    suspect_the_costliest(evidence, result);
+    if (would_keep_most_false_links(evidence, result)) {
+      result.doubts.emplace_back("most false links would have been kept too");
+    }
+  }
   if (best > 0 && result.at_least[best] < handful) {
     result.doubts.push_back(handful_doubt(result.at_least[best]));
   }

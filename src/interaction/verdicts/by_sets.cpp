@@ -22,15 +22,16 @@ double log_of_choices(std::size_t some, std::size_t of) {
 /// Whether the restraints that the kept set lacks agree with each other too well for chance, when
 /// any few of those left over might have been picked.
 bool makes_second_site(const KeptSet& search, const Candidate& other) {
-  if (!stands_apart(other.members, search.kept().members)) return false;
-  const Members own = without(other.members, search.kept().members);
   const LinkEvidence& evidence = search.evidence();
-  const double expected = evidence.of_all() - evidence.of(own) +
-                          static_cast<double>(own.size()) * std::log(odds_of_truth);
+  if (!stands_apart(other.members, search.kept().members, evidence)) return false;
+  const Members own = without(other.members, search.kept().members);
+  const std::size_t links = evidence.links_in(own);
+  const double expected =
+      evidence.of_all() - evidence.of(own) + static_cast<double>(links) * std::log(odds_of_truth);
   const double found =
       other.packing > 0 ? other.packing : std::log(search.candidates().count_meeting(own));
-  const std::size_t left_over = search.in_play().size() - search.kept().members.size();
-  return found - expected - log_of_choices(own.size(), left_over) >= std::log(long_odds);
+  const std::size_t left_over = evidence.links_in(without(search.in_play(), search.kept().members));
+  return found - expected - log_of_choices(links, left_over) >= std::log(long_odds);
 }
 
 struct Rival {
@@ -38,9 +39,12 @@ struct Rival {
   bool is_second_site = false;
 };
 
-/// A set as large as the kept one must be ruled out, and a smaller one need only be less likely.
-bool may_replace(const Candidate& kept, const Candidate& other) {
-  const double odds = other.members.size() >= kept.members.size() ? long_odds : short_odds;
+/// A set must be ruled out if it is as large as the kept one, or has two links of its own. Any
+/// other need only be less likely.
+bool may_replace(const Candidate& kept, const Candidate& other, const LinkEvidence& evidence) {
+  const bool is_serious = evidence.links_in(other.members) >= evidence.links_in(kept.members) ||
+                          evidence.links_in(without(other.members, kept.members)) >= 2;
+  const double odds = is_serious ? long_odds : short_odds;
   return other.evidence() >= kept.evidence() - std::log(odds);
 }
 
@@ -61,7 +65,9 @@ std::vector<Rival> rivals_of(const KeptSet& search) {
     if (news.empty() || std::ranges::includes(other.members, kept.members)) continue;
     const bool is_site =
         news.size() >= 3 && ++tests <= most_tests && makes_second_site(search, other);
-    if (!is_site && (!may_replace(kept, other) || std::ranges::includes(addable, news))) continue;
+    if (!is_site &&
+        (!may_replace(kept, other, search.evidence()) || std::ranges::includes(addable, news)))
+      continue;
     rivals.push_back({other.members, is_site});
     unexplained = std::move(left);
   }
@@ -145,6 +151,10 @@ Ruling ruling_on(int restraint, const InteractionProblem& problem, const KeptSet
       std::ranges::any_of(candidates.refined(), nearly_holds)) {
     return {Verdict::undecided, "it all but holds with the kept ones, and the molecules may flex"};
   }
+  // A narrow space of few complexes is also what false links leave.
+  if (first.count < handful && !packs_well) {
+    return {Verdict::suspect, "it does not hold with the kept ones, but those are far from sure"};
+  }
   return {Verdict::rejected,
           "no pose was found that holds it with the kept ones; that of set 1 misses it by " +
               fixed_text(detail::miss_of(problem.restraints[restraint], first.pose), 0) + " Å"};
@@ -156,8 +166,7 @@ Ruling ruling_on(int restraint, const InteractionProblem& problem, const KeptSet
 bool links_beat_chance(const KeptSet& search, std::optional<double> kept_by_chance) {
   constexpr double significance = 0.05;
   const auto count = [&](const Members& members) {
-    const auto is_no_repeat = [&](int i) { return search.evidence().of(i) > 0; };
-    return static_cast<int>(std::ranges::count_if(members, is_no_repeat));
+    return static_cast<int>(search.evidence().links_in(members));
   };
   return !kept_by_chance ||
          detail::binomial_tail(count(search.kept().members), count(search.in_play()),
@@ -203,7 +212,8 @@ void add_doubts(const InteractionProblem& problem, const KeptSet& search,
     result.doubts.push_back(handful_doubt(count) +
                             (findings.pose_is_fixed ? ", though in a well-packed pose" : ""));
   }
-  if (2 * kept.members.size() < search.in_play().size()) {
+  const LinkEvidence& evidence = search.evidence();
+  if (2 * evidence.links_in(kept.members) < evidence.links_in(search.in_play())) {
     result.doubts.emplace_back("fewer than half of the restraints are kept");
   }
   if (findings.kept_by_chance > 0.5) {
@@ -212,7 +222,8 @@ void add_doubts(const InteractionProblem& problem, const KeptSet& search,
   for (const Candidate& other :
        search.candidates().ranked(kept.evidence() - std::log(short_odds))) {
     const Members lacking = without(kept.members, other.members);
-    if (kept.packing > 0 || lacking.size() != 1 || other.members.size() >= kept.members.size()) {
+    if (kept.packing > 0 || evidence.links_in(lacking) != 1 ||
+        !std::ranges::includes(kept.members, other.members)) {
       continue;
     }
     result.doubts.push_back(detail::restraint_name(problem, lacking[0]) + " is kept, but " +

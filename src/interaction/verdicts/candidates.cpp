@@ -90,8 +90,8 @@ Candidate Candidates::best() const {
   const auto rank = [](const auto& entry) { return rank_of(entry.second); };
   const Candidate& likeliest = std::ranges::max_element(all_, {}, rank)->second;
   for (const Candidate& other : ranked(likeliest.evidence() - std::log(long_odds))) {
-    if (other.members.size() > likeliest.members.size() &&
-        stands_apart(likeliest.members, other.members)) {
+    if (evidence_.links_in(other.members) > evidence_.links_in(likeliest.members) &&
+        stands_apart(likeliest.members, other.members, evidence_)) {
       return other;
     }
   }

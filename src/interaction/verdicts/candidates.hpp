@@ -26,11 +26,11 @@ inline Members without(const Members& members, const Members& others) {
   return left;
 }
 
-/// Whether a set has three or more restraints that the other lacks, and more of those than it
+/// Whether a set has three or more links that the other lacks, and more of those than it
 /// shares. Two would show nothing, as almost any two restraints can hold together.
-inline bool stands_apart(const Members& set, const Members& from) {
-  const std::size_t own = without(set, from).size();
-  return own >= 3 && 2 * own > set.size();
+inline bool stands_apart(const Members& set, const Members& from, const LinkEvidence& evidence) {
+  const std::size_t own = evidence.links_in(without(set, from));
+  return own >= 3 && 2 * own > evidence.links_in(set);
 }
 
 /// Restraints that some complex meets, while it meets no other.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -30,27 +31,39 @@ class LinkEvidence {
  public:
   LinkEvidence(const std::vector<Restraint>& restraints, const InteractionResult& result)
       : complexes_(result.at_least[0]) {
-    for (auto one = restraints.begin(); one != restraints.end(); ++one) {
-      const bool is_repeat = std::any_of(restraints.begin(), one, [&](const Restraint& earlier) {
-        return earlier.min_distance == one->min_distance &&
-               earlier.max_distance == one->max_distance && detail::joins_same_atoms(earlier, *one);
+    for (const Restraint& one : restraints) {
+      const auto first = std::ranges::find_if(restraints, [&](const Restraint& other) {
+        return &other == &one || detail::joins_same_atoms(other, one);
       });
+      firsts_.push_back(static_cast<int>(first - restraints.begin()));
       const double meeting = complexes_ * (1 - result.violated[0][weights_.size()]);
-      weights_.push_back(is_repeat ? 0 : std::log(odds_of_truth) + of_all() - std::log1p(meeting));
+      weights_.push_back(std::log(odds_of_truth) + of_all() - std::log1p(meeting));
     }
   }
+
+  /// The first restraint that joins the same atoms. Those are one link, whatever their bounds.
+  int link_of(int restraint) const { return firsts_[restraint]; }
+  std::size_t links_in(const std::vector<int>& members) const { return by_link(members).size(); }
 
   double of(int restraint) const { return weights_[restraint]; }
   double of(const std::vector<int>& members) const {
     double sum = 0;
-    for (const int i : members) sum += weights_[i];
+    for (const auto& [link, weight] : by_link(members)) sum += weight;
     return sum;
   }
   /// What all the grid's complexes together count for.
   double of_all() const { return std::log1p(complexes_); }
 
  private:
+  /// Each link counts once, by its tightest restraint.
+  std::map<int, double> by_link(const std::vector<int>& members) const {
+    std::map<int, double> weights;
+    for (const int i : members) weights[firsts_[i]] = std::max(weights[firsts_[i]], weights_[i]);
+    return weights;
+  }
+
   double complexes_;
+  std::vector<int> firsts_;
   std::vector<double> weights_;
 };
 

@@ -37,7 +37,7 @@ std::optional<double> share_of_random_pairs(const Findings& findings, const Link
   std::vector<const Restraint*> links;
   for (const Restraint& one : findings.restraints) {
     // --homomer makes two pairs of one.
-    const bool counts = !one.within_copy && evidence.of(index_of(one)) > 0;
+    const bool counts = !one.within_copy && evidence.link_of(index_of(one)) == index_of(one);
     if (one.pairs.size() <= 2 && counts) links.push_back(&one);
   }
   const std::vector<Vec3> fixed = possible_ends(findings.receptor, links, &AtomPair::receptor);

@@ -71,6 +71,8 @@ void report_verdicts(const InteractionProblem& problem, const InteractionResult&
   if (result.findings && !result.findings->sets.empty()) inform(log, result.findings->pose_basis);
   if (!result.findings && result.at_least.back() == 0) {
     inform(log, "A true link can be missed by every pose on the grid; --sets looks between them");
+  } else if (!result.findings) {
+    inform(log, "A false link that happens to fit would not show; --sets says how many do");
   }
 }
 
