@@ -322,7 +322,7 @@ class Fits(Poses):
 
     @property
     def mirror_fits_better(self) -> bool:
-        """Whether the fit is in doubt here, but sure in the map's mirror image."""
+        """Whether the model fits clearly better in the map's mirror image, and surely."""
         return isinstance(self._found, _core.FitResult) and self._found.mirror_fits_better
 
     @property

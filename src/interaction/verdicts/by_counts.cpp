@@ -40,12 +40,12 @@ void suspect_the_costliest(const LinkEvidence& evidence, InteractionResult& resu
   }
 }
 
-/// Almost any two links can hold together. And a false link is kept at least as often as it is met
+/// Almost any link can hold by itself. And a false link is kept at least as often as it is met
 /// by any one complex.
 bool would_keep_most_false_links(const LinkEvidence& evidence, const InteractionResult& result) {
   std::vector<int> all(result.verdicts.size());
   std::iota(all.begin(), all.end(), 0);
-  return evidence.links_in(all) <= 2 || detail::moments(result.violated[0]).mean < 0.5;
+  return evidence.links_in(all) == 1 || detail::moments(result.violated[0]).mean < 0.5;
 }
 
 }  // namespace
