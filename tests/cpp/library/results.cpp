@@ -152,7 +152,7 @@ TEST_CASE("a restraint is suspect if it cuts the others' complexes far harder th
   using enum Verdict;
   const auto result = [](double meeting_both) {
     Tally tally(2);
-    tally.problem.restraints[1].max_distance = 1;  // Or it would be a repeat.
+    tally.problem.restraints[1].pairs = {{{1, 0, 0}, {}}};  // Or it would be a repeat.
     tally.add(800000, {});
     tally.add(100000, {0});
     tally.add(100000, {1});
