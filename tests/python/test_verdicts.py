@@ -240,9 +240,9 @@ def test_links_within_one_copy_of_a_homomer_are_set_aside():
 
 def test_links_that_are_numbered_otherwise_are_never_green():
     lysines = [number for number, kind in KINDS.items() if kind == "LYS"]
-    assert search([(a, a, 24) for a in lysines]).doubts == []
-    assert Page().tone == "sure"
-    found = search([(a - 2, a, 24) for a in lysines])
+    too_loose = "most false links would have been kept too"
+    assert search([(a, a, 60) for a in lysines]).doubts == [too_loose]
+    found = search([(a - 2, a, 60) for a in lysines])
     assert f"shifted by +2, {len(lysines)} of {len(lysines)} are lysines" in found.doubts[0]
     assert Page().tone == "doubt"
 

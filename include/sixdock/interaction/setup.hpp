@@ -172,8 +172,8 @@ inline InteractionProblem interaction_problem(const Structure& receptor, const S
        {std::pair("receptor", &receptor), std::pair("ligand", &ligand)}) {
     if (!is_coarse(*partner)) continue;
     problem.doubts.push_back(
-        std::string("the ") + role + ", " + partner->source +
-        ", is a CA trace or a model of beads: the other molecule can enter its gaps, so too many "
+        std::string("the ") + role + " in " + partner->source +
+        " is a CA trace or a model of beads: the other molecule can enter its gaps, so too many "
         "complexes are counted and packing says nothing; use a model with all atoms");
   }
   for (const std::string& doubt : problem.doubts) detail::warn(log, doubt);
