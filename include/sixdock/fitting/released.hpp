@@ -120,13 +120,12 @@ class Screen : public Screener {
                  options.search_options()) {}
 };
 
-inline std::vector<Placement> assemble(const Map& map, double resolution,
-                                       const std::vector<AssemblyModel>& models,
-                                       const RefineOptions& options = {},
-                                       std::shared_ptr<const Backend> backend = open_backend(),
-                                       const Log& log = {}) {
+inline std::vector<Placement> assemble(
+    const Map& map, double resolution, const std::vector<AssemblyModel>& models,
+    const RefineOptions& options = {},
+    const std::shared_ptr<const Backend>& backend = open_backend(), const Log& log = {}) {
   return assemble(PreparedMap(map, resolution, options.density.for_map(), log), models,
-                  options.search_options(), options.constraints(), std::move(backend), log);
+                  options.search_options(), options.constraints(), backend, log);
 }
 
 inline Solution score_in_place(const Map& map, double resolution, const Structure& model,
