@@ -16,6 +16,12 @@
 #include "os/cgroups.hpp"
 #include "os/os.hpp"
 
+// Conda builds against the headers of glibc 2.17, which lack these numbers of the kernel's.
+#ifndef F_OFD_SETLK
+#define F_OFD_SETLK 37
+#define F_OFD_SETLKW 38
+#endif
+
 namespace sixdock::os {
 namespace {
 
