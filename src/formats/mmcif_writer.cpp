@@ -158,9 +158,10 @@ void restore_serials(gemmi::cif::Block& block, const Structure& structure) {
   for (std::string& id : block.find_values("_atom_site.id")) id = std::to_string(atom++->serial);
 }
 
-/// gemmi leaves these two bare, and so a blank or a space in an id would shift the columns.
-void quote_chain_ids(gemmi::cif::Block& block) {
-  for (const char* tag : {"_struct_asym.id", "_struct_ref_seq.pdbx_strand_id"}) {
+/// gemmi leaves these bare, and so a blank or a space in a name would shift the columns.
+void quote_names(gemmi::cif::Block& block) {
+  for (const char* tag :
+       {"_struct_asym.id", "_struct_ref_seq.pdbx_strand_id", "_entity_poly_seq.mon_id"}) {
     for (std::string& id : block.find_values(tag)) id = gemmi::cif::quote(id);
   }
 }
@@ -176,7 +177,7 @@ std::string mmcif_text(const Structure& structure) {
   groups.auth_all = true;
   gemmi::cif::Block block = gemmi::make_mmcif_block(made, groups);
   restore_serials(block, structure);
-  quote_chain_ids(block);
+  quote_names(block);
   add_sequence_scheme(block, made);
   std::ostringstream text;
   gemmi::cif::write_cif_block_to_stream(text, block);

@@ -172,6 +172,9 @@ TEST_CASE("a written model keeps every atom's identity") {
   SECTION("a long residue name") {
     atom.residue_name = "A1AAA";
   }
+  SECTION("a space in a residue's name") {
+    atom.residue_name = "A B C";
+  }
   SECTION("a high number") {
     atom.residue_number = 10000;
   }
