@@ -160,9 +160,11 @@ void restore_serials(gemmi::cif::Block& block, const Structure& structure) {
 
 /// gemmi leaves these bare, and so a blank or a space in a name would shift the columns.
 void quote_names(gemmi::cif::Block& block) {
-  for (const char* tag :
-       {"_struct_asym.id", "_struct_ref_seq.pdbx_strand_id", "_entity_poly_seq.mon_id"}) {
-    for (std::string& id : block.find_values(tag)) id = gemmi::cif::quote(id);
+  for (const char* tag : {"_struct_asym.id", "_struct_ref_seq.pdbx_strand_id",
+                          "_entity_poly_seq.mon_id", "_atom_site.pdbx_PDB_ins_code"}) {
+    for (std::string& id : block.find_values(tag)) {
+      if (id != "?") id = gemmi::cif::quote(id);
+    }
   }
 }
 

@@ -152,6 +152,11 @@ TEST_CASE("hybrid-36 numbers, segments, and long or blank chain ids are read") {
   CHECK_THROWS_WITH(select_chains(two, {"A"}), mentions("no chain A; it has AAA, aaa"));
 }
 
+TEST_CASE("a file of which nothing would be left is refused") {
+  CHECK_THROWS_WITH(read("ATOM      1  NV'  DG B   1       1.000   2.000   3.000\n"),
+                    mentions("only solvent or markers"));
+}
+
 TEST_CASE("a written model keeps every atom's identity") {
   const Folder folder;
   Structure structure = read(pdb_entry);
@@ -172,8 +177,9 @@ TEST_CASE("a written model keeps every atom's identity") {
   SECTION("a long residue name") {
     atom.residue_name = "A1AAA";
   }
-  SECTION("a space in a residue's name") {
+  SECTION("a residue whose name and code need quotes") {
     atom.residue_name = "A B C";
+    atom.insertion_code = '#';
   }
   SECTION("a high number") {
     atom.residue_number = 10000;
