@@ -269,7 +269,11 @@ StructureFile read_pdb(InputFile& file, bool all_models, const Log& log) {
       if (line->size() >= 54 && (start.starts_with("ATOM  ") || start.starts_with("HETATM"))) {
         file.fail_in_line("an atom's line must start in column 1");
       }
-      if (is_annotation(record)) model.records.append(*line) += '\n';
+      if (is_annotation(record)) {
+        // gemmi reads fixed columns, even past the end of a short line.
+        const std::size_t blanks = 80 - std::min<std::size_t>(line->size(), 80);
+        model.records.append(*line).append(blanks, ' ') += '\n';
+      }
       after_model |= !first_atom.empty() && (record == "ENDMDL" || record == "MODEL");
       after_end |= !first_atom.empty() && record == "END";
       continue;
