@@ -1,6 +1,7 @@
 // The whole library: files -> problem -> scan -> partial result -> answer -> files.
 #pragma once
 
+#include "sixdock/assessment.hpp"
 #include "sixdock/backbone.hpp"
 #include "sixdock/backend.hpp"
 #include "sixdock/complexes.hpp"
@@ -13,6 +14,7 @@
 #include "sixdock/fit/links.hpp"
 #include "sixdock/fit/screen.hpp"
 #include "sixdock/fit/validation.hpp"
+#include "sixdock/fit/voxel_size.hpp"
 #include "sixdock/fitting/released.hpp"
 #include "sixdock/interaction/files.hpp"
 #include "sixdock/interaction/inputs.hpp"

@@ -17,6 +17,7 @@ What you can put right raises `Error`. Remarks and warnings go to the logger "si
 """
 
 from ._api.assembly import Assembly, assemble
+from ._api.assessment import Assessment, Doubt
 from ._api.checking import LinkCheck, check
 from ._api.fitting import Fits, fit, refine, score
 from ._api.interaction import InteractionSpace, interaction_space
@@ -30,6 +31,8 @@ from ._core import version as __version__
 
 __all__ = [
     "Assembly",
+    "Assessment",
+    "Doubt",
     "Error",
     "Fits",
     "InteractionSpace",

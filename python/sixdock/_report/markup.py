@@ -25,6 +25,13 @@ class Content(NamedTuple):
     sections: list[Html]
 
 
+def answer(facts: Facts) -> tuple[Literal["sure", "doubt", "bad"], str, list[str]]:
+    """The tone, headline and reasons of a `Content`, as the library gave them."""
+    made = facts["assessment"]
+    doubts = [one["text"] for one in made["doubts"]]
+    return made["tone"], made["headline"], [*made["findings"], *doubts]
+
+
 def join(*parts: str) -> Html:
     return Html("".join(part if isinstance(part, Html) else escape(part) for part in parts))
 
