@@ -1,4 +1,4 @@
-target_sources(sixdock_cold PRIVATE backbone.cpp backends.cpp resources.cpp)
+target_sources(sixdock_cold PRIVATE backends.cpp resources.cpp)
 target_link_libraries(sixdock PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(cpu)
@@ -10,4 +10,6 @@ add_subdirectory(interaction)
 add_subdirectory(links)
 add_subdirectory(os)
 add_subdirectory(output)
+add_subdirectory(rigid)
 add_subdirectory(rotations)
+add_subdirectory(structure)

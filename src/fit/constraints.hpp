@@ -4,10 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "fit/neighbours.hpp"
 #include "fit/prepared_map.hpp"
 #include "sixdock/fit/links.hpp"
 #include "sixdock/fit/options.hpp"
+#include "structure/neighbours.hpp"
 
 namespace sixdock::fitting {
 

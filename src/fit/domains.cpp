@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include "fit/pose.hpp"
 #include "fit/score.hpp"
+#include "rigid/pose.hpp"
 #include "sixdock/detail/validate.hpp"
 
 namespace sixdock {

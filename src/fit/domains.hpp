@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "fit/interpolated_map.hpp"
-#include "fit/trace.hpp"
+#include "rigid/interpolated_map.hpp"
 #include "sixdock/fit/domains.hpp"
 #include "sixdock/restraints.hpp"
+#include "structure/trace.hpp"
 
 namespace sixdock::fitting {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "fit/pose.hpp"
+#include "rigid/pose.hpp"
 
 namespace sixdock::fitting {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "fit/climb.hpp"
+#include "rigid/climb.hpp"
 
 namespace sixdock::fitting {
 namespace {

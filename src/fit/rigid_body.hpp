@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fit/interpolated_map.hpp"
+#include "rigid/interpolated_map.hpp"
 #include "sixdock/fit/domains.hpp"
 
 namespace sixdock::fitting {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "fit/interpolated_map.hpp"
+#include "rigid/interpolated_map.hpp"
 #include "sixdock/density/template.hpp"
 
 namespace sixdock::fitting {

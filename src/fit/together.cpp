@@ -1,8 +1,8 @@
 #include "fit/together.hpp"
 
-#include "fit/neighbours.hpp"
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
+#include "structure/neighbours.hpp"
 
 namespace sixdock::fitting {
 

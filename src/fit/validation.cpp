@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "fit/fsc.hpp"
-#include "fit/neighbours.hpp"
 #include "fit/prepared_map.hpp"
-#include "fit/trace.hpp"
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
+#include "structure/neighbours.hpp"
+#include "structure/trace.hpp"
 
 namespace sixdock {
 namespace fitting {

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "formats/table.hpp"
-#include "interaction/structure/accessibility.hpp"
-#include "interaction/structure/monomer.hpp"
 #include "sixdock/interaction/setup.hpp"
+#include "structure/accessibility.hpp"
+#include "structure/monomer.hpp"
 
 namespace sixdock {
 namespace detail {

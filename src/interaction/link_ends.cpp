@@ -9,8 +9,8 @@
 #include "formats/residue_kinds.hpp"
 #include "formats/text.hpp"
 #include "interaction/binomial.hpp"
-#include "interaction/structure/atoms.hpp"
 #include "sixdock/interaction/inputs.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock {
 namespace detail {

@@ -4,9 +4,9 @@
 
 #include "formats/atom_index.hpp"
 #include "formats/residue_kinds.hpp"
-#include "interaction/structure/atoms.hpp"
 #include "sixdock/grid.hpp"
 #include "sixdock/resources.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock::links {
 namespace {

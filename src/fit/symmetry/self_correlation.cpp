@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fit/climb.hpp"
 #include "fit/symmetry/groups.hpp"
+#include "rigid/climb.hpp"
 #include "sixdock/density/result.hpp"
 
 namespace sixdock::fitting {

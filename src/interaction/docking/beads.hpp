@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "fit/interpolated_map.hpp"
+#include "rigid/interpolated_map.hpp"
 
 namespace sixdock::docking {
 

@@ -7,7 +7,7 @@
 
 #include "fit/rigid_body.hpp"
 #include "interaction/docking/beads.hpp"
-#include "interaction/docking/field.hpp"
+#include "rigid/field.hpp"
 
 namespace sixdock::docking {
 

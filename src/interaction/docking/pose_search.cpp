@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "fit/bfgs.hpp"
 #include "fit/refine.hpp"
+#include "rigid/bfgs.hpp"
 #include "sixdock/detail/parallel.hpp"
 #include "sixdock/interruption.hpp"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "interaction/docking/packing.hpp"
-#include "interaction/docking/springs.hpp"
+#include "rigid/springs.hpp"
 #include "sixdock/interaction/problem.hpp"
 
 namespace sixdock::docking {

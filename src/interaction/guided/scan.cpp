@@ -8,7 +8,7 @@
 #include "interaction/docking/pose_search.hpp"
 #include "interaction/guided/census.hpp"
 #include "interaction/guided/overlap.hpp"
-#include "interaction/structure/placed_complex.hpp"
+#include "interaction/placed_complex.hpp"
 #include "sixdock/detail/parallel.hpp"
 
 namespace sixdock {

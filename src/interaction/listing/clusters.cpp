@@ -6,7 +6,7 @@
 #include <queue>
 #include <span>
 
-#include "interaction/structure/rmsd_space.hpp"
+#include "rigid/rmsd_space.hpp"
 #include "sixdock/complexes.hpp"
 #include "sixdock/detail/validate.hpp"
 

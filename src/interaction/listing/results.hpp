@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "interaction/listing/tally.hpp"
-#include "interaction/structure/placed_complex.hpp"
+#include "interaction/placed_complex.hpp"
 #include "sixdock/detail/table.hpp"
 #include "sixdock/detail/text.hpp"
 

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "interaction/structure/atoms.hpp"
 #include "sixdock/detail/text.hpp"
 #include "sixdock/interaction/findings.hpp"
 #include "sixdock/interaction/setup.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock::detail {
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "interaction/output/tables.hpp"
-#include "interaction/structure/placed_complex.hpp"
-#include "interaction/structure/rmsd_space.hpp"
+#include "interaction/placed_complex.hpp"
+#include "rigid/rmsd_space.hpp"
 #include "sixdock/interaction/findings.hpp"
 #include "sixdock/result_files.hpp"
 

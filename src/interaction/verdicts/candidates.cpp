@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include "interaction/structure/atoms.hpp"
-#include "interaction/structure/placed_complex.hpp"
+#include "interaction/placed_complex.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock::judging {
 namespace {

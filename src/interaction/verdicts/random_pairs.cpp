@@ -2,8 +2,8 @@
 #include <random>
 #include <set>
 
-#include "interaction/structure/atoms.hpp"
 #include "interaction/verdicts/verdicts.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock::judging {
 namespace {

@@ -1,11 +1,11 @@
 // Refined and guided fits, screens and assemblies, on maps simulated from known poses.
 #include <numbers>
 
-#include "fit/bfgs.hpp"
 #include "fit/constraints.hpp"
 #include "fit/score.hpp"
 #include "library/helpers.hpp"
 #include "molecules.hpp"
+#include "rigid/bfgs.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/fitting/released.hpp"
 

@@ -3,10 +3,10 @@
 
 #include "backends/oracle.hpp"
 #include "catch.hpp"
-#include "interaction/docking/field.hpp"
 #include "interaction/guided/overlap.hpp"
 #include "interaction/guided/scan.hpp"
 #include "molecules.hpp"
+#include "rigid/field.hpp"
 #include "sixdock/scan.hpp"
 
 using namespace sixdock;

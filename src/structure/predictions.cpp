@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "fit/neighbours.hpp"
-#include "fit/trace.hpp"
 #include "sixdock/detail/moments.hpp"
 #include "sixdock/fit/domains.hpp"
+#include "structure/neighbours.hpp"
+#include "structure/trace.hpp"
 
 namespace sixdock {
 namespace fitting {

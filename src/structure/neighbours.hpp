@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "fit/pose.hpp"
+#include "rigid/pose.hpp"
 #include "sixdock/fit/validation.hpp"
 
 namespace sixdock::fitting {

@@ -1,4 +1,4 @@
-#include "interaction/docking/field.hpp"
+#include "rigid/field.hpp"
 
 #include "fit/score.hpp"
 #include "interaction/docking/beads.hpp"

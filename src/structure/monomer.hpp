@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/atom_index.hpp"
-#include "interaction/structure/atoms.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock::detail {
 

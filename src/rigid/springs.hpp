@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "fit/pose.hpp"
+#include "rigid/pose.hpp"
 #include "sixdock/restraints.hpp"
 
 namespace sixdock::docking {

@@ -1,4 +1,4 @@
-#include "fit/neighbours.hpp"
+#include "structure/neighbours.hpp"
 
 #include <algorithm>
 #include <map>

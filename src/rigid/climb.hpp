@@ -1,8 +1,8 @@
 // From a pose to the nearest peak of a score.
 #pragma once
 
-#include "fit/bfgs.hpp"
-#include "fit/pose.hpp"
+#include "rigid/bfgs.hpp"
+#include "rigid/pose.hpp"
 
 namespace sixdock::fitting {
 

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "formats/text.hpp"
-#include "interaction/structure/atoms.hpp"
 #include "sixdock/interruption.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock::detail {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstring>
 
-#include "fit/pose.hpp"
+#include "rigid/pose.hpp"
 #include "sixdock/detail/laplace.hpp"
 #include "sixdock/map.hpp"
 

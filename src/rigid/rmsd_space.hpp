@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "interaction/structure/atoms.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock::detail {
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "fit/interpolated_map.hpp"
+#include "rigid/interpolated_map.hpp"
 
 namespace sixdock::docking {
 

@@ -1,0 +1,1 @@
+target_sources(sixdock_hot PRIVATE field.cpp)

@@ -1,0 +1,2 @@
+target_sources(sixdock PRIVATE neighbours.cpp predictions.cpp)
+target_sources(sixdock_cold PRIVATE backbone.cpp)
