@@ -4,7 +4,6 @@ include(${PROJECT_SOURCE_DIR}/cmake/gemmi.cmake)
 target_sources(sixdock_hot PRIVATE
   files.cpp map.cpp map_writer.cpp mrc.cpp mrc_bytes.cpp partial_bytes.cpp text.cpp xplor.cpp)
 target_sources(sixdock_cold PRIVATE
-  atom_index.cpp
   byte_source.cpp
   elements.cpp
   fasta.cpp
@@ -12,15 +11,12 @@ target_sources(sixdock_cold PRIVATE
   link_table.cpp
   mmcif.cpp
   mmcif_writer.cpp
-  models.cpp
   pdb.cpp
   pdb_numbers.cpp
-  residue_kinds.cpp
   residue_ranges.cpp
   restraint_columns.cpp
   restraints.cpp
   selection.cpp
-  solvent.cpp
   structure.cpp
   tbl.cpp)
 

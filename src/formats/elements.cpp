@@ -5,10 +5,10 @@
 #include <gemmi/elem.hpp>
 #include <utility>
 
-#include "formats/atom_index.hpp"
-#include "formats/residue_kinds.hpp"
 #include "formats/structure_file.hpp"
 #include "formats/text.hpp"
+#include "structure/atom_index.hpp"
+#include "structure/residue_kinds.hpp"
 
 namespace sixdock {
 namespace detail {

@@ -1,9 +1,9 @@
 // Picking residues by their numbers.
 #include <algorithm>
 
-#include "formats/atom_index.hpp"
 #include "formats/text.hpp"
 #include "sixdock/fit/domains.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock {
 namespace detail {

@@ -7,10 +7,10 @@
 #include <tuple>
 #include <utility>
 
-#include "formats/atom_index.hpp"
 #include "formats/restraint_columns.hpp"
 #include "formats/table.hpp"
 #include "formats/tbl.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock {
 namespace detail {

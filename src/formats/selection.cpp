@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-#include "formats/atom_index.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock::detail {
 namespace {

@@ -7,12 +7,12 @@
 #include <tuple>
 #include <utility>
 
-#include "formats/atom_index.hpp"
-#include "formats/residue_kinds.hpp"
-#include "formats/solvent.hpp"
 #include "formats/structure_file.hpp"
 #include "formats/text.hpp"
 #include "sixdock/resources.hpp"
+#include "structure/atom_index.hpp"
+#include "structure/residue_kinds.hpp"
+#include "structure/solvent.hpp"
 
 namespace sixdock {
 namespace detail {

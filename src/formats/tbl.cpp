@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "formats/atom_index.hpp"
 #include "formats/selection.hpp"
 #include "sixdock/detail/residues.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock::detail {
 namespace {

@@ -5,12 +5,12 @@
 #include <optional>
 #include <set>
 
-#include "formats/atom_index.hpp"
-#include "formats/residue_kinds.hpp"
 #include "formats/text.hpp"
 #include "interaction/binomial.hpp"
 #include "sixdock/interaction/inputs.hpp"
+#include "structure/atom_index.hpp"
 #include "structure/atoms.hpp"
+#include "structure/residue_kinds.hpp"
 
 namespace sixdock {
 namespace detail {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "formats/atom_index.hpp"
-#include "formats/residue_kinds.hpp"
 #include "sixdock/grid.hpp"
 #include "sixdock/resources.hpp"
+#include "structure/atom_index.hpp"
 #include "structure/atoms.hpp"
+#include "structure/residue_kinds.hpp"
 
 namespace sixdock::links {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "formats/residue_kinds.hpp"
 #include "formats/text.hpp"
+#include "structure/residue_kinds.hpp"
 
 namespace sixdock::links {
 namespace {

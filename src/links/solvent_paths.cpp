@@ -4,10 +4,10 @@
 #include <limits>
 #include <queue>
 
-#include "formats/residue_kinds.hpp"
 #include "sixdock/detail/boxes.hpp"
 #include "sixdock/detail/spheres.hpp"
 #include "sixdock/resources.hpp"
+#include "structure/residue_kinds.hpp"
 
 namespace sixdock::links {
 namespace {

@@ -1,2 +1,3 @@
 target_sources(sixdock PRIVATE neighbours.cpp predictions.cpp)
-target_sources(sixdock_cold PRIVATE backbone.cpp)
+target_sources(sixdock_cold PRIVATE
+  atom_index.cpp backbone.cpp chains.cpp residue_kinds.cpp solvent.cpp)

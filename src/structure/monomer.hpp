@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "formats/atom_index.hpp"
+#include "structure/atom_index.hpp"
 #include "structure/atoms.hpp"
 
 namespace sixdock::detail {

@@ -7,13 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "formats/atom_index.hpp"
 #include "formats/text.hpp"
 #include "interaction/output/tables.hpp"
 #include "sixdock/detail/residues.hpp"
 #include "sixdock/detail/text.hpp"
 #include "sixdock/interaction/findings.hpp"
 #include "sixdock/result_files.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock::detail {
 

@@ -5,10 +5,10 @@
 #include <numbers>
 
 #include "fit/score.hpp"
-#include "formats/residue_kinds.hpp"
 #include "sixdock/detail/boxes.hpp"
 #include "sixdock/detail/spheres.hpp"
 #include "sixdock/resources.hpp"
+#include "structure/residue_kinds.hpp"
 
 namespace sixdock::docking {
 namespace {

@@ -5,13 +5,13 @@
 #include <map>
 #include <set>
 
-#include "formats/atom_index.hpp"
 #include "formats/files.hpp"
 #include "formats/text.hpp"
 #include "interaction/output/models.hpp"
 #include "interaction/output/tables.hpp"
 #include "sixdock/detail/text.hpp"
 #include "sixdock/detail/validate.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock {
 namespace detail {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/atom_index.hpp"
 #include "sixdock/interaction/result.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock::judging {
 

@@ -4,9 +4,9 @@
 #include <set>
 #include <span>
 
-#include "formats/atom_index.hpp"
 #include "formats/structure_file.hpp"
 #include "formats/text.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "formats/residue_kinds.hpp"
+#include "structure/residue_kinds.hpp"
 
 #include <algorithm>
 #include <gemmi/resinfo.hpp>

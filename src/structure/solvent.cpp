@@ -1,4 +1,4 @@
-#include "formats/solvent.hpp"
+#include "structure/solvent.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "formats/atom_index.hpp"
-#include "formats/residue_kinds.hpp"
 #include "formats/structure_file.hpp"
 #include "formats/text.hpp"
+#include "structure/atom_index.hpp"
+#include "structure/residue_kinds.hpp"
 
 namespace sixdock::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "formats/atom_index.hpp"
+#include "structure/atom_index.hpp"
 
 #include <algorithm>
 #include <set>
