@@ -15,6 +15,9 @@ namespace sixdock {
 struct Map {
   Grid<float> grid;
   Lattice lattice;
+  /// Its file gives the first voxel's place in voxels (NSTART), and not in Å (ORIGIN). Some
+  /// programs read only one of the two, so write_map() keeps to it.
+  bool is_placed_by_index = false;
 };
 
 /// Reads an MRC/CCP4 or XPLOR/CNS map, gzipped or not. `voxel_size` (Å) overrides the header.
@@ -29,7 +32,8 @@ void write_mrc(const std::filesystem::path& path, const Grid<std::int16_t>& grid
 
 enum class MapFormat { mrc, ccp4, xplor };
 
-/// CCP4 and XPLOR place a map by a whole number of voxels. One that lies between is interpolated.
+/// CCP4 and XPLOR place a map by a whole number of voxels, and so does MRC if the map
+/// `is_placed_by_index`. One that lies between voxels is then interpolated.
 void write_map(const std::filesystem::path& path, const Map& map, MapFormat format,
                const Log& log = {});
 

@@ -15,7 +15,6 @@
 #include "sixdock/fit/screen.hpp"
 #include "sixdock/fit/validation.hpp"
 #include "sixdock/fit/voxel_size.hpp"
-#include "sixdock/fitting/released.hpp"
 #include "sixdock/interaction/files.hpp"
 #include "sixdock/interaction/inputs.hpp"
 #include "sixdock/interaction/result.hpp"

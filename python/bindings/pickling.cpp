@@ -26,7 +26,7 @@ namespace {
 // clang-format off
 template <class T>
 SIXDOCK_MEMBERS(Grid<T>, a, b)
-SIXDOCK_MEMBERS(Map, a, b)
+SIXDOCK_MEMBERS(Map, a, b, c)
 SIXDOCK_MEMBERS(Atom, a, b, c, d, e, f, g, h, i, j, k, l, m)
 SIXDOCK_MEMBERS(Annotations::Chain, a, b, c)
 SIXDOCK_MEMBERS(Annotations, a, b, c)

@@ -20,14 +20,7 @@ struct DensityOptions {
   bool laplace = true;          ///< Filter both map and model, which brings out their surfaces.
   bool core_weighted = true;    ///< Count the model's buried points more.
   bool legacy_weights = false;  ///< PowerFit's own core weights, with three slabs taken as surface.
-  // These four are those of MapOptions.
-  bool resample = MapOptions().resample;
-  double resampling_rate = MapOptions().resampling_rate;
-  bool trim = MapOptions().trim;
-  std::optional<double> trimming_cutoff;
   std::optional<RotationSet> rotations;  ///< Your own, in place of `angle`.
-
-  MapOptions for_map() const { return {resample, resampling_rate, trim, trimming_cutoff}; }
 };
 
 }  // namespace sixdock

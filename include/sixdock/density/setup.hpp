@@ -20,7 +20,6 @@ struct TargetMap {
 TargetMap target_map(const Map& map, double resolution, const MapOptions& options = {},
                      const Log& log = {});
 
-/// The options for the map have had their effect already.
 DensityProblem density_problem(const TargetMap& map, const Structure& model,
                                const DensityOptions& options = {}, const Log& log = {});
 
@@ -29,10 +28,10 @@ DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
                                    const Structure& model, const DensityOptions& options = {},
                                    const Log& log = {});
 
-/// The resolution is in Å.
+/// With the default MapOptions. The resolution is in Å.
 inline DensityProblem density_problem(const Map& map, double resolution, const Structure& model,
                                       const DensityOptions& options = {}, const Log& log = {}) {
-  return density_problem(target_map(map, resolution, options.for_map(), log), model, options, log);
+  return density_problem(target_map(map, resolution, {}, log), model, options, log);
 }
 
 namespace detail {

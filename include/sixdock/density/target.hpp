@@ -95,7 +95,8 @@ inline Map resampled(const Map& map, double factor) {
       });
     }));
   });
-  return {std::move(grid), {map.lattice.origin, map.lattice.spacing / factor}};
+  return {
+      std::move(grid), {map.lattice.origin, map.lattice.spacing / factor}, map.is_placed_by_index};
 }
 
 /// The box of the voxels above the cutoff, with a margin where the map has one.

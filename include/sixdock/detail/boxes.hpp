@@ -31,7 +31,9 @@ inline Bounds widened(const Bounds& bounds, int margin, const Bounds& limits) {
 }
 
 inline Map part_of(const Map& map, const Bounds& bounds) {
-  return {cropped(map.grid, bounds), {map.lattice.position(bounds.low), map.lattice.spacing}};
+  return {cropped(map.grid, bounds),
+          {map.lattice.position(bounds.low), map.lattice.spacing},
+          map.is_placed_by_index};
 }
 
 /// The least and the greatest of each coordinate.

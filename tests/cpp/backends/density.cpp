@@ -268,7 +268,8 @@ TEST_CASE("a hollow model gets no score from rounding where its mask covers only
   detail::for_each_point({18, 19, 18}, {27, 28, 21}, [&](const Int3& t) {
     map.grid[t] = static_cast<float>(random.between(1, 2));
   });
-  DensityProblem problem = density_problem(map, 8, lobes, {.angle = 36, .trim = false});
+  DensityProblem problem =
+      density_problem(target_map(map, 8, {.trim = false}), lobes, {.angle = 36});
   problem.rotations = random.orbits(3);
   check_against_oracle(problem);
 }

@@ -6,8 +6,12 @@
 #include "library/helpers.hpp"
 #include "molecules.hpp"
 #include "rigid/bfgs.hpp"
+#include "sixdock/density/setup.hpp"
 #include "sixdock/density/target.hpp"
-#include "sixdock/fitting/released.hpp"
+#include "sixdock/fit/assemble.hpp"
+#include "sixdock/fit/links.hpp"
+#include "sixdock/fit/screen.hpp"
+#include "sixdock/map_tools.hpp"
 
 using namespace sixdock;
 using namespace sixdock::testing;
@@ -55,13 +59,14 @@ double miss(const Solution& solution, const Structure& model, const Structure& t
   return worst;
 }
 
-FitResult fit(const Map& map, const Structure& model, const FitOptions& options = {}) {
-  const Fit search(map, resolution, model, options);
-  return search.result(scan(search.problem()));
+FitResult fit(const Map& map, const Structure& model, const SearchOptions& options = {},
+              const Constraints& constraints = {}) {
+  return search_and_refine(PreparedMap(map, resolution), model, options, constraints);
 }
 
-Link link(std::size_t first, const Vec3& a, std::size_t second, const Vec3& b, double longest) {
-  return {{{{first, a}, {second, b}}}, 0, longest};
+Restraint link(std::size_t first, const Vec3& a, std::size_t second, const Vec3& b,
+               double longest) {
+  return {{{RestraintEnd(a, first), RestraintEnd(b, second)}}, 0, longest};
 }
 
 template <class Objective>
@@ -115,20 +120,22 @@ TEST_CASE("gradients are those of the score and of the penalties") {
 TEST_CASE("on the grid, a model scores where it stands as it does in a scan") {
   const Structure model = coil(1);
   const Map map = map_of({turned_to(coil(2), {2, 1, 0}, 3), model});
-  const DensityOptions options{.angle = 360, .laplace = GENERATE(true, false), .trim = false};
-  const DensityProblem problem = density_problem(map, resolution, model, options);
+  const bool laplace = GENERATE(true, false);
+  const DensityProblem problem = density_problem(target_map(map, resolution, {.trim = false}),
+                                                 model, {.angle = 360, .laplace = laplace});
   const Map lcc = density_result(problem, scan(problem)).lcc;
   const Int3 voxel =
       detail::to_int3(-lcc.lattice.origin / lcc.lattice.spacing + Vec3{0.5, 0.5, 0.5});
   REQUIRE(lcc.grid[voxel] > 0.3);
-  CHECK(score_in_place(map, resolution, model, options).cc == Approx(lcc.grid[voxel]).margin(1e-4));
+  const PreparedMap whole = PreparedMap::for_full_scan(map, resolution, {.trim = false});
+  CHECK(score_in_place(whole, model, {.laplace = laplace}).cc ==
+        Approx(lcc.grid[voxel]).margin(1e-4));
 }
 
 TEST_CASE("refinement finds each copy off the grid, on any number of threads") {
   const Trio trio;
-  FitOptions options;
-  options.threads = 1;
-  const Fit search(trio.map, resolution, trio.model, options);
+  const PreparedMap map(trio.map, resolution);
+  const FitSearch search(map, trio.model, {.threads = 1});
   const DensityPartial partial = scan(search.problem());
   const FitResult result = search.result(partial);
   for (const Structure* truth : {&trio.left, &trio.right}) {
@@ -139,24 +146,18 @@ TEST_CASE("refinement finds each copy off the grid, on any number of threads") {
   CHECK(result.confidence.gap == Approx(result.solutions[0].rel_z - result.solutions.at(2).rel_z));
   CHECK(result.confidence.gap > Confidence::sure);
 
-  options.threads = 3;
-  const FitResult threaded = Fit(trio.map, resolution, trio.model, options).result(partial);
+  const FitResult threaded = FitSearch(map, trio.model, {.threads = 3}).result(partial);
   CHECK(std::ranges::equal(result.solutions, threaded.solutions, {}, &Solution::position,
                            &Solution::position));
 }
 
-TEST_CASE("a refined fit obeys the angle and the filter of its density options") {
+TEST_CASE("a refined fit obeys the angle and the filter of its options") {
   const Structure model = coil(1);
   const Map map = map_of({turned_to(model, {1, 2, 3}, 4)});
-  FitOptions options;
-  const double filtered = fit(map, model, options).solutions.at(1).cc;
-  options.density.angle = 36;
-  CHECK(Fit(map, resolution, model, options).problem().rotations.angle == 36.47);
-  options.density.laplace = false;
-  const FitResult unfiltered = fit(map, model, options);
-  CHECK(unfiltered.solutions.at(1).cc > filtered);
-  options.choose_filter = false;
-  CHECK(unfiltered.solutions[1].cc == fit(map, model, options).solutions.at(1).cc);
+  CHECK(FitSearch(PreparedMap(map, resolution), model, {.angle = 36}).problem().rotations.angle ==
+        36.47);
+  const double filtered = fit(map, model).solutions.at(1).cc;
+  CHECK(fit(map, model, {.angle = 36, .laplace = false}).solutions.at(1).cc > filtered);
 }
 
 TEST_CASE("a ring is found, and is no rival to itself") {
@@ -179,19 +180,19 @@ TEST_CASE("a ring is found, and is no rival to itself") {
 
 TEST_CASE("a region or a mask keeps the search to its part of the map") {
   const Trio trio;
-  FitOptions options;
+  Constraints constraints;
   SECTION("a region") {
-    options.region = {{28, 0, 0}, 6};
+    constraints.region = {{28, 0, 0}, 6};
   }
   SECTION("a mask on a grid of its own") {
-    options.mask = simulated_map(trio.right, 20);
+    constraints.mask = simulated_map(trio.right, 20);
   }
-  const FitResult result = fit(trio.map, trio.model, options);
+  const FitResult result = fit(trio.map, trio.model, {}, constraints);
   CHECK(miss(result.solutions.at(0), trio.model, trio.right) < 0.2);
   for (const Solution& one : result.solutions) CHECK(one.position.x > 10);
   CHECK(result.lcc.grid.shape.x < trio.map.grid.shape.x);
-  options.region = {{500, 0, 0}, 6};
-  CHECK_THROWS_WITH(fit(trio.map, trio.model, options), mentions("no place to try"));
+  constraints.region = {{500, 0, 0}, 6};
+  CHECK_THROWS_WITH(fit(trio.map, trio.model, {}, constraints), mentions("no place to try"));
 }
 
 TEST_CASE("the hand of a map is found") {
@@ -199,9 +200,7 @@ TEST_CASE("the hand of a map is found") {
   const Structure truth = turned_to(model, {3.1, -8.2, 12.5}, 2);
   const Map map = map_of({truth, turned_to(coil(2, 20), {0, 0, 35}, 1)});
   const bool wrong_hand = GENERATE(false, true);
-  FitOptions options;
-  options.flip_hand = true;
-  const FitResult result = fit(wrong_hand ? flipped(map) : map, model, options);
+  const FitResult result = fit(wrong_hand ? flipped(map) : map, model, {.flip_hand = true});
   CHECK(result.flipped == wrong_hand);
   CHECK(result.hand_gap > Confidence::sure);
   CHECK(miss(result.solutions.at(0), model, truth) < 0.2);
@@ -213,26 +212,26 @@ TEST_CASE("the hand of a map is found") {
 
 TEST_CASE("a fixed subunit's place is taken") {
   const Trio trio;
-  FitOptions options;
-  options.fixed = {trio.left, trio.middle};
-  const FitResult result = fit(trio.map, trio.model, options);
+  Constraints constraints;
+  constraints.fixed = {trio.left, trio.middle};
+  const FitResult result = fit(trio.map, trio.model, {}, constraints);
   CHECK(miss(result.solutions.at(0), trio.model, trio.right) < 0.3);
   for (const Solution& one : result.solutions) CHECK(one.position.x > 10);
-  options.fixed = {turned_to(trio.model, {0, 300, 0}, 1)};
-  CHECK_THROWS_WITH(fit(trio.map, trio.model, options), mentions("outside the map's density"));
+  constraints.fixed = {turned_to(trio.model, {0, 300, 0}, 1)};
+  CHECK_THROWS_WITH(fit(trio.map, trio.model, {}, constraints),
+                    mentions("outside the map's density"));
 }
 
 TEST_CASE("links choose between equal sites, although one is false") {
   const Trio trio;
-  FitOptions options;
-  options.fixed = {trio.middle};
+  Constraints constraints;
+  constraints.fixed = {trio.middle};
   const auto true_link = [&](std::size_t atom) {
     return link(0, trio.model.atoms[atom].position, 1,
                 trio.right.atoms[atom].position + Vec3{-9, 0, 0}, 12);
   };
-  options.links = {true_link(10), true_link(60), link(0, {}, 1, {-40, 0, 0}, 15), Link{}};
-  const Fit search(trio.map, resolution, trio.model, options);
-  CHECK(search.links() == 3);
+  constraints.links = {true_link(10), true_link(60), link(0, {}, 1, {-40, 0, 0}, 15), Restraint{}};
+  const FitSearch search(PreparedMap(trio.map, resolution), trio.model, {}, constraints);
 
   // It is the scan that is limited.
   const DensityProblem& problem = search.problem();
@@ -245,7 +244,7 @@ TEST_CASE("links choose between equal sites, although one is false") {
     const std::vector<PlacedCopy> copies{
         {0, motion_to(problem.model_centre, pose.shift, pose.rotation)}, {1, {}}};
     const auto met = std::ranges::count_if(
-        options.links, [&](const Link& one) { return is_met(one.restraint(), copies); });
+        constraints.links, [&](const Restraint& one) { return is_met(one, copies); });
     least_met = std::min(least_met, static_cast<int>(met));
   }
   CHECK(least_met == 2);
@@ -253,34 +252,37 @@ TEST_CASE("links choose between equal sites, although one is false") {
   const FitResult result = search.result(partial);
   CHECK(miss(result.solutions.at(0), trio.model, trio.right) < 0.3);
   CHECK(result.confidence.copies == 1);
+  CHECK(result.links == 3);
   CHECK(result.links_met == 2);
-  options.link_fraction = 1;
-  CHECK_THROWS_WITH(fit(trio.map, trio.model, options), mentions("no place to try"));
+  constraints.link_fraction = 1;
+  CHECK_THROWS_WITH(fit(trio.map, trio.model, {}, constraints), mentions("no place to try"));
 }
 
 TEST_CASE("links are read for each model that has the chain") {
   const Folder folder;
   folder.write("links.txt", "A 1 CA B 2 CA 0 20\nA 1 CA Z 2 CA 0 20\nA 1 CA A 2 CA 0 20\n");
   const std::vector<Structure> models{coil(1), with_chain_ids(coil(2), {"B"}), coil(3)};
-  const std::vector<Link> links = read_links(folder.path() / "links.txt", models);
+  const std::vector<Restraint> links = read_restraints(folder.path() / "links.txt", models);
   REQUIRE(links.size() == 3);
   REQUIRE(links[0].pairs.size() == 2);
-  CHECK(links[0].pairs[1].first.model == 2);
-  CHECK(links[0].pairs[1].second.position == models[1].atoms[1].position);
+  CHECK(links[0].pairs[1].receptor.model == 2);
+  CHECK(Vec3(links[0].pairs[1].ligand) == models[1].atoms[1].position);
   CHECK(links[1].pairs.empty());
-  CHECK(links[2].is_internal());
+  CHECK(holds_within_a_model(links[2]));
   folder.write("links.txt", "A 1 CA B 999 CA 0 20\nA 1 CA B 2 CA 0 20\n");
-  CHECK_THROWS_WITH(read_links(folder.path() / "links.txt", models), mentions("--skip-missing"));
+  CHECK_THROWS_WITH(read_restraints(folder.path() / "links.txt", models),
+                    mentions("--skip-missing"));
 }
 
 TEST_CASE("an assembly has every copy that the map shows, and no other") {
   const Trio trio;
   const std::vector<AssemblyModel> models{
       {trio.model, 2}, {turned_to(trio.middle, {}, 9), 1}, {coil(7), 1}};
-  RefineOptions options;
-  options.links = {link(0, {}, 1, {}, 35), link(0, {}, 1, {}, 5)};
-  options.link_fraction = 0.5;
-  const std::vector<Placement> rows = assemble(trio.map, resolution, models, options);
+  Constraints constraints;
+  constraints.links = {link(0, {}, 1, {}, 35), link(0, {}, 1, {}, 5)};
+  constraints.link_fraction = 0.5;
+  const std::vector<Placement> rows =
+      assemble(PreparedMap(trio.map, resolution), models, {}, constraints);
   REQUIRE(rows.size() == 4);
   const auto best_miss = [&](std::size_t model, const Structure& truth) {
     double least = INFINITY;
@@ -367,8 +369,9 @@ TEST_CASE("BFGS finds the maximum of a function of many variables") {
 
 TEST_CASE("an assembly that began with a guess is not kept if it stays incomplete") {
   Transcript said;
-  const std::vector<Placement> rows = assemble(
-      map_of({coil(1)}), resolution, {{coil(7), 1}, {coil(8), 1}}, {}, open_backend(), said.log());
+  const std::vector<Placement> rows =
+      assemble(PreparedMap(map_of({coil(1)}), resolution), {{coil(7), 1}, {coil(8), 1}}, {}, {},
+               open_backend(), said.log());
   CHECK_THAT(said.notes, mentions("building on guess 3"));
   REQUIRE(rows.size() == 2);
   for (const Placement& row : rows) CHECK_FALSE(row.solution);

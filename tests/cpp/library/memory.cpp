@@ -112,7 +112,7 @@ TEST_CASE("a map is not copied where there is no room for that") {
   const Structure model = molecule_at({{}});
   const MemoryLimit limit(10'000'000);
   CHECK_THROWS_WITH(density_problem(map, 8, model), mentions("use a higher -tc"));
-  CHECK_THROWS_WITH(density_problem(map, 8, model, {.trim = false}), mentions("leave out -nt"));
+  CHECK_THROWS_WITH(target_map(map, 8, {.trim = false}), mentions("leave out -nt"));
   CHECK_THROWS_WITH(density_problem(map, 10, model), mentions("use a lower -rr"));
 }
 #endif

@@ -168,11 +168,10 @@ TEST_CASE("resampling keeps positions, and rounds half lengths to even") {
   const auto ramp = [](const Vec3& p) { return p.x + 2 * p.y + 3 * p.z; };
   for_each_point(map.grid.shape,
                  [&](const Int3& t) { map.grid[t] = ramp(map.lattice.position(t)); });
-  DensityOptions options;
-  options.trim = false;
-  CHECK((target_map(map, 8, options.for_map()).map.grid.shape == Int3{10, 12, 5}));
-  CHECK(target_map(map, 4.4, options.for_map()).map.grid.shape == map.grid.shape);
-  const Map coarse = target_map(map, 5.2, options.for_map()).map;
+  const MapOptions options{.trim = false};
+  CHECK((target_map(map, 8, options).map.grid.shape == Int3{10, 12, 5}));
+  CHECK(target_map(map, 4.4, options).map.grid.shape == map.grid.shape);
+  const Map coarse = target_map(map, 5.2, options).map;
   CHECK(coarse.lattice.spacing == Approx(1.3));
   const Vec3 far_corner{21, 24, 12};
   for_each_point(coarse.grid.shape, [&](const Int3& t) {
