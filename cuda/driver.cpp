@@ -27,7 +27,7 @@ int device_count() {
     if (driver_version() == 0) plugin::fail("this machine has no NVIDIA driver; use a GPU node");
     plugin::fail("the NVIDIA driver runs CUDA " + version_text(driver_version()) +
                  " at most, and sixdock was built with CUDA " + version_text(CUDART_VERSION) +
-                 "; build it with an older toolkit, or use --backend opencl");
+                 "; build it with an older toolkit, or use " + option("backend=\"opencl\""));
   }
   if (status != cudaErrorNoDevice) check(status, "list the GPUs [" + versions() + "]");
   if (status == cudaSuccess && count > 0) return count;
@@ -63,7 +63,8 @@ class Device final : public gpu::Device {
       plugin::fail("this build has no code for sm_" +
                    std::to_string(attribute(device_, cudaDevAttrComputeCapabilityMajor)) +
                    std::to_string(attribute(device_, cudaDevAttrComputeCapabilityMinor)) +
-                   "; build sixdock with a CUDA toolkit that has, or use --backend opencl");
+                   "; build sixdock with a CUDA toolkit that has, or use " +
+                   option("backend=\"opencl\""));
     }
     check(status, "load the kernels");
   }

@@ -57,9 +57,10 @@ Loaded load_file(const fs::path& file, const char* entry_name) {
   // Never closed: back ends and their drivers' threads may live until the process ends.
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) return {nullptr, dlerror()};
-  void* set_thrower = dlsym(library, "sixdock_set_thrower_v1");
-  if (set_thrower == nullptr) return {nullptr, dlerror()};
-  reinterpret_cast<decltype(&sixdock_set_thrower_v1)>(set_thrower)(plugin::thrower);
+  void* set_up = dlsym(library, "sixdock_set_up_errors_v1");
+  if (set_up == nullptr) return {nullptr, dlerror()};
+  reinterpret_cast<decltype(&sixdock_set_up_errors_v1)>(set_up)(plugin::thrower,
+                                                                names_options_by_flag);
   void* entry = dlsym(library, entry_name);
   if (entry == nullptr) return {nullptr, dlerror()};
   return {entry, ""};
@@ -136,7 +137,8 @@ std::shared_ptr<const Backend> open_backend(const std::string& name) {
   for (const KnownPlugin& known : known_plugins) {
     if (kind == known.name) return open_plugin(known, argument);
   }
-  throw Error("there is no back end '" + name + "'; --backend takes cpu, fftw, cuda or opencl");
+  throw Error("there is no back end '" + name + "'; " + option("backend") +
+              " takes cpu, fftw, cuda or opencl");
 }
 
 }  // namespace sixdock

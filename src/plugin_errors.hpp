@@ -23,7 +23,8 @@ inline Thrower thrower = [](Error::Kind kind, const std::string& message) {
 
 }  // namespace sixdock::plugin
 
-extern "C" [[gnu::visibility("default"), gnu::used]] inline void sixdock_set_thrower_v1(
-    sixdock::plugin::Thrower thrower) {
+extern "C" [[gnu::visibility("default"), gnu::used]] inline void sixdock_set_up_errors_v1(
+    sixdock::plugin::Thrower thrower, bool names_options_by_flag) {
+  sixdock::names_options_by_flag = names_options_by_flag;
   sixdock::plugin::thrower = thrower;
 }

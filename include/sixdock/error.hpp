@@ -4,6 +4,7 @@
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace sixdock {
 
@@ -26,6 +27,27 @@ struct Error : std::runtime_error {
 struct Cancelled : std::runtime_error {
   Cancelled() : std::runtime_error("the search was cancelled") {}
 };
+
+/// Whether messages name options as a command's user types them. Set once, before any job.
+inline bool names_options_by_flag = false;
+
+/// How a message names an option: by its keyword, or in a command by its flag. Most flags follow
+/// from the keyword: `max_fdr` is --max-fdr, `sets=True` --sets, and `backend="cpu"` --backend cpu.
+inline std::string option(std::string_view keyword, std::string_view flag = "") {
+  if (!names_options_by_flag) return std::string(keyword);
+  if (!flag.empty()) return std::string(flag);
+  if (keyword.ends_with("=True")) keyword = keyword.substr(0, keyword.find('='));
+  std::string made = "--";
+  for (const char letter : keyword) {
+    if (letter == '_')
+      made += '-';
+    else if (letter == '=')
+      made += ' ';
+    else if (letter != '"')
+      made += letter;
+  }
+  return made;
+}
 
 enum class Severity { info, warning };
 

@@ -19,8 +19,8 @@ inline double plddt_factor(const Structure& model) {
     return high->b_factor <= 1 ? 100 : 1;
   }
   throw Error(model.source + " holds no pLDDT: its B-factor column runs from " +
-              short_text(low->b_factor) + " to " + short_text(high->b_factor) +
-              "; --min-plddt is for predicted models");
+              short_text(low->b_factor) + " to " + short_text(high->b_factor) + "; " +
+              option("min_plddt") + " is for predicted models");
 }
 
 }  // namespace detail
@@ -30,7 +30,8 @@ inline double plddt_factor(const Structure& model) {
 inline Structure select_by_plddt(const Structure& model, double least, const Log& log = {}) {
   using namespace detail;
   if (!(least >= 0 && least <= 100) || (least > 0 && least <= 1)) {
-    throw Error("--min-plddt is on the scale of 0 to 100, where 70 is usual; it cannot be " +
+    throw Error(option("min_plddt") +
+                " is on the scale of 0 to 100, where 70 is usual; it cannot be " +
                 short_text(least));
   }
   if (least == 0) return model;
@@ -54,7 +55,7 @@ inline Structure select_by_plddt(const Structure& model, double least, const Log
   const std::string line = model.source + ": " + std::to_string(dropped) + " of " +
                            std::to_string(all.size()) + " residues have a pLDDT below " +
                            short_text(least);
-  if (kept.atoms.empty()) throw Error(line + "; lower --min-plddt");
+  if (kept.atoms.empty()) throw Error(line + "; lower " + option("min_plddt"));
   if (2 * dropped > all.size()) {
     warn(log, line + " and are left out; check that its B-factor column holds pLDDT");
   } else {

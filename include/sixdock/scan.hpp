@@ -110,12 +110,13 @@ class Scanner {
     };
     const std::size_t spare = detail::spare_memory();
     if (needed(options_.threads) <= spare) return;
-    detail::require_memory(needed(1), Problem::ways_to_save_memory);
+    detail::require_memory(needed(1), Problem::ways_to_save_memory());
     // The advice must hold in another run, whose heap may have grown by one more step.
     constexpr std::size_t leeway = 64 << 20;
     int fitting = options_.threads;
     while (fitting > 1 && needed(fitting) + leeway > spare) --fitting;
-    detail::require_memory(needed(options_.threads), "it fits with -p " + std::to_string(fitting));
+    detail::require_memory(needed(options_.threads),
+                           "it fits with " + option("threads=", "-p ") + std::to_string(fitting));
   }
 
   void require_valid(const Units& units) const {

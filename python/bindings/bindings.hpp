@@ -1,10 +1,10 @@
-// What the sources of sixdock._core share. Each .cpp here binds one topic, and
-// python/sixdock/_core.pyi gives the types.
+// What the sources of sixdock._core share. Each .cpp here binds one topic.
 #pragma once
 
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
+#include <pybind11/typing.h>
 
 #include <array>
 #include <filesystem>
@@ -50,8 +50,8 @@ inline py::str to_text(const std::string& bytes) {
   return py::bytes(bytes).attr("decode")("utf-8", "backslashreplace");
 }
 
-inline py::list to_texts(const std::vector<std::string>& lines) {
-  py::list texts;
+inline py::typing::List<py::str> to_texts(const std::vector<std::string>& lines) {
+  py::typing::List<py::str> texts;
   for (const std::string& line : lines) texts.append(to_text(line));
   return texts;
 }

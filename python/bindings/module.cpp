@@ -39,6 +39,9 @@ void bind_errors(py::module_& module) {
       py::set_error(PyExc_OSError, to_text(error.what()));
     }
   });
+  module.def("option", &option, "keyword"_a, "flag"_a = "");
+  module.def("is_command", [] { return names_options_by_flag; });
+  module.def("become_command", [] { names_options_by_flag = true; });
 }
 
 unsigned long main_thread = 0;

@@ -35,7 +35,8 @@ class FftwBackend : public Backend {
 
 std::shared_ptr<const Backend> open(const std::string& argument) {
   if (!argument.empty()) {
-    plugin::fail("it has no variant '" + argument + "'; use --backend fftw", Error::Kind::input);
+    plugin::fail("it has no variant '" + argument + "'; use " + option("backend=\"fftw\""),
+                 Error::Kind::input);
   }
   return std::make_shared<FftwBackend>();
 }

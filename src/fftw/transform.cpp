@@ -42,7 +42,7 @@ Transform::Transform(const Int3& shape) : plans_(std::make_unique<Plans>()) {
   plans_->inverse = fftw_plan_dft_c2r_3d(shape.z, shape.y, shape.x, as_fftw(spectrum),
                                          field.values.data(), FFTW_ESTIMATE);
   if (plans_->forward == nullptr || plans_->inverse == nullptr) {
-    plugin::fail("FFTW could not plan the transforms; use --backend cpu");
+    plugin::fail("FFTW could not plan the transforms; use " + option("backend=\"cpu\""));
   }
 }
 

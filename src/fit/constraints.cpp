@@ -108,7 +108,8 @@ BitGrid PoseConstraints::vetoes(const DensityProblem& problem, int threads) cons
   if (needed <= 0) return {};
   const std::size_t rotations = problem.rotations.size();
   require_memory(rotations * problem.candidates.size() / 8,
-                 "use a larger -a, a lower -rr, or --region");
+                 "use a larger " + option("angle", "-a") + ", a lower " +
+                     option("resampling_rate", "-rr") + ", or " + option("region"));
   std::vector<Vec3> places;
   places.reserve(problem.candidates.size());
   for (const std::uint32_t voxel : problem.candidates) {
@@ -145,12 +146,13 @@ Restraint seen_by(const Restraint& link, std::size_t model, const RigidBody& bod
 
 void require_valid(const Constraints& constraints, std::size_t models) {
   if (const double fraction = constraints.link_fraction; !(fraction >= 0 && fraction <= 1)) {
-    throw Error("--restraint-fraction must be from 0 to 1, not " + short_text(fraction));
+    throw Error(option("restraint_fraction") + " must be from 0 to 1, not " + short_text(fraction));
   }
-  if (constraints.region) require_positive(constraints.region->radius, "the radius of --region");
+  if (constraints.region)
+    require_positive(constraints.region->radius, "the radius of " + option("region"));
   if (const auto& mask = constraints.mask;
       mask && (mask->grid.values.empty() || !(maximum(mask->grid) > 0))) {
-    throw Error("the mask (--mask) has nothing above zero");
+    throw Error(option("the mask", "the mask (--mask)") + " has nothing above zero");
   }
   for (const Restraint& link : constraints.links) {
     for (const auto& [first, second] : link.pairs) {
@@ -171,7 +173,8 @@ Structure fixed_atoms(const Constraints& constraints, const WorkingMap& map, con
     require_atoms(one, "fixed subunit");
     const Shape shape(one);
     const double share = map.share_in_density(shape, {identity_matrix, shape.centre()});
-    const std::string advice = "; --fixed takes a subunit that is already placed in this map";
+    const std::string advice =
+        "; " + option("fixed") + " takes a subunit that is already placed in this map";
     if (share == 0) throw Error(one.source + " lies outside the map's density" + advice);
     if (share < 0.5) {
       warn(log, "only " + fixed_text(100 * share, 0) + "% of " + one.source +

@@ -37,15 +37,16 @@ class SingleFit {
         given_(constraints) {
     const bool has_fixed = !constraints.fixed.empty();
     if (!has_fixed && !constraints.links.empty()) {
-      throw Error("--restraints needs --fixed: the links tie the model to subunits already placed");
+      throw Error(option("restraints") + " needs " + option("fixed") +
+                  ": the links tie the model to subunits already placed");
     }
     if (has_fixed && options_.flip_hand) {
-      throw Error("--flip-hand can't go with --fixed, which settles the hand");
+      throw Error(option("flip_hand=True") + " can't go with " + option("fixed") +
+                  ", which settles the hand");
     }
     if (options_.domains && options_.flip_hand) {
-      throw Error(
-          "--flip-hand can't go with --domains; settle the hand first, and then fit into "
-          "flipped.mrc");
+      throw Error(option("flip_hand=True") + " can't go with " + option("domains=True") +
+                  "; settle the hand first, and then fit into flipped.mrc");
     }
     require_valid(constraints, 1);
     options_.refine |= options_.flip_hand || options_.domains || has_fixed;
@@ -213,10 +214,10 @@ FitSearch::FitSearch(const PreparedMap& map, const Structure& model, const Searc
                      const Constraints& constraints, const Log& log)
     : state_(std::make_shared<State>(map, model, options, constraints, log)) {
   if (state_->search.has_nowhere_to_look()) {
-    throw Error(
-        "there is no place to try the model: no free density lies where --mask, --region and "
-        "--restraints allow; the map spans " +
-        fitting::point_text(map.data().first) + " to " + fitting::point_text(map.data().last));
+    throw Error("there is no place to try the model: no free density lies where " + option("mask") +
+                ", " + option("region") + " and " + option("restraints") +
+                " allow; the map spans " + fitting::point_text(map.data().first) + " to " +
+                fitting::point_text(map.data().last));
   }
   detail::describe(problem(), log);
 }

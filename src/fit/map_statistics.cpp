@@ -124,13 +124,14 @@ void warn_of_faults(const Map& map, const MapStatistics& statistics, bool mended
                   ", far beyond the rest of the map: " + short_text(map.grid.values[first]) +
                   " at " + point_text(map.lattice.position(map.grid.point(first))) +
                   (mended ? "; the search takes the neighbours' value there"
-                          : "; that spoils the cutoffs of this search, but not those of --refine"));
+                          : "; that spoils the cutoffs of this search, but not those of " +
+                                option("refine()", "--refine")));
   }
   // Places are tried where the map is above a twentieth of its maximum.
   if (!mended && !looks_inverted && std::abs(background) > peak / 20) {
-    warn(log,
-         "the map's background lies at " + short_text(background) +
-             ", not at zero; that spoils the cutoffs of this search, but not those of --refine");
+    warn(log, "the map's background lies at " + short_text(background) +
+                  ", not at zero; that spoils the cutoffs of this search, but not those of " +
+                  option("refine()", "--refine"));
   }
 }
 

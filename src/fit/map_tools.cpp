@@ -68,7 +68,7 @@ Map trimmed_map(const Map& map, std::optional<double> cutoff) {
 Map at_resolution(const Map& map, double resolution, double target, double rate) {
   using namespace detail;
   require_positive(resolution, "the resolution");
-  require_positive(rate, "the resampling rate (-rr)");
+  require_positive(rate, "the resampling rate (" + option("resampling_rate", "-rr") + ")");
   if (!(target >= resolution && std::isfinite(target))) {
     throw Error("a map of " + short_text(resolution) + " Å can't be blurred to the finer " +
                 short_text(target) + " Å");

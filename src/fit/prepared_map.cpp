@@ -119,7 +119,8 @@ WorkingMap prepared(const Map& given, double resolution, const MapOptions& optio
   // A model's mask reaches beyond the density, and should meet the map there, not a cut edge.
   const int rim = static_cast<int>(std::ceil(mask_radius / whole.lattice.spacing));
   const Bounds kept = widened(box, rim, all_of(whole.grid.shape));
-  require_memory(volume(kept.shape()) * least_bytes_per_voxel, "use a lower -rr, or crop the map");
+  require_memory(volume(kept.shape()) * least_bytes_per_voxel,
+                 "use a lower " + option("resampling_rate", "-rr") + ", or crop the map");
   WorkingMap made{part_of(whole, kept), {box.low - kept.low, box.high - kept.low}, resolution};
   for (float& value : made.map.grid.values) {
     value = static_cast<float>((value - statistics.background) / statistics.peak);

@@ -24,8 +24,8 @@ void warn_if_hollow(const Template& model, const Log& log) {
   if (model.weights.at({}) > 0 || model.centre_density > candidate_level) return;
   warn(log,
        "the model's centre lies in empty space, as a ring's or a horseshoe's does. The search puts "
-       "the centre only where the map has density, so it may miss the right fit; --refine "
-       "tries such places too");
+       "the centre only where the map has density, so it may miss the right fit; " +
+           option("refine()", "--refine") + " tries such places too");
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
   const int least_length = 2 * static_cast<int>(std::ceil(made.radius)) + 1;
   if (backend != nullptr) {
     problem.target.shape = box_for(prepared.grid.shape, least_length);  // All that it looks at.
-    require_memory(scan_memory(*backend, problem, 1), DensityProblem::ways_to_save_memory);
+    require_memory(scan_memory(*backend, problem, 1), DensityProblem::ways_to_save_memory());
   }
   Target target = make_target(prepared.grid, least_length, options.laplace);
   warn_if_hollow(made, log);

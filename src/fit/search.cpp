@@ -90,7 +90,8 @@ void require_room_for_scan(const Vec3& box, const Backend& backend) {
       box_for({static_cast<int>(box.x), static_cast<int>(box.y), static_cast<int>(box.z)}, 1);
   require_memory(
       scan_memory(backend, problem, 1) + 2 * volume(problem.target.shape) * sizeof(float),
-      "use a lower -rr or a higher -tc, or crop the map");
+      "use a lower " + option("resampling_rate", "-rr") + " or a higher " +
+          option("trimming_cutoff", "-tc") + ", or crop the map");
 }
 
 /// That at which the model is as large as so many cubes with the resolution for their edge.
@@ -225,7 +226,7 @@ DensityOptions scoring_for(const SearchOptions& options, bool laplace) {
 }
 
 void require_refined_in_one_hand(const SearchOptions& options, const std::string& job) {
-  if (options.angle) require_positive(*options.angle, "the angle (-a)");
+  if (options.angle) require_positive(*options.angle, option("the angle", "the angle (-a)"));
   if (!options.refine) throw Error(job + " always refines");
   if (options.flip_hand) throw Error(job + " can't try the other hand; flip the map first");
 }

@@ -58,7 +58,7 @@ std::optional<Mat3> cell_axes(const Vec3& angles) {
 Mat3 voxel_steps(const InputFile& file, const MapFile& map) {
   if (!is_voxel_size(map.voxel.x) || !is_voxel_size(map.voxel.y) || !is_voxel_size(map.voxel.z)) {
     file.fail("the cell in its header gives voxels of " + dimensions(map.voxel) +
-              " A; give the real size with --voxel-size");
+              " A; give the real size with " + option("voxel_size"));
   }
   const std::optional<Mat3> axes = cell_axes(map.angles);
   if (!axes) file.fail("the angles in its header, " + dimensions(map.angles) + ", make no cell");
@@ -109,7 +109,8 @@ Map make_cubic(const InputFile& file, MapFile map, const Mat3& steps, const Vec3
   const double growth = shape.x * shape.y * shape.z / static_cast<double>(values.size());
   if (!within_limits(shape) || growth > 200) {
     file.fail("its voxels, " + dimensions(map.voxel) +
-              " A, are too unequal to be made cubic; give the real size with --voxel-size");
+              " A, are too unequal to be made cubic; give the real size with " +
+              option("voxel_size"));
   }
   Map cubic{allocate(file, shape), {origin + steps * to_vec3(peak) + low * spacing, spacing}};
   const Patch<float> source{-peak, std::move(map.grid)};
@@ -155,7 +156,8 @@ void question_header(const InputFile& file, const MapFile& map, bool is_size_giv
   if (!is_size_given && map.voxel == Vec3{1, 1, 1}) {
     warn(log, file.name() +
                   ": its header gives voxels of exactly 1 A, which many programs write when they "
-                  "do not know; give the real size, even if it is 1, with --voxel-size");
+                  "do not know; give the real size, even if it is 1, with " +
+                  option("voxel_size"));
   }
   if (std::min({shape.x, shape.y, shape.z}) == 1) {
     warn(log, file.name() +
@@ -166,7 +168,7 @@ void question_header(const InputFile& file, const MapFile& map, bool is_size_giv
 
 Map read_cubic_map(InputFile file, std::optional<double> voxel_size, const Log& log) {
   if (voxel_size && !is_voxel_size(*voxel_size)) {
-    throw Error("--voxel-size must be from 0.001 to 10000 A, not " + brief(*voxel_size));
+    throw Error(option("voxel_size") + " must be from 0.001 to 10000 A, not " + brief(*voxel_size));
   }
   MapFile map = read_map_file(file, log);
   if (voxel_size) map.voxel = {*voxel_size, *voxel_size, *voxel_size};

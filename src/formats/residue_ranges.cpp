@@ -27,7 +27,8 @@ ResidueRange residue_range(std::string_view text) {
   const auto first = parse<int>(numbers.substr(0, dash));
   const auto last = dash == std::string_view::npos ? first : parse<int>(numbers.substr(dash + 1));
   if (!first || !last || *last < *first) {
-    throw Error("--residues takes ranges such as 5-120,B:1-80, not " + in_quotes(trim(text)));
+    throw Error(option("residues") + " takes ranges such as 5-120,B:1-80, not " +
+                in_quotes(trim(text)));
   }
   return {std::string(colon == std::string_view::npos ? "" : trim(text.substr(0, colon))), *first,
           *last};
@@ -45,7 +46,7 @@ Structure select_residues(Structure model, const std::string& ranges) {
       throw Error(model.source + " has no residue in " + in_quotes(trim(text)));
     }
   }
-  if (wanted.empty()) throw Error("--residues needs a range, such as 5-120");
+  if (wanted.empty()) throw Error(option("residues") + " needs a range, such as 5-120");
   std::erase_if(model.atoms, [&](const Atom& atom) {
     return std::ranges::none_of(wanted, [&](const ResidueRange& one) { return one.holds(atom); });
   });

@@ -210,10 +210,8 @@ std::vector<Restraint> read_disvis(const InputFile& file, const std::vector<Numb
   }
   if (restraints.empty()) file.fail("no restraint has both its atoms." + missing);
   if (!missing.empty() && !options.skip_missing) {
-    file.fail(
-        "some atoms were not found; mend these lines, or go on without them with "
-        "--skip-missing." +
-        missing);
+    file.fail("some atoms were not found; mend these lines, or go on without them with " +
+              option("skip_missing=True") + "." + missing);
   }
   return restraints;
 }

@@ -144,7 +144,8 @@ Structure read_structure(const FileContent& content, const Log& log,
   if (model.atoms.empty()) file.fail("it holds no atoms; expected a structure (PDB or mmCIF)");
   Structure made = make_structure(file.name(), std::move(model.atoms), std::move(model.locations),
                                   log, options, model.later_models);
-  if (made.atoms.empty()) file.fail("it holds only solvent or markers; --keep-solvent keeps them");
+  if (made.atoms.empty())
+    file.fail("it holds only solvent or markers; " + option("keep_solvent=True") + " keeps them");
   made.annotations.front().records = std::make_shared<std::string>(std::move(model.records));
   made.annotations.front().is_mmcif = file.content() == Content::mmcif;
   return made;

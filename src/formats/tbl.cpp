@@ -140,7 +140,8 @@ class StatementReader {
 std::string description(const Statement& statement) {
   const Restraint& restraint = statement.restraint;
   return restraint.label + ", " + brief(restraint.min_distance) + " to " +
-         brief(restraint.max_distance) + " A" + (statement.raised ? " (--min-maxdis)" : "") +
+         brief(restraint.max_distance) + " A" +
+         (statement.raised ? " (" + option("least_max_distance", "--min-maxdis") + ")" : "") +
          (statement.turned ? ", read the other way round" : "");
 }
 
@@ -149,7 +150,8 @@ std::string description(const Statement& statement) {
 std::vector<Restraint> read_tbl(const InputFile& file, std::span<const NumberedLine> lines,
                                 const Structure& receptor, const Structure& ligand,
                                 const RestraintFileOptions& options, const Log& log) {
-  if (!(options.least_max_distance >= 0)) throw Error("--min-maxdis must be 0 or more");
+  if (!(options.least_max_distance >= 0))
+    throw Error(option("least_max_distance", "--min-maxdis") + " must be 0 or more");
   CnsWords words(file, lines);
   StatementReader reader(words, receptor, ligand, options.least_max_distance);
   std::vector<Restraint> restraints;
@@ -177,9 +179,10 @@ std::vector<Restraint> read_tbl(const InputFile& file, std::span<const NumberedL
   if (!restraints.empty() && (missing.empty() || options.skip_missing)) return restraints;
   const std::string chains = " The receptor has chain " + listed(chain_names(receptor)) +
                              ", and the ligand " + listed(chain_names(ligand)) + ".";
-  file.fail((restraints.empty() ? "no restraint has atoms at both its ends."
-                                : "some atoms were not found; mend these lines, or go on without "
-                                  "them with --skip-missing.") +
+  file.fail((restraints.empty()
+                 ? "no restraint has atoms at both its ends."
+                 : "some atoms were not found; mend these lines, or go on without them with " +
+                       option("skip_missing=True") + ".") +
             missing + chains);
 }
 

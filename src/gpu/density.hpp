@@ -14,7 +14,10 @@ namespace sixdock::gpu {
 class DensityPipeline {
  public:
   struct Layout {
-    static constexpr const char* ways_to_save_memory = "use a lower -rr or a higher -tc";
+    static std::string ways_to_save_memory() {
+      return "use a lower " + option("resampling_rate", "-rr") + " or a higher " +
+             option("trimming_cutoff", "-tc");
+    }
 
     const DensityProblem& problem;
     Groups groups;
@@ -22,8 +25,8 @@ class DensityPipeline {
     Layout(const DensityProblem& problem, const Settings& /*settings*/)
         : problem(problem),
           groups(problem.rotations, model_outline(problem), 1, swaps_of(problem.target.shape)) {
-      require_indexable(problem.target.shape, ways_to_save_memory);
-      require_indexable(problem.pattern.grid.shape, ways_to_save_memory);
+      require_indexable(problem.target.shape, ways_to_save_memory());
+      require_indexable(problem.pattern.grid.shape, ways_to_save_memory());
     }
     std::size_t bytes_per_slot() const {
       const int turns = groups.turns();

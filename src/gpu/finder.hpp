@@ -33,7 +33,7 @@ struct Field {
 inline constexpr std::array<Field, 3> fields{{{1 << 10, 1, 10}, {0, 1, 28}, {1, 0, 0}}};
 
 struct InteractionLayout {
-  static constexpr const char* ways_to_save_memory = "use a larger -vs";
+  static std::string ways_to_save_memory() { return "use a larger " + option("voxel_size", "-vs"); }
 
   const InteractionProblem& problem;
   Groups groups;
@@ -53,7 +53,7 @@ struct InteractionLayout {
     groups_in_box.resize(boxes.size());
     for (const Int3& shape : shapes) ++groups_in_box[tightest(boxes, shape)];
     for (const Int3& shape : {enclosing(boxes), problem.shape, problem.ligand.grid.shape}) {
-      require_indexable(shape, ways_to_save_memory);
+      require_indexable(shape, ways_to_save_memory());
     }
   }
 
@@ -157,8 +157,9 @@ class ComplexFinder {
     }
     if (batch.packed || failed.empty()) return failed;
     throw Error(Error::Kind::device,
-                "its arithmetic is too coarse to count these overlaps exactly; use a larger -vs, "
-                "another device or --backend cpu");
+                "its arithmetic is too coarse to count these overlaps exactly; use a larger " +
+                    option("voxel_size", "-vs") + ", another device or " +
+                    option("backend=\"cpu\""));
   }
 
   // What the last `find` left on the device, as kernels/interaction.cl lays it out.

@@ -78,7 +78,8 @@ class BatchTransform {
     if (download<kernels::Uint>(queue_, *wrong, 1).front() == 0) return;
     throw Error(Error::Kind::device, "its Fourier transform of " + std::to_string(box_.x) + " x " +
                                          std::to_string(box_.y) + " x " + std::to_string(box_.z) +
-                                         " points is wrong; use another device or --backend cpu");
+                                         " points is wrong; use another device or " +
+                                         option("backend=\"cpu\""));
   }
 
   Queue& queue_;

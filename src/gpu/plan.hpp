@@ -52,7 +52,8 @@ std::unique_ptr<Pipeline> build_to_fit(const Layout& layout, const OpenDevice& o
       if (allowance.one_turn) {
         throw Error(Error::Kind::memory,
                     std::string("it has too little free memory for even one rotation at a time (") +
-                        error.what() + "); " + Layout::ways_to_save_memory + ", or --backend cpu");
+                        error.what() + "); " + Layout::ways_to_save_memory() + ", or " +
+                        option("backend=\"cpu\""));
       }
       allowance = {std::max(allowance.slots / 2, 1), allowance.slots == 1, allowance.one_box};
     }
@@ -139,7 +140,7 @@ inline void require_indexable(const Int3& shape, const std::string& ways_to_save
   if (volume(shape) < most_points) return;
   throw Error(Error::Kind::memory, "a box of " + std::to_string(volume(shape)) +
                                        " points is too large for a GPU; " + ways_to_save_memory +
-                                       ", or --backend cpu");
+                                       ", or " + option("backend=\"cpu\""));
 }
 
 }  // namespace sixdock::gpu

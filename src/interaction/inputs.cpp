@@ -53,8 +53,9 @@ Indices exposed_residues(const Structure& molecule, const std::string& role, con
   const SolventAccessibility surface(molecule);
   const std::size_t count = surface.backbone_atoms().size();
   if (surface.atom_count() <= 3 * count) {
-    throw Error("-is auto needs the " + role +
-                " as a protein or nucleic acid with all its atoms; give -is a file of residues");
+    throw Error(option("contacts=True", "-is auto") + " needs the " + role +
+                " as a protein or nucleic acid with all its atoms; give " +
+                option("contacts", "-is") + " a file of residues");
   }
   Indices exposed;
   for (std::size_t i = 0; i < count; ++i) {
@@ -115,9 +116,9 @@ std::vector<Restraint> either_way_round(std::vector<Restraint> restraints,
   const Monomer fixed(receptor);
   const Monomer scanning(ligand);
   if (!fixed.is_like(scanning)) {
-    throw Error(
-        "--homomer needs two copies of one molecule, numbered alike, but most residues of the "
-        "receptor and the ligand differ");
+    throw Error(option("homomer=True") +
+                " needs two copies of one molecule, numbered alike, but most residues of the "
+                "receptor and the ligand differ");
   }
   std::map<std::tuple<std::set<PairKey>, double, double>, std::string> seen;
   for (std::size_t i = 0; i < restraints.size(); ++i) {
@@ -141,7 +142,9 @@ std::vector<Restraint> either_way_round(std::vector<Restraint> restraints,
     if (!whole) warn(log, name + " cannot be turned round in full: one copy lacks an atom");
     const auto [twin, is_new] =
         seen.try_emplace({std::move(keys), restraint.min_distance, restraint.max_distance}, name);
-    if (!is_new) warn(log, "with --homomer, " + name + " says the same as " + twin->second);
+    if (!is_new)
+      warn(log,
+           "with " + option("homomer=True") + ", " + name + " says the same as " + twin->second);
   }
   return restraints;
 }

@@ -141,7 +141,8 @@ InteractionResult interaction_result(const InteractionProblem& problem, Interact
   }
   detail::require_complete(problem, partial.units);
   if (problem.analyses && partial.analyses.rotations != problem.rotations.size()) {
-    throw Error("the scan left out the analyses that were asked for; use --backend cpu");
+    throw Error("the scan left out the analyses that were asked for; use " +
+                option("backend=\"cpu\""));
   }
   return detail::result_of_tallies(problem, std::move(partial), log, threads);
 }

@@ -172,11 +172,12 @@ Copies find_copies(const LinkTable& table, const Sequences& sequences,
   const bool has_sequences =
       std::ranges::any_of(sequences, [](const auto& entry) { return !entry.second.empty(); });
   throw Error(table.name + ": " +
-              (chains.empty()  ? "name the structures, or say which chain each protein is, as in "
-                                 "NAME=A"
-               : has_sequences ? "no chain has the sequence of any of its proteins"
-                               : "it has no peptides to find the chains by; give the sequences "
-                                 "with --fasta, or the chains with --map") +
+              (chains.empty() ? "name the structures, or say which chain each protein is, as in "
+                                "NAME=A"
+               : has_sequences
+                   ? "no chain has the sequence of any of its proteins"
+                   : "it has no peptides to find the chains by; give the sequences with " +
+                         option("fasta") + ", or the chains with " + option("map")) +
               "; it has " + excerpt(listed(proteins_of(sequences)), 2000));
 }
 

@@ -186,7 +186,8 @@ void Mapping::warn_of_residues(const Log& log) const {
     if (ends.size() < 3 || 2 * hits > ends.size()) continue;
     detail::warn(log, "only " + std::to_string(hits) + " of the " + std::to_string(ends.size()) +
                           " linked residues of " + protein +
-                          " are Lys, Asp, Glu or Cys; check its numbering, or give --fasta");
+                          " are Lys, Asp, Glu or Cys; check its numbering, or give " +
+                          option("fasta"));
   }
 }
 
@@ -201,7 +202,7 @@ std::vector<ResidueNumber> Mapping::places_of(const RowEnd& end, const ProteinSi
   if (sequence.empty()) {
     throw Error(table_.name + ": it gives each link's place within its peptide, but not where " +
                 "the peptides are in " + detail::in_quotes(site.protein) +
-                "; add a PepPos column, or give the sequences with --fasta");
+                "; add a PepPos column, or give the sequences with " + option("fasta"));
   }
   std::vector<ResidueNumber> places;
   for (const int place : places_of_peptide(end, sequence)) places.push_back({place});

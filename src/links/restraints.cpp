@@ -142,8 +142,8 @@ std::string restraints_text(const LinkTable& table, std::span<const Structure> b
   std::string text = list.text(with_notes);
   detail::inform(log, account.text());
   if (wants_homomer) {
-    detail::inform(
-        log, "A link between two copies of a protein may hold either way round: use --homomer");
+    detail::inform(log, "A link between two copies of a protein may hold either way round: use " +
+                            option("homomer=True"));
   }
   return text;
 }

@@ -62,7 +62,8 @@ void apply_filters(LinkRow& row, const TableOptions& options) {
 
 void require_valid(const TableOptions& options) {
   if (!(0 <= options.min_distance && options.min_distance <= options.max_distance)) {
-    throw Error("the shortest distance must be 0 or more, and --max no less");
+    throw Error("the shortest distance must be 0 or more, and " + option("max_distance", "--max") +
+                " no less");
   }
   for (const auto& [name, bound] : options.linkers) {
     if (bound >= options.min_distance) continue;
@@ -70,7 +71,7 @@ void require_valid(const TableOptions& options) {
                 " or more");
   }
   if (options.max_fdr && !(*options.max_fdr >= 0 && *options.max_fdr < 1)) {
-    throw Error("--max-fdr must be from 0 to under 1: 5% is 0.05");
+    throw Error(option("max_fdr") + " must be from 0 to under 1: 5% is 0.05");
   }
 }
 
@@ -101,7 +102,7 @@ class LinkerBounds {
     if (seen.size() < 2 || unbounded_.size() < 2) return;
     detail::warn(log, "the linkers " + detail::listed({unbounded_.begin(), unbounded_.end()}) +
                           " all get a bound of " + brief(options_.max_distance) +
-                          " A; give each its own with --linker");
+                          " A; give each its own with " + option("linkers", "--linker"));
   }
 
  private:
@@ -136,8 +137,8 @@ void warn_if_unfiltered(const std::vector<Link>& links, const Log& log) {
   if (first == links.end()) return;
   detail::warn(log, "the FDR is over " + brief(usual_limit) + " for " +
                         std::to_string(std::ranges::count_if(links, is_over)) +
-                        " of the links, first in " + first->row.where() +
-                        "; --max-fdr 0.05 would leave those out");
+                        " of the links, first in " + first->row.where() + "; " +
+                        option("max_fdr=0.05") + " would leave those out");
 }
 
 std::string site_text(const ProteinSite& site, const RowEnd& end) {

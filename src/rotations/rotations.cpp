@@ -78,7 +78,7 @@ void describe(const RotationSet& set, const Log& log) {
 }  // namespace detail
 
 RotationSet rotation_set(double angle) {
-  detail::require_positive(angle, "the angle (-a)");
+  detail::require_positive(angle, option("the angle", "the angle (-a)"));
   const double nearest = detail::nearest_set_angle(angle);
   if (nearest == detail::identity_angle) {
     return {nearest, 1, {identity_matrix}, {RotationSet::weight_unit}};

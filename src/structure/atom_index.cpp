@@ -134,8 +134,8 @@ std::string AtomIndex::explain(const AtomAddress& address) const {
   for (const Atom& atom : dropped_) {
     if (chain_name(atom) == address.chain && residue(address).empty() &&
         upper(residue_number_text(atom)) == upper(to_text(address.residue))) {
-      return in_file + chain_text + " " + to_text(address.residue) +
-             " was removed by --min-plddt (pLDDT " + fixed_text(atom.b_factor, 0) + ")";
+      return in_file + chain_text + " " + to_text(address.residue) + " was removed by " +
+             option("min_plddt") + " (pLDDT " + fixed_text(atom.b_factor, 0) + ")";
     }
   }
   const Chain* residues = chain(address.chain);

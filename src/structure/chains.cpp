@@ -80,7 +80,8 @@ void choose_models(StructureFile& file, const std::string& source, bool all_mode
     file.locations.resize(starts.front());
     warn(log, source +
                   ": only the first of its models is used; if they are the parts of a biological "
-                  "assembly, take them all with --all-models");
+                  "assembly, take them all with " +
+                  option("all_models=True"));
     return;
   }
   std::vector<std::span<Atom>> models;
@@ -94,7 +95,8 @@ void choose_models(StructureFile& file, const std::string& source, bool all_mode
   if (are_superposed(models[0], models[1])) {
     warn(log, source +
                   ": its models lie on top of one another, as those of an ensemble or a trajectory "
-                  "do, but --all-models takes them all as one body");
+                  "do, but " +
+                  option("all_models=True") + " takes them all as one body");
   }
 }
 

@@ -128,7 +128,7 @@ PredictedErrors predicted_errors_of(const Structure& part, const Structure& whol
   if (first_rows.back() != size) {
     throw Error(source + " has the PAE of " + std::to_string(size) + " residues, but " +
                 whole.source + " has " + std::to_string(all.size()) +
-                "; give the model as it was predicted, and pick a part with --residues");
+                "; give the model as it was predicted, and pick a part with " + option("residues"));
   }
   // Its chains may have been renamed, so a residue is known by its place.
   std::vector<std::size_t> rows;

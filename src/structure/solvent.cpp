@@ -133,7 +133,8 @@ class Removal {
   void carry_out(const Log& log) {
     if (words_.empty()) return;
     std::erase_if(structure_.atoms, [&](const Atom& atom) { return goes(atom); });
-    warn(log, structure_.source + ": left out: " + listed(words_) + "; --keep-solvent keeps them");
+    warn(log, structure_.source + ": left out: " + listed(words_) + "; " +
+                  option("keep_solvent=True") + " keeps them");
   }
 
  private:

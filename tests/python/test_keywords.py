@@ -1,7 +1,6 @@
 """In Python a message names the keyword, and in a command the flag."""
 
 import ast
-import inspect
 import logging
 import re
 import shutil
@@ -12,7 +11,6 @@ import pytest
 
 import sixdock
 from commands import DISVIS, POWERFIT, fail
-from sixdock._api.keywords import FLAG, worded
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -24,13 +22,14 @@ ONLY_FOR_COMMANDS = {
     "src/interaction/listing/clusters.cpp",
     "src/interaction/listing/complexes.cpp",
     "src/interaction/sets/drop.cpp",
-    "python/sixdock/_api/keywords.py",
 }
+FLAG = r"(?<![^\s(])(?:--?[a-z][a-z-]*|FILE[:@][A-Z,]*[A-Z])(?![\w/-]|\.\w)"
+OPTION = r"""\boption\((?:\s*(?:"(?:\\.|[^"\\])*"|'[^']*'),?)+\s*\)"""
 NO_FLAGS = ("-endian", "-cl-", "--gpu-", "--std")  # A word's end, and compilers' options.
 
 
 def literals(path):
-    text = path.read_text()
+    text = re.sub(OPTION, "option()", path.read_text())
     if path.suffix == ".py":
         nodes = list(ast.walk(ast.parse(text)))
         docstrings = [node.value for node in nodes if isinstance(node, ast.Expr)]
@@ -40,14 +39,7 @@ def literals(path):
     return [token[1] for token in tokens if token[1]]
 
 
-def public_keywords():
-    members = [getattr(sixdock, name) for name in sixdock.__all__]
-    members += [one.write for one in members if hasattr(one, "write")]
-    calls = [one for one in members if callable(one) and one is not sixdock.Error]
-    return {name for call in calls for name in inspect.signature(call).parameters}
-
-
-def test_every_flag_in_a_message_has_a_keyword():
+def test_no_message_of_the_library_spells_out_a_flag():
     folders = ("include", "src", "cuda", "opencl", "python/bindings", "python/sixdock/_api")
     flags = {
         flag: path.name
@@ -60,28 +52,7 @@ def test_every_flag_in_a_message_has_a_keyword():
         for flag in re.findall(FLAG, literal)
         if not flag.startswith(NO_FLAGS)
     }
-    assert {"-rr", "--skip-missing", "FILE:CHAIN", "-wc"} <= set(flags)
-    known = public_keywords() | set(sixdock.__all__)
-    lacking = {f: file for f, file in flags.items() if not set(re.split(r"\W", worded(f))) & known}
-    assert not lacking | {f: file for f, file in flags.items() if worded(f) == f}
-
-
-@pytest.mark.parametrize(
-    ("message", "expected"),
-    [
-        ("the angle (-a) is", "the angle is"),
-        ("the voxel spacing (-vs) is", "the voxel spacing (voxel_size) is"),
-        ("use a larger -a or -vs.", "use a larger angle or voxel_size."),
-        ("it fits with -p 12", "it fits with threads=12"),
-        ("use --backend cpu", 'use backend="cpu"'),
-        ("--backend takes cpu", "backend takes cpu"),
-        ("-is auto needs; give -is a file", "contacts=True needs; give contacts a file"),
-        ("the map's -a, by -1, is no x-a", "the map's angle, by -1, is no x-a"),
-        ('"B -a" or -z, in a -a.pdb', '"B -a" or -z, in a -a.pdb'),
-    ],
-)
-def test_wording(message, expected):
-    assert worded(message) == worded(expected) == expected
+    assert not flags
 
 
 @pytest.mark.parametrize(
@@ -130,5 +101,6 @@ def test_a_file_keeps_its_name(name, caplog):
 
 def test_the_commands_keep_their_flags():
     assert "the angle (-a)" in fail(*POWERFIT, "-a", "-1")
+    assert "use --backend fftw" in fail(*POWERFIT, "--backend", "fftw:x")
     assert "--homomer needs" in fail(*DISVIS, "--homomer")
     assert "--voxel-size must" in fail("powerfit-score", "map.mrc", "8", FIT[2], "--voxel-size=0")

@@ -53,7 +53,8 @@ inline std::string solutions_text(const std::vector<Solution>& solutions,
 inline void add_results(ResultFiles& files, const DensityResult& result, const Structure& model,
                         int fits = 10, const std::string& delimiter = "", bool with_lcc = true,
                         bool as_mmcif = false) {
-  if (fits < 0) throw Error("the number of fits (-n) must not be negative");
+  if (fits < 0)
+    throw Error("the number of fits (" + option("num", "-n") + ") must not be negative");
   files.add_text("solutions.out", solutions_text(result.solutions, delimiter));
   if (with_lcc && !result.lcc.grid.values.empty()) {  // A fit without a search has none.
     write_mrc(files.stage() / "lcc.mrc", result.lcc.grid, result.lcc.lattice);

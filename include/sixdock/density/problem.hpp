@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "sixdock/detail/bit_grid.hpp"
+#include "sixdock/error.hpp"
 #include "sixdock/grid.hpp"
 #include "sixdock/rotation_set.hpp"
 
@@ -21,8 +23,11 @@ struct DensityPartial;
 /// overhangs the box wraps round, and adds to what is there.
 struct DensityProblem {
   using Partial = DensityPartial;
-  static constexpr const char* ways_to_save_memory =
-      "use a lower -rr or a higher -tc, with neither -nr nor -nt";
+  static std::string ways_to_save_memory() {
+    return "use a lower " + option("resampling_rate", "-rr") + " or a higher " +
+           option("trimming_cutoff", "-tc") + ", with neither " + option("resample=False", "-nr") +
+           " nor " + option("trim=False", "-nt");
+  }
 
   RotationSet rotations;
   Grid<float> target;  ///< No axis has a prime factor above 7.

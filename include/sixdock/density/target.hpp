@@ -41,7 +41,7 @@ inline float maximum(const Grid<float>& grid) {
 
 inline void require_finite(const Map& map) {
   const auto& values = map.grid.values;
-  require_positive(map.lattice.spacing, "the map's voxel size (--voxel-size)");
+  require_positive(map.lattice.spacing, "the map's voxel size (" + option("voxel_size") + ")");
   if (!is_finite(map.lattice.origin)) throw Error("the map's origin is not a number");
   if (values.empty() || values.size() != volume(map.grid.shape)) {
     throw Error("the map must have at least one voxel, and a value for each");
@@ -85,7 +85,7 @@ inline Map resampled(const Map& map, double factor) {
     return value_at(sample.before) * (1 - sample.share) + value_at(sample.after) * sample.share;
   };
   require_memory(xs.size() * ys.size() * zs.size() * sizeof(float),
-                 "use a lower -rr, or crop the map");
+                 "use a lower " + option("resampling_rate", "-rr") + ", or crop the map");
   Grid<float> grid(
       {static_cast<int>(xs.size()), static_cast<int>(ys.size()), static_cast<int>(zs.size())});
   for_each_point(grid.shape, [&](const Int3& t) {
@@ -105,8 +105,9 @@ inline Bounds trimming_bounds(const Grid<float>& grid, std::optional<double> cho
   const double highest = maximum(grid);
   const double cutoff = chosen_cutoff.value_or(highest / 10);
   if (!(cutoff < highest)) {
-    throw Error("the trimming cutoff (-tc) must be a number below the map's maximum of " +
-                short_text(highest) + ", not " + short_text(cutoff));
+    throw Error("the trimming cutoff (" + option("trimming_cutoff", "-tc") +
+                ") must be a number below the map's maximum of " + short_text(highest) + ", not " +
+                short_text(cutoff));
   }
   const Bounds above = bounds_where(grid, [cutoff](float value) { return value > cutoff; });
   return {max_each(above.low - margin, Int3{}),
@@ -121,19 +122,21 @@ inline Bounds bounds_to_keep(const Map& map, std::optional<double> cutoff, doubl
 
 inline Map trimmed(const Map& map, std::optional<double> cutoff) {
   const Bounds kept = bounds_to_keep(map, cutoff, 0);
-  require_memory(volume(kept.shape()) * sizeof(float), "use a higher -tc, or crop the map");
+  require_memory(volume(kept.shape()) * sizeof(float),
+                 "use a higher " + option("trimming_cutoff", "-tc") + ", or crop the map");
   return part_of(map, kept);
 }
 
 inline void require_sound(const Map& map, double resolution, const MapOptions& options,
                           const Log& log) {
   require_positive(resolution, "the resolution");
-  require_positive(options.resampling_rate, "the resampling rate (-rr)");
+  require_positive(options.resampling_rate,
+                   "the resampling rate (" + option("resampling_rate", "-rr") + ")");
   require_finite(map);
   if (resolution < 2 * map.lattice.spacing * (1 - 1e-6)) {  // Headers hold single precision.
     warn(log, "the resolution of " + short_text(resolution) + " Å is finer than two voxels of " +
                   short_text(map.lattice.spacing) +
-                  " Å, which no map can show; check the resolution and --voxel-size");
+                  " Å, which no map can show; check the resolution and " + option("voxel_size"));
   }
 }
 
@@ -146,7 +149,8 @@ inline std::optional<Map> resampled_if_finer(const Map& map, double resolution,
   const std::string voxels = "voxels of " + short_text(coarse.lattice.spacing) + " Å";
   if (coarse.grid.values.size() == 1 || (maximum(coarse.grid) <= 0 && maximum(map.grid) > 0)) {
     throw Error("nothing is left of the map once it is resampled to " + voxels +
-                "; check the resolution and -rr, or use -nr");
+                "; check the resolution and " + option("resampling_rate", "-rr") + ", or use " +
+                option("resample=False", "-nr"));
   }
   inform(log, "Map resampled to " + voxels);
   return coarse;
@@ -161,8 +165,11 @@ inline void require_room_for_search(const Int3& shape, std::size_t bytes_per_vox
                                     std::size_t replaced, const MapOptions& options) {
   const std::size_t copy = volume(shape) * sizeof(float);
   const std::size_t search = volume(shape) * bytes_per_voxel;
-  const std::string smaller_box = options.trim ? "use a higher -tc" : "leave out -nt";
-  const std::string larger_voxels = options.resample ? "use a lower -rr" : "leave out -nr";
+  const std::string smaller_box = options.trim ? "use a higher " + option("trimming_cutoff", "-tc")
+                                               : "leave out " + option("trim=False", "-nt");
+  const std::string larger_voxels = options.resample
+                                        ? "use a lower " + option("resampling_rate", "-rr")
+                                        : "leave out " + option("resample=False", "-nr");
   require_memory(copy + search - std::min(search, replaced * sizeof(float)),
                  larger_voxels + ", " + smaller_box + ", or crop the map");
 }
@@ -193,8 +200,7 @@ struct Target {
 
 /// Refuses a box that no back end could hold, before anything of its size is made.
 inline void require_room_for_box(const Vec3& shape) {
-  const std::string remedy =
-      std::string(DensityProblem::ways_to_save_memory) + ", and check the voxel size";
+  const std::string remedy = DensityProblem::ways_to_save_memory() + ", and check the voxel size";
   const double voxels = shape.x * shape.y * shape.z;
   if (!(voxels <= std::numeric_limits<std::uint32_t>::max())) {
     throw Error("the map and the model need a box of " + shape_text(shape) +

@@ -131,8 +131,8 @@ inline Template make_template(const Structure& model, const Lattice& lattice, do
   made.pattern = standardised_pattern(density, made.weights);
   if (made.pattern.grid.values.empty()) {
     throw Error("the model shows no shape at a resolution of " + short_text(resolution) +
-                " Å on voxels of " + short_text(lattice.spacing) +
-                " Å; check the resolution, -rr and --voxel-size");
+                " Å on voxels of " + short_text(lattice.spacing) + " Å; check the resolution, " +
+                option("resampling_rate", "-rr") + " and " + option("voxel_size"));
   }
   return made;
 }

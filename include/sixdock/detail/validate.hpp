@@ -1,4 +1,4 @@
-// Checks on what a caller hands in. Each message names the command's flag.
+// Checks on what a caller hands in. Each message names the option.
 #pragma once
 
 #include <cmath>

@@ -14,7 +14,8 @@ namespace sixdock::detail {
 
 inline void require_valid_residues(const std::vector<std::size_t>& atoms, const Structure& molecule,
                                    const std::string& role) {
-  if (atoms.empty()) throw Error("no residue of the " + role + " is selected (-is)");
+  if (atoms.empty())
+    throw Error("no residue of the " + role + " is selected (" + option("contacts", "-is") + ")");
   if (std::ranges::adjacent_find(atoms, std::greater_equal{}) == atoms.end() &&
       atoms.back() < molecule.atoms.size()) {
     return;
@@ -27,7 +28,9 @@ inline void require_countable_occupancy(const InteractionProblem& problem) {
   const double most = static_cast<double>(volume(problem.ligand.grid.shape)) *
                       static_cast<double>(problem.rotations.size()) * RotationSet::weight_unit;
   if (most < 0x1p64) return;
-  throw Error("occupancy (-oa) cannot be counted on a search this fine; use a larger -a or -vs");
+  throw Error(option("occupancy", "occupancy (-oa)") +
+              " cannot be counted on a search this fine; use a larger " + option("angle", "-a") +
+              " or " + option("voxel_size", "-vs"));
 }
 
 inline void add_analyses(InteractionProblem& problem, Analyses wanted, const Structure& receptor,
@@ -35,12 +38,13 @@ inline void add_analyses(InteractionProblem& problem, Analyses wanted, const Str
   const int n = static_cast<int>(problem.restraints.size());
   wanted.cutoff = wanted.cutoff.value_or(std::max(n - 3, 1));
   if (*wanted.cutoff < 1 || *wanted.cutoff > n) {
-    throw Error("the cutoff (-ic) must be from 1 to the number of restraints, " +
-                std::to_string(n) + ", not " + std::to_string(*wanted.cutoff));
+    throw Error("the cutoff (" + option("min_restraints", "-ic") +
+                ") must be from 1 to the number of restraints, " + std::to_string(n) + ", not " +
+                std::to_string(*wanted.cutoff));
   }
   if (wanted.listing && !(wanted.listing->percent >= 0 && wanted.listing->percent <= 100)) {
-    throw Error("the percentage for -wc must be from 0 to 100, not " +
-                short_text(wanted.listing->percent));
+    throw Error("the percentage for " + option("list_complexes", "-wc") +
+                " must be from 0 to 100, not " + short_text(wanted.listing->percent));
   }
   if (wanted.selection) {
     require_valid_residues(wanted.selection->receptor, receptor, "receptor");

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sixdock/detail/shell.hpp"
+#include "sixdock/error.hpp"
 #include "sixdock/grid.hpp"
 #include "sixdock/interaction/analyses.hpp"
 #include "sixdock/restraints.hpp"
@@ -23,7 +24,7 @@ struct InteractionPartial;
 struct InteractionProblem {
   using Partial = InteractionPartial;
   static constexpr int longest_axis = 2048;  ///< Keeps squared distances within 64 bits.
-  static constexpr const char* ways_to_save_memory = "use a larger -vs";
+  static std::string ways_to_save_memory() { return "use a larger " + option("voxel_size", "-vs"); }
 
   RotationSet rotations;
   Int3 shape;  ///< Of the grid of translations.

@@ -33,10 +33,14 @@ struct InteractionOptions {
 namespace detail {
 
 inline void require_valid(const InteractionOptions& options) {
-  require_positive(options.voxel_spacing, "the voxel spacing (-vs)");
-  require_not_negative(options.interaction_radius, "the interaction radius (-ir)");
-  require_not_negative(options.max_clash, "the largest clashing volume (-cv)");
-  require_not_negative(options.min_interaction, "the least interacting volume (-iv)");
+  require_positive(options.voxel_spacing,
+                   "the voxel spacing (" + option("voxel_size", "-vs") + ")");
+  require_not_negative(options.interaction_radius,
+                       "the interaction radius (" + option("interaction_radius", "-ir") + ")");
+  require_not_negative(options.max_clash,
+                       "the largest clashing volume (" + option("max_clash", "-cv") + ")");
+  require_not_negative(options.min_interaction,
+                       "the least interacting volume (" + option("min_interaction", "-iv") + ")");
 }
 
 /// The grid holds the receptor, and every place from which the ligand's atoms can reach it.
@@ -60,7 +64,8 @@ inline void lay_out_grid(InteractionProblem& problem, const Structure& receptor,
       throw Error("the search spans " + short_text(span) + " Å, which at a voxel spacing of " +
                   short_text(options.voxel_spacing) + " Å is over the limit of " +
                   std::to_string(InteractionProblem::longest_axis) +
-                  " points a side; use a larger -vs, and check -ir and the coordinates");
+                  " points a side; use a larger " + option("voxel_size", "-vs") + ", and check " +
+                  option("interaction_radius", "-ir") + " and the coordinates");
     }
     problem.shape[a] = next_smooth(static_cast<int>(points), 5);
   }
@@ -113,7 +118,7 @@ inline void require_room_for_grid(const InteractionProblem& problem) {
   constexpr std::size_t bytes_per_point = 8;
   const std::size_t levels = problem.restraints.size() + 1;
   require_memory(volume(problem.shape) * bytes_per_point + levels * levels * sizeof(WeightSum),
-                 "use a larger -vs");
+                 "use a larger " + option("voxel_size", "-vs"));
 }
 
 inline void set_thresholds(InteractionProblem& problem, const InteractionOptions& options) {
@@ -132,7 +137,8 @@ inline void describe(const InteractionProblem& problem, const Log& log) {
   inform(log, "Grid: " + shape_text(problem.shape) + " points, " +
                   short_text(problem.lattice.spacing) + " Å apart");
   if (problem.core.grid.values.empty() || problem.ligand.grid.values.empty()) {
-    warn(log, "the voxel spacing is so large that a molecule covers no grid point; lower -vs");
+    warn(log, "the voxel spacing is so large that a molecule covers no grid point; lower " +
+                  option("voxel_size", "-vs"));
   }
 }
 

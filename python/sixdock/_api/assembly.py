@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core, _report
+from .._core import option
 from . import defaults, output, validation
 from .calibration import Calibration, check_voxel_size
 from .host import Progress, host, keeping_warnings, reporting
@@ -134,9 +135,8 @@ def assemble(
         if built.failures:
             facts["unexplained"] = _report.coarse_map(built._validation.unexplained._density, "")
         if any(one.verdict == "out" for one in built._validation.domains) and not options.domains:
-            host().tell(
-                True, "if their parts are at the wrong angle, they fit better with --domains"
-            )
+            advice = f"they fit better with {option('domains=True')}"
+            host().tell(True, f"if their parts are at the wrong angle, {advice}")
     return built
 
 
@@ -144,7 +144,8 @@ def _count_links(links: list[_core.Restraint]) -> None:
     used = sum(link.is_between_models for link in links)
     host().tell(False, f"{counted(used, 'link')} among the models; {len(links) - used} passed over")
     if not used:
-        host().tell(True, "no link joins two models; FILE:CHAIN gives a model the links' chain id")
+        rename = option("Structure(..., rename=)", "FILE:CHAIN")
+        host().tell(True, f"no link joins two models; {rename} gives a model the links' chain id")
 
 
 def _library_models(subunits: list[Structure], copies: list[int]) -> list[_core.AssemblyModel]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import _core
+from .._core import option
 from .host import host
 from .maps import Map
 from .structures import Structure
@@ -24,7 +25,7 @@ def check_voxel_size(
         host().tell(
             True,
             f"the model fits better with voxels of {voxel_size * found.factor:.4g} A than of "
-            f"{voxel_size:.4g} A; --refine-voxel-size corrects that",
+            f"{voxel_size:.4g} A; {option('refine_voxel_size=True')} corrects that",
         )
 
 
@@ -42,7 +43,8 @@ class Calibration(NamedTuple):
             if size := self._best_voxel_size(density, model):
                 change = f"{size / given - 1:+.1%} against the {given:.4g} A that was given"
                 host().tell(False, f"The best voxel size is {size:g} A, {change}")
-                host().tell(False, f"The results lie in the map with --voxel-size {size:g}")
+                given_as = option(f"voxel_size={size:g}")
+                host().tell(False, f"The results lie in the map with {given_as}")
                 return density._with_voxel_size(size)
         host().tell(True, "no model fits surely enough to refine the voxel size; it stays as it is")
         return density

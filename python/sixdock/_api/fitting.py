@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core, _report
+from .._core import option
 from . import chimerax, defaults, validation
 from .calibration import Calibration, check_voxel_size
 from .host import Progress, host, keeping_warnings, reporting
@@ -160,13 +161,17 @@ def refine(
     )
     if restraints is not None:
         if not placed:
-            raise _core.Error("--restraints needs --fixed: links tie the model to placed subunits")
+            raise _core.Error(
+                f"{option('restraints')} needs {option('fixed')}: "
+                "links tie the model to placed subunits"
+            )
         constraints.links = read_among(restraints, [moving, *placed], skip_missing=skip_missing)
     if refine_voxel_size:
         if placed or mask is not None or region is not None or not search:
             raise _core.Error(
-                "--refine-voxel-size moves the map, so it can't go with what already has a place "
-                "in it; find the size by a plain search first, and give it with --voxel-size"
+                f"{option('refine_voxel_size=True')} moves the map, so it can't go with what "
+                "already has a place in it; find the size by a plain search first, and give it "
+                f"with {option('voxel_size')}"
             )
         with reporting(progress) as show:
             options.set_progress(show)

@@ -13,7 +13,6 @@ from .. import _core
 from .calls import call_text
 from .errors import WrongTypeError
 from .inputs import Inputs
-from .keywords import worded
 from .pace import Pace, duration
 from .threads import Crew
 
@@ -42,7 +41,7 @@ class Host:
         import logging
 
         level = logging.WARNING if is_warning else logging.INFO
-        logging.getLogger("sixdock").log(level, worded(line))
+        logging.getLogger("sixdock").log(level, line)
 
     def tell(self, is_warning: bool, line: str) -> None:
         """What was found."""
@@ -133,7 +132,7 @@ class _OneCall(Host):
     def log(self, is_warning: bool, line: str) -> None:
         super().log(is_warning, line)
         if is_warning:
-            self._warnings.append(worded(line))
+            self._warnings.append(line)
 
     def warnings(self) -> Sequence[str]:
         return self._warnings

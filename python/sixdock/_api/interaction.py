@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
+from .._core import option
 from . import defaults
 from .host import Progress, host, keeping_warnings, reporting
 from .restraints import RestraintsLike, read_between
@@ -97,7 +98,8 @@ def interaction_space(
     selection = _selection(plain(contacts), *partners)
     listing = _listing(plain(list_complexes), max_complexes)
     if min_restraints is not None and not (occupancy or selection):
-        log(True, "min_restraints (-ic) does nothing without occupancy (-oa) or contacts (-is)")
+        needed = option("occupancy or contacts", "occupancy (-oa) or contacts (-is)")
+        log(True, f"{option('min_restraints', 'the cutoff (-ic)')} does nothing without {needed}")
     if sets or dock or occupancy or selection or listing:
         cutoff = None if min_restraints is None else whole(min_restraints, "min_restraints", 1)
         options.analyses = _core.Analyses(occupancy, selection, cutoff, listing, bool(dock))
@@ -130,7 +132,8 @@ def _listing(percent: float | None, most: int) -> _core.ComplexListing | None:
     listing = _core.ComplexListing()
     if percent is None or percent is False:
         if most != listing.most:
-            host().log(True, "--max-complexes does nothing unless complexes are listed (-wc)")
+            needed = f"complexes are listed ({option('list_complexes', '-wc')})"
+            host().log(True, f"{option('max_complexes')} does nothing unless {needed}")
         return None
     if percent is not True:
         listing.percent = percent

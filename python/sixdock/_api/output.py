@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from .. import _core
+from .._core import option
 from .errors import WriteError
 from .host import host
 
@@ -40,7 +41,8 @@ def scratch_file(directory: Path) -> IO[bytes]:
         return tempfile.TemporaryFile(dir=existing)
     except OSError as error:
         raise _core.Error(
-            f"cannot write to the output folder {directory}: {error.strerror}; name another with -d"
+            f"cannot write to the output folder {directory}: {error.strerror}; "
+            f"name another with {option('directory', '-d')}"
         ) from error
 
 

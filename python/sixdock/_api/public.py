@@ -6,7 +6,6 @@ from types import FunctionType
 from typing import Any
 
 from .. import _core
-from . import keywords
 from .errors import as_error
 from .results import Result
 
@@ -33,9 +32,8 @@ def _guard_method(owner: type, name: str) -> None:
 
 
 def _guarded(function: Any) -> Callable[..., object]:
-    """It checks the arguments' types, and raises `Error`s that name keywords."""
+    """It checks the arguments' types, and makes an OSError an `Error` too."""
     original = getattr(function, "__wrapped__", function)
-    keywords.add_keywords(original.__kwdefaults__ or {})
 
     @cache
     def signature() -> Any:
@@ -45,18 +43,14 @@ def _guarded(function: Any) -> Callable[..., object]:
 
     @wraps(function)
     def call(*arguments: object, **named: object) -> object:
-        if keywords.is_command():
+        if _core.is_command():
             return function(*arguments, **named)
         arguments, named = signature().checked(arguments, named)
-        with keywords.sparing([*arguments, *named.values()]):
-            try:
-                return function(*arguments, **named)
-            except _core.Error as error:
-                error.args = (keywords.worded(str(error)),)
-                raise
-            except OSError as error:
-                if error.errno is None or callable(named.get("progress")):
-                    raise  # It may be the caller's own, raised to end the call.
-                raise as_error(error) from None
+        try:
+            return function(*arguments, **named)
+        except OSError as error:
+            if error.errno is None or callable(named.get("progress")):
+                raise  # It may be the caller's own, raised to end the call.
+            raise as_error(error) from None
 
     return call

@@ -9,7 +9,6 @@ from .. import _core
 from . import defaults, library, significance
 from .host import Outcome, Progress, Recall, Stage, Tried, host, keeping_warnings, reporting
 from .inputs import Snapshot
-from .keywords import worded
 from .maps import MapLike, as_map
 from .scoring import confined, search_options
 from .screen_result import Entry, Screening
@@ -103,7 +102,7 @@ def screen(
         except (_core.Error, MemoryError) as error:
             if isinstance(error, _core.Error) and error.kind == "device":
                 raise  # It would befall every model.
-            return Tried(worded(str(error)))
+            return Tried(str(error))
 
     def run(stage: Stage, some: Sequence[StructureLike]) -> list[Tried]:
         # The boxes of a full scan are too large to have several at once.

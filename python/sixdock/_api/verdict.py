@@ -1,6 +1,7 @@
 """Putting the verdict on a refined fit into words."""
 
 from .. import _core, _report
+from .._core import option
 from .host import host
 from .values import counted
 
@@ -27,13 +28,15 @@ def tell_verdict(found: _core.FitResult, tried_both_hands: bool) -> None:
     if any(one.is_out or not one.is_placed for one in found.domains):
         tell(True, "the best fit is in doubt: a part of it does not fit")
     if found.mirror_fits_better:
-        tell(True, "the model fits the map's mirror image, and surely; run again with --flip-hand")
+        advice = f"run again with {option('flip_hand=True')}"
+        tell(True, f"the model fits the map's mirror image, and surely; {advice}")
     if _report.would_gain_from_domains(found):
-        tell(True, "if its parts are loose or at the wrong angle, it fits better with --domains")
+        advice = f"it fits better with {option('domains=True')}"
+        tell(True, f"if its parts are loose or at the wrong angle, {advice}")
     if found.links:
         tell(False, f"It meets {found.links_met} of its {counted(found.links, 'link')}")
     if found.links == 1:
-        tell(True, "the fit rests on a single link; try it without --restraints too")
+        tell(True, f"the fit rests on a single link; try it without {option('restraints')} too")
     if tried_both_hands:
         hand = "mirror image, flipped.mrc, which the fits lie in," if found.flipped else "own hand"
         tell(False, f"The map's {hand} leads by {found.hand_gap:.1f} sigma")

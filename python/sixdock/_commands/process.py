@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from types import FrameType
 
 from .. import _core
-from .._api import keywords, output
+from .._api import output
 from .arguments import UsageError
 
 MISTAKES = (UsageError, _core.Error, OSError, MemoryError)
@@ -32,7 +32,7 @@ def run(name: str, main: Callable[[list[str]], None]) -> int:
     The command gets a thread of its own. Python handles signals on the main thread only, which is
     thus free to do so at once, however long the library is busy.
     """
-    keywords.keep_flags()
+    _core.become_command()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)

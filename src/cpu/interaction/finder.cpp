@@ -195,7 +195,8 @@ void ComplexFinder::find_separately(std::span<const int> turns, const detail::St
                                     const std::function<void(int turn)>& found) {
   const auto keep_at_most = [&](Field field, int most, int i, detail::BitGrid& kept) {
     if (threshold({field, most, 0}, turns[i], i, kept, stop)) return;
-    throw Error("the cpu back end cannot count exactly on a grid this fine; use a larger -vs");
+    throw Error("the cpu back end cannot count exactly on a grid this fine; use a larger " +
+                option("voxel_size", "-vs"));
   };
   correlate(Field::core, turns, stop);
   for (int i = 0; i < std::ssize(turns); ++i) {

@@ -57,7 +57,8 @@ void warn_of_shared_chains(const AssemblyTask& task, const Log& log) {
                               : std::pair(usual_second.model, second.model);
       if (a == b) continue;
       warn(log, "a link's end is in both " + name(a) + " and " + name(b) +
-                    ", and either may meet it; FILE:CHAIN gives a model a chain id of its own");
+                    ", and either may meet it; " + option("Structure(..., rename=)", "FILE:CHAIN") +
+                    " gives a model a chain id of its own");
       return;
     }
   }
@@ -143,8 +144,9 @@ Structure with_chain_ids(Structure structure, const std::vector<std::string>& id
   }
   rename_in_annotations(structure, renamed);
   if (order.size() == ids.size()) return structure;
-  throw Error(structure.source + " needs a new id for each of its chains, as in FILE:C,D; it has " +
-              std::to_string(order.size()) + ", not " + std::to_string(ids.size()));
+  throw Error(structure.source + " needs a new id for each of its chains, as in " +
+              option("rename=\"C,D\"", "FILE:C,D") + "; it has " + std::to_string(order.size()) +
+              ", not " + std::to_string(ids.size()));
 }
 
 }  // namespace sixdock

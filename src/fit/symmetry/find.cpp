@@ -15,12 +15,17 @@ constexpr double least_if_given = 0.5;
 
 std::optional<Screw> given_step(const SymmetryOptions& options, bool may_be_helical) {
   if (!options.rise && !options.twist) return {};
-  if (!may_be_helical) throw Error("--rise and --twist go with --symmetry helical");
-  if (!options.rise || !options.twist) throw Error("give both --rise and --twist, or neither");
+  if (!may_be_helical)
+    throw Error(option("rise") + " and " + option("twist") + " go with " +
+                option("symmetry=\"helical\""));
+  if (!options.rise || !options.twist)
+    throw Error("give both " + option("rise") + " and " + option("twist") + ", or neither");
   if (!(*options.rise >= least_rise && std::isfinite(*options.rise))) {
-    throw Error("the rise (--rise) must be " + short_text(least_rise) + " Å or more");
+    throw Error(option("the rise", "the rise (--rise)") + " must be " + short_text(least_rise) +
+                " Å or more");
   }
-  if (!std::isfinite(*options.twist)) throw Error("the twist (--twist) must be a number");
+  if (!std::isfinite(*options.twist))
+    throw Error(option("the twist", "the twist (--twist)") + " must be a number");
   return Screw{.twist = *options.twist / 360 * whole_turn, .rise = *options.rise};
 }
 
@@ -43,7 +48,8 @@ Symmetry vouched_for(const std::optional<Symmetry>& found, const std::string& wh
   const std::string measure =
       found ? ": it correlates with its mates by " + fixed_text(found->correlation, 2) : "";
   if (!found || found->correlation < least_if_given) {
-    throw Error("the map does not have " + what + measure + "; leave --symmetry at auto");
+    throw Error("the map does not have " + what + measure + "; leave " + option("symmetry") +
+                " at auto");
   }
   if (found->correlation < least_self_correlation) {
     warn(log, "the map has " + what + " only roughly" + measure);
@@ -58,8 +64,8 @@ Symmetry symmetry_of(const WorkingMap& map, const SymmetryOptions& options, cons
   for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   const std::optional<PointGroup> group = PointGroup::named(name == "NONE" ? "C1" : name);
   if (!group && name != "AUTO" && name != "HELICAL") {
-    throw Error("--symmetry must be auto, none, Cn, Dn, T, O, I or helical, not '" + options.group +
-                "'");
+    throw Error(option("symmetry") + " must be auto, none, Cn, Dn, T, O, I or helical, not '" +
+                options.group + "'");
   }
   const std::optional<Screw> step = given_step(options, !group);
   const bool is_free = name == "AUTO" && !step;
@@ -68,7 +74,8 @@ Symmetry symmetry_of(const WorkingMap& map, const SymmetryOptions& options, cons
   const Cloud cloud(map);
   if (cloud.points.size() < fewest_points || cloud.radius == 0) {
     if (is_free) return {};
-    throw Error("the map has too little density to show a symmetry; leave --symmetry at auto");
+    throw Error("the map has too little density to show a symmetry; leave " + option("symmetry") +
+                " at auto");
   }
   if (group) {
     return vouched_for(with_any_blur(group, map, cloud), group->name + " symmetry", log);

@@ -79,7 +79,8 @@ inline void report_contacts(const Findings& findings, int best, const Log& log) 
     warn(log, "no complex on the grid meets " + std::to_string(findings.cutoff) +
                   " restraints, so " + files +
                   (has_contacts && !findings.occupancy.empty() ? " and occupancy_*.mrc" : "") +
-                  " hold only zeros; for these, use -ic " + std::to_string(best));
+                  " hold only zeros; for these, use " + option("min_restraints", "-ic") + " " +
+                  std::to_string(best));
   }
   if (!has_contacts || findings.sets.empty()) return;
   inform(log, "The likely interface is the residues with over " +

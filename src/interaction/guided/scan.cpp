@@ -171,9 +171,10 @@ std::optional<InteractionPartial> scan_in_passes(const InteractionProblem& probl
       std::min<std::size_t>(threads > 0 ? threads : available_cores(), rotations.size());
   InteractionProblem only_sets = problem;
   only_sets.analyses = detail::AnalysisProblem{{.cutoff = 1}};
-  detail::require_memory(4 * volume(problem.shape) + workers * analyser_bytes(only_sets) +
-                             orbits * problem.ligand.grid.values.size() / 4,
-                         "use a larger -vs or -a");
+  detail::require_memory(
+      4 * volume(problem.shape) + workers * analyser_bytes(only_sets) +
+          orbits * problem.ligand.grid.values.size() / 4,
+      "use a larger " + option("voxel_size", "-vs") + " or " + option("angle", "-a"));
 
   const ReceptorCubes receptor(problem);
   std::vector<LigandCubes> ligands(orbits);

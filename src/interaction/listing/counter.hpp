@@ -35,7 +35,8 @@ class ComplexSampler {
     hash_limits_ = trim_listing(tally_);
     trim_at_ = 2 * tally_.complexes.size() + 1024;
     if (tally_.complexes.size() <= most_held) return;
-    plugin::fail("there are over 50 million complexes to list; raise -wc or set --max-complexes",
+    plugin::fail("there are over 50 million complexes to list; raise " +
+                     option("list_complexes", "-wc") + " or set " + option("max_complexes"),
                  Error::Kind::input);
   }
 

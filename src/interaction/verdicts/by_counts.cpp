@@ -56,7 +56,7 @@ void judge_by_counts(const InteractionProblem& problem, InteractionResult& resul
   // Those that are set aside still have a say in which complexes are the best.
   const bool is_biased = std::ranges::any_of(problem.restraints, &Restraint::within_copy);
   for (std::size_t i = 0; i < problem.restraints.size(); ++i) {
-    const auto give = [&](Verdict verdict, const char* reason) {
+    const auto give = [&](Verdict verdict, const std::string& reason) {
       result.verdicts[i] = verdict;
       result.reasons[i] = reason;
     };
@@ -66,7 +66,8 @@ void judge_by_counts(const InteractionProblem& problem, InteractionResult& resul
     } else if (share_missing == 0) {
       give(Verdict::kept, "");
     } else if (is_biased) {
-      give(Verdict::undecided, "only --sets can test it apart from the links within one copy");
+      give(Verdict::undecided,
+           "only " + option("sets=True") + " can test it apart from the links within one copy");
     } else if (share_missing < 1) {
       give(Verdict::undecided, "some of the best complexes meet it, and others miss it");
     } else {

@@ -49,7 +49,9 @@ void report_sets(const Findings& findings, const Log& log) {
 void report_verdicts(const InteractionProblem& problem, const InteractionResult& result,
                      const Log& log) {
   if (result.at_least[0] == 0) {
-    detail::warn(log, "no placement of the ligand is a complex; try a lower -iv or a higher -cv");
+    detail::warn(log, "no placement of the ligand is a complex; try a lower " +
+                          option("min_interaction", "-iv") + " or a higher " +
+                          option("max_clash", "-cv"));
     return;
   }
   if (result.findings) report_sets(*result.findings, log);
@@ -70,9 +72,11 @@ void report_verdicts(const InteractionProblem& problem, const InteractionResult&
   }
   if (result.findings && !result.findings->sets.empty()) inform(log, result.findings->pose_basis);
   if (!result.findings && result.at_least.back() == 0) {
-    inform(log, "A true link can be missed by every pose on the grid; --sets looks between them");
+    inform(log, "A true link can be missed by every pose on the grid; " + option("sets=True") +
+                    " looks between them");
   } else if (!result.findings) {
-    inform(log, "A false link that happens to fit would not show; --sets says how many do");
+    inform(log, "A false link that happens to fit would not show; " + option("sets=True") +
+                    " says how many do");
   }
 }
 

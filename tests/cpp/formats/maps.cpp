@@ -97,7 +97,7 @@ TEST_CASE("a voxel of exactly 1 A and a single image are noticed") {
              said.log());
     return said;
   };
-  CHECK_THAT(said_of({4, 5, 6}, 1).warnings, mentions("exactly 1 A") && mentions("--voxel-size"));
+  CHECK_THAT(said_of({4, 5, 6}, 1).warnings, mentions("exactly 1 A") && mentions("voxel_size"));
   CHECK(said_of({4, 5, 6}, 1, 1).warnings.empty());
   CHECK(said_of({4, 5, 6}, 1.001).warnings.empty());
   CHECK_THAT(said_of({4, 5, 1}, 1.5).warnings, mentions("a single image"));
@@ -143,8 +143,8 @@ TEST_CASE("a voxel size that is given overrules the cell") {
       MrcForm{.start = {1, 2, 3}, .voxel = {size, size, size}}.file(numbered());
   CHECK(read(file, 2).lattice.spacing == 2);
   CHECK(read(file, 2).lattice.origin == Vec3{2, 4, 6});
-  CHECK_THROWS_WITH(read(file, GENERATE(0.0, -1.0, NAN)), mentions("--voxel-size"));
-  if (size == 0) CHECK_THROWS_WITH(read(file), mentions("--voxel-size"));
+  CHECK_THROWS_WITH(read(file, GENERATE(0.0, -1.0, NAN)), mentions("voxel_size"));
+  if (size == 0) CHECK_THROWS_WITH(read(file), mentions("voxel_size"));
 }
 
 TEST_CASE("skewed cells and unequal voxels become cubes, and density stays in its place") {
@@ -230,7 +230,7 @@ TEST_CASE("a broken map is refused with its name and the cause") {
       {gzipped(MrcForm().header({1024, 1024, 1024})), "more than the file holds"},
       {with_word(2, 0), "claims 5 x 0 x 4"},
       {with_word(4, 4), "mode is 4"},
-      {with_word(11, NAN), "--voxel-size"},
+      {with_word(11, NAN), "voxel_size"},
       {with_word(11, 1e-1F), "too unequal"},
       {with_word(14, 179.0F), "make no cell"},
       {with_word(17, 2), "MAPC"},

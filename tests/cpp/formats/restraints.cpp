@@ -118,7 +118,7 @@ TEST_CASE("every missing atom is named, with what is there instead") {
                         mentions("Line 4: in receptor.pdb, chain A has no residue 99") &&
                         mentions("Line 5: in ligand.pdb, there is no chain Z, only B, PROB, _") &&
                         mentions("Line 6: in receptor.pdb, C 1 has 2 atoms named CA") &&
-                        mentions("--skip-missing"));
+                        mentions("skip_missing"));
   Transcript said;
   CHECK(read(clean + missing, said.log(), true) == meaning);
   CHECK(std::count(said.warnings.begin(), said.warnings.end(), '\n') == 4);
@@ -163,7 +163,7 @@ TEST_CASE("a residue that was dropped for its pLDDT is named as such") {
   Structure model = ligand;
   for (Atom& atom : model.atoms) atom.b_factor = atom.residue_number == -4 ? 30 : 90;
   CHECK_THROWS_WITH(read_restraints(File(clean), receptor, select_by_plddt(model, 70)),
-                    mentions("B -4 was removed by --min-plddt (pLDDT 30)"));
+                    mentions("B -4 was removed by min_plddt (pLDDT 30)"));
 }
 
 TEST_CASE("the residues at the links' ends give away swapped files and shifted numbers") {

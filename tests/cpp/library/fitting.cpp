@@ -270,8 +270,7 @@ TEST_CASE("links are read for each model that has the chain") {
   CHECK(links[1].pairs.empty());
   CHECK(holds_within_a_model(links[2]));
   folder.write("links.txt", "A 1 CA B 999 CA 0 20\nA 1 CA B 2 CA 0 20\n");
-  CHECK_THROWS_WITH(read_restraints(folder.path() / "links.txt", models),
-                    mentions("--skip-missing"));
+  CHECK_THROWS_WITH(read_restraints(folder.path() / "links.txt", models), mentions("skip_missing"));
 }
 
 TEST_CASE("an assembly has every copy that the map shows, and no other") {

@@ -64,7 +64,7 @@ TEST_CASE("the nearest set is picked, and the coarser on a tie") {
   CHECK(rotation_set(7).angle == 7.40);
   CHECK(rotation_set(6.54).angle == 6.60);
   CHECK(rotation_set(1e300).size() == 1);
-  CHECK_THROWS_WITH(rotation_set(0), mentions("(-a)"));
+  CHECK_THROWS_WITH(rotation_set(0), mentions("the angle"));
 }
 
 TEST_CASE("rotations keep their numbers, which stored results hold") {

@@ -98,11 +98,11 @@ TEST_CASE("a scan that does not fit names the flag that would make it") {
   const std::size_t for_two = detail::scan_memory(*backend, problem, 2);
   SECTION("fewer threads") {
     const MemoryLimit limit((for_one + for_two) / 2);
-    CHECK_THROWS_WITH(scan(problem, backend, {2}), mentions("it fits with -p 1"));
+    CHECK_THROWS_WITH(scan(problem, backend, {2}), mentions("it fits with threads=1"));
   }
   SECTION("a coarser grid") {
     const MemoryLimit limit(for_one / 2);
-    CHECK_THROWS_WITH(scan(problem, backend, {2}), mentions("use a larger -vs"));
+    CHECK_THROWS_WITH(scan(problem, backend, {2}), mentions("use a larger voxel_size"));
   }
 }
 
@@ -111,8 +111,8 @@ TEST_CASE("a map is not copied where there is no room for that") {
   map.grid.values.front() = map.grid.values.back() = 1;
   const Structure model = molecule_at({{}});
   const MemoryLimit limit(10'000'000);
-  CHECK_THROWS_WITH(density_problem(map, 8, model), mentions("use a higher -tc"));
-  CHECK_THROWS_WITH(target_map(map, 8, {.trim = false}), mentions("leave out -nt"));
-  CHECK_THROWS_WITH(density_problem(map, 10, model), mentions("use a lower -rr"));
+  CHECK_THROWS_WITH(density_problem(map, 8, model), mentions("use a higher trimming_cutoff"));
+  CHECK_THROWS_WITH(target_map(map, 8, {.trim = false}), mentions("leave out trim=False"));
+  CHECK_THROWS_WITH(density_problem(map, 10, model), mentions("use a lower resampling_rate"));
 }
 #endif

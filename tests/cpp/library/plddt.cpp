@@ -37,6 +37,6 @@ TEST_CASE("residues are kept or dropped whole, by their mean pLDDT on either sca
 TEST_CASE("what cannot be pLDDT is refused") {
   CHECK_THROWS_WITH(residues_kept({20, 130}, 70), mentions("model.pdb holds no pLDDT"));
   CHECK_THROWS_WITH(residues_kept({0, 0}, 70), mentions("holds no pLDDT"));
-  CHECK_THROWS_WITH(residues_kept({20, 30}, 70), mentions("lower --min-plddt"));
+  CHECK_THROWS_WITH(residues_kept({20, 30}, 70), mentions("lower min_plddt"));
   CHECK_THROWS_WITH(residues_kept({80, 90}, 0.7), mentions("scale of 0 to 100"));
 }

@@ -103,7 +103,7 @@ TEST_CASE("the interaction tables have DisVis's layout") {
   CHECK_THAT(folder.read("accessible_complexes.out"), mentions("cumulative_relative\n0,900,0.9"));
   CHECK(folder.read("violations.out").starts_with("consistent_restraints,1,2,3\n1,0.2500,"));
   CHECK(folder.read("z-score.out").starts_with("restraint,average_violation,std_violation,z_s"));
-  CHECK_THROWS_WITH(write_results(folder.path(), Tally(1).result(), "."), mentions("--delimiter"));
+  CHECK_THROWS_WITH(write_results(folder.path(), Tally(1).result(), "."), mentions("delimiter"));
 }
 
 TEST_CASE("without compatible sets, the best complexes give the verdicts") {
@@ -238,7 +238,7 @@ TEST_CASE("the density files have PowerFit's layout, and no fit is left from bef
   CHECK(folder.read("solutions.out").starts_with("rank\tcc\tFish-z\t"));
   CHECK(folder.names().contains("fit_1.cif"));
   CHECK_FALSE(folder.names().contains("fit_1.pdb"));
-  CHECK_THROWS_WITH(write_results(folder.path(), result, model, -1), mentions("(-n)"));
+  CHECK_THROWS_WITH(write_results(folder.path(), result, model, -1), mentions("(num)"));
 }
 
 TEST_CASE("a failure to write leaves earlier results whole") {

@@ -113,13 +113,15 @@ TEST_CASE("a bad interaction input is refused by name") {
     return interaction_problem(rod, atom, {link}, options);
   };
   for (const double bad : {-1.0, std::nan(""), HUGE_VAL}) {
-    CHECK_THROWS_WITH(with(&InteractionOptions::angle, bad), mentions("(-a)"));
-    CHECK_THROWS_WITH(with(&InteractionOptions::voxel_spacing, bad), mentions("(-vs)"));
-    CHECK_THROWS_WITH(with(&InteractionOptions::interaction_radius, bad), mentions("(-ir)"));
-    CHECK_THROWS_WITH(with(&InteractionOptions::max_clash, bad), mentions("(-cv)"));
-    CHECK_THROWS_WITH(with(&InteractionOptions::min_interaction, bad), mentions("(-iv)"));
+    CHECK_THROWS_WITH(with(&InteractionOptions::angle, bad), mentions("the angle"));
+    CHECK_THROWS_WITH(with(&InteractionOptions::voxel_spacing, bad), mentions("(voxel_size)"));
+    CHECK_THROWS_WITH(with(&InteractionOptions::interaction_radius, bad),
+                      mentions("(interaction_radius)"));
+    CHECK_THROWS_WITH(with(&InteractionOptions::max_clash, bad), mentions("(max_clash)"));
+    CHECK_THROWS_WITH(with(&InteractionOptions::min_interaction, bad),
+                      mentions("(min_interaction)"));
   }
-  CHECK_THROWS_WITH(with(&InteractionOptions::voxel_spacing, 0.01), mentions("larger -vs"));
+  CHECK_THROWS_WITH(with(&InteractionOptions::voxel_spacing, 0.01), mentions("larger voxel_size"));
   CHECK(with(&InteractionOptions::max_clash, 1e300).max_clash == std::numeric_limits<int>::max());
   CHECK(with(&InteractionOptions::voxel_spacing, 1e300).core.grid.values.size() <= 1);
   CHECK_THROWS_WITH(interaction_problem({}, atom, {link}), mentions("receptor has no atoms"));
@@ -225,11 +227,11 @@ TEST_CASE("a bad density input is refused by name") {
   };
   for (const double bad : {0.0, -1.0, std::nan(""), HUGE_VAL}) {
     CHECK_THROWS_WITH(density_problem(map, bad, model), mentions("resolution"));
-    CHECK_THROWS_WITH(with(&DensityOptions::angle, bad), mentions("(-a)"));
-    CHECK_THROWS_WITH(with(&DensityOptions::resampling_rate, bad), mentions("(-rr)"));
+    CHECK_THROWS_WITH(with(&DensityOptions::angle, bad), mentions("the angle"));
+    CHECK_THROWS_WITH(with(&DensityOptions::resampling_rate, bad), mentions("(resampling_rate)"));
   }
-  CHECK_THROWS_WITH(with(&DensityOptions::trimming_cutoff, 8), mentions("(-tc)"));
-  CHECK_THROWS_WITH(with(&DensityOptions::trimming_cutoff, NAN), mentions("(-tc)"));
+  CHECK_THROWS_WITH(with(&DensityOptions::trimming_cutoff, 8), mentions("(trimming_cutoff)"));
+  CHECK_THROWS_WITH(with(&DensityOptions::trimming_cutoff, NAN), mentions("(trimming_cutoff)"));
   CHECK_THROWS_WITH(density_problem(map, 1e9, model), mentions("nothing is left"));
   CHECK_THROWS_WITH(density_problem(map, 1e-3, model), mentions("no shape"));
   CHECK_THROWS_WITH(density_problem(map, 8, {}), mentions("no atoms"));

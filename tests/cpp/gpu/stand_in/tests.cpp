@@ -250,8 +250,9 @@ TEST_CASE("short of memory, the batch shrinks, and then the search is refused") 
   CHECK(gpu::agree(scan(fit, backend), scan(fit)));
   CHECK(machine().gpus[0].planned_batches.back() == 2);
   machine().gpus[0].memory = 1 << 20;
-  CHECK_THROWS_WITH(scan(complexes, backend), mentions("too little free") && mentions("-vs"));
-  CHECK_THROWS_WITH(scan(fit, backend), mentions("too little free") && mentions("-rr"));
+  CHECK_THROWS_WITH(scan(complexes, backend),
+                    mentions("too little free") && mentions("voxel_size"));
+  CHECK_THROWS_WITH(scan(fit, backend), mentions("too little free") && mentions("resampling_rate"));
   CHECK(error_kind([&] { scan(fit, backend); }) == Error::Kind::memory);
   machine().gpus[0].memory = 1 << 10;
   CHECK(error_kind([] { open_cuda(); }) == Error::Kind::memory);
