@@ -44,7 +44,7 @@ std::vector<ScoredPose> candidates_of(const DensityProblem& problem, const Densi
     (is_peak ? peaks : others).push_back({pose, std::sqrt(square) * share});
   }
   const auto best_of = [&](std::vector<ScoredPose>& poses, std::size_t most) {
-    return distinct(std::move(poses), body.shape, problem.resolution, most);
+    return distinct(poses, body.shape, problem.resolution, most);
   };
   std::vector<ScoredPose> chosen = best_of(peaks, peaks_wanted);
   std::ranges::copy(best_of(others, others_wanted), std::back_inserter(chosen));

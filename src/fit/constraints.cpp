@@ -4,28 +4,12 @@
 #include <cmath>
 #include <numbers>
 
+#include "rigid/springs.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/detail/parallel.hpp"
 
 namespace sixdock::fitting {
 namespace {
-
-/// The square of how far the link's best pair is out of a range narrowed by the margin.
-ValueAndGradient strain(const Restraint& link, const Pose& pose, double margin) {
-  margin = std::min(margin, (link.max_distance - link.min_distance) / 2);
-  const double low = link.min_distance > 0 ? link.min_distance + margin : 0;
-  ValueAndGradient least{INFINITY};
-  for (const AtomPair& pair : link.pairs) {
-    const Vec3 lever = pose.rotation * pair.ligand;
-    const Vec3 span = lever + pose.shift - pair.receptor;
-    const double distance = length(span);
-    const double excess = distance - std::max(low, std::min(distance, link.max_distance - margin));
-    if (excess * excess >= least.value) continue;
-    least = {excess * excess};
-    if (distance > 0) least.add_force(lever, span * (2 * excess / distance));
-  }
-  return least;
-}
 
 /// For each place of the model's centre, the links that one rotation meets there.
 std::vector<int> links_met_at(const std::vector<Restraint>& links, const Mat3& rotation,
@@ -72,7 +56,7 @@ int PoseConstraints::links_met(const Pose& pose) const {
 }
 
 bool PoseConstraints::allow(const Shape& model, const Pose& pose) const {
-  if (placed && placed->share_of(model, pose).value > most_clash) return false;
+  if (placed && placed->clashes(model, pose)) return false;
   return links_met(pose) >= needed;
 }
 

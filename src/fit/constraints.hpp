@@ -7,15 +7,14 @@
 #include "fit/prepared_map.hpp"
 #include "sixdock/fit/links.hpp"
 #include "sixdock/fit/options.hpp"
-#include "structure/neighbours.hpp"
 
 namespace sixdock::fitting {
 
 /// For one more copy of a model: no clash, and enough links.
 struct PoseConstraints {
   std::shared_ptr<const ExcludedVolume> placed;  ///< Null if nothing is placed.
-  std::shared_ptr<const Repulsion>
-      repulsion;  ///< Atom by atom, for the last refinement. It rules no pose out.
+  /// Atom by atom, for the last refinement. It rules no pose out.
+  std::shared_ptr<const Repulsion> repulsion;
   /// The links that are not met yet, in the form of seen_by().
   std::vector<Restraint> links;
   int needed = 0;       ///< How many of those must hold.

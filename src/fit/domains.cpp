@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "fit/pose.hpp"
 #include "fit/score.hpp"
-#include "rigid/pose.hpp"
 #include "sixdock/detail/validate.hpp"
 
 namespace sixdock {
@@ -291,8 +291,10 @@ Domains::Support Domains::support_of(const DomainMotions& motions,
   double sum = 0;
   for (std::size_t i = 0; i < trace_.size(); ++i) {
     if (domain_of_[i] == none || !motions[domain_of_[i]]) continue;
-    std::vector<Vec3> places;
-    for (const Atom& atom : trace_.residues[trace_.indices[i]]) places.push_back(atom.position);
+    std::vector<Float4> places;
+    for (const Atom& atom : trace_.residues[trace_.indices[i]]) {
+      places.push_back(homogeneous(atom.position));
+    }
     made.residues.push_back(i);
     std::vector<double>& row = made.values.emplace_back();
     for (const std::optional<Motion>& motion : motions) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "fit/pose.hpp"
 #include "rigid/interpolated_map.hpp"
 #include "sixdock/fit/domains.hpp"
 #include "sixdock/restraints.hpp"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "rigid/pose.hpp"
+#include "fit/pose.hpp"
 #include "sixdock/detail/table.hpp"
 #include "sixdock/detail/text.hpp"
 #include "sixdock/fit/assemble.hpp"

@@ -12,6 +12,7 @@
 #include "sixdock/density/setup.hpp"
 #include "sixdock/detail/boxes.hpp"
 #include "sixdock/map_tools.hpp"
+#include "structure/clashes.hpp"
 
 namespace sixdock {
 namespace fitting {

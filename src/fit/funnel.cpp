@@ -36,7 +36,7 @@ void Funnel::add(std::vector<ScoredPose> poses, int level, std::size_t scanned,
     for_each_in_parallel(poses.size(), options.threads, job, heartbeat);
   };
   const auto keep_distinct = [&](int at) {
-    poses = distinct(std::move(poses), shape, map.resolution_at(at));
+    poses = distinct(poses, shape, map.resolution_at(at));
     if (scanned == 0 || !input_.is_symmetric()) return;
     poses = one_of_each_set_of_mates(std::move(poses), shape, map.resolution_at(at), map.symmetry);
   };
@@ -104,7 +104,7 @@ std::vector<ScoredPose> Funnel::allowed(std::vector<ScoredPose> poses) const {
   const WorkingMap& map = input_.map;
   const Shape& shape = input_.body.shape;
   // Only now may like chains swap: no real ring is quite symmetric, so one turn of it fits best.
-  poses = distinct_but_for_symmetry(std::move(poses), shape, map.resolution);
+  poses = distinct_but_for_symmetry(poses, shape, map.resolution);
   keep_those_in_density(poses, shape, map);
   if (const Envelope places = allowed_centres(input_.places, shape, map, 0);
       !places.voxels.values.empty()) {
@@ -175,7 +175,7 @@ std::optional<Solution> Funnel::best_of(std::vector<ScoredPose> poses, int level
     }
     std::erase_if(poses, [](const ScoredPose& one) { return one.score == -1; });
     keep_those_in_density(poses, shape, map);
-    poses = distinct(std::move(poses), shape, map.resolution_at(level), most);
+    poses = distinct(poses, shape, map.resolution_at(level), most);
     if (level <= last) break;
   }
   poses = allowed(std::move(poses));

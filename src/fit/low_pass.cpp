@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "rigid/pose.hpp"
+#include "fit/pose.hpp"
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
 

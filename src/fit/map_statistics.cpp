@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "rigid/pose.hpp"
+#include "fit/pose.hpp"
 #include "sixdock/detail/text.hpp"
 
 namespace sixdock::fitting {

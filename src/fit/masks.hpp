@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "rigid/pose.hpp"
+#include "fit/pose.hpp"
 
 namespace sixdock::fitting {
 

@@ -1,9 +1,9 @@
 #include "fit/refine.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "rigid/climb.hpp"
+#include "rigid/merging.hpp"
 
 namespace sixdock::fitting {
 namespace {
@@ -11,39 +11,28 @@ namespace {
 /// The correlation that a pose loses at the limit of a constraint. It is raised until that holds.
 constexpr double first_stiffness = 0.02;
 
-/// The best first, at most `most` of them, less those for which same(pose, a better one).
-template <class Same>
-std::vector<ScoredPose> merged(std::vector<ScoredPose> poses, std::size_t most, const Same& same) {
-  std::ranges::stable_sort(poses, std::greater{}, &ScoredPose::score);
-  std::vector<ScoredPose> kept;
-  for (const ScoredPose& next : poses) {
-    if (kept.size() == most) break;
-    const auto repeats = [&](const ScoredPose& other) { return same(next.pose, other.pose); };
-    if (std::ranges::none_of(kept, repeats)) kept.push_back(next);
-  }
-  return kept;
-}
-
 }  // namespace
 
-std::vector<ScoredPose> distinct(std::vector<ScoredPose> poses, const Shape& model,
+std::vector<ScoredPose> distinct(const std::vector<ScoredPose>& poses, const Shape& model,
                                  double resolution, std::size_t most) {
-  return merged(std::move(poses), most,
-                [&](const Pose& a, const Pose& b) { return model.rmsd(a, b) <= resolution / 2; });
+  return merged(poses, within_rmsd(model, resolution / 2), most);
 }
 
-std::vector<ScoredPose> distinct_but_for_symmetry(std::vector<ScoredPose> poses, const Shape& model,
-                                                  double resolution) {
-  return merged(std::move(poses), -1,
-                [&](const Pose& a, const Pose& b) { return model.coincide(a, b, resolution / 2); });
+std::vector<ScoredPose> distinct_but_for_symmetry(const std::vector<ScoredPose>& poses,
+                                                  const Shape& model, double resolution) {
+  const auto same = [&](const Pose& a, const Pose& b) {
+    return model.coincide(a, b, resolution / 2);
+  };
+  return merged(poses, {resolution / 2, same});
 }
 
 std::vector<ScoredPose> one_of_each_set_of_mates(std::vector<ScoredPose> poses, const Shape& model,
                                                  double resolution, const Symmetry& symmetry) {
   if (symmetry.motions.size() == 1) return poses;
-  return merged(std::move(poses), -1, [&](const Pose& a, const Pose& b) {
+  const auto same = [&](const Pose& a, const Pose& b) {
     return are_mates(a, b, model, resolution, symmetry);
-  });
+  };
+  return merged(poses, {INFINITY, same});
 }
 
 bool are_mates(const Pose& a, const Pose& b, const Shape& model, double resolution,

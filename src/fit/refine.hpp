@@ -11,12 +11,12 @@
 namespace sixdock::fitting {
 
 /// The best first, at most `most` of them. Poses less than half the resolution apart count as one.
-std::vector<ScoredPose> distinct(std::vector<ScoredPose> poses, const Shape& model,
+std::vector<ScoredPose> distinct(const std::vector<ScoredPose>& poses, const Shape& model,
                                  double resolution, std::size_t most = -1);
 
 /// Likewise, but a pose that only swaps the like chains of a symmetric model counts as the same.
-std::vector<ScoredPose> distinct_but_for_symmetry(std::vector<ScoredPose> poses, const Shape& model,
-                                                  double resolution);
+std::vector<ScoredPose> distinct_but_for_symmetry(const std::vector<ScoredPose>& poses,
+                                                  const Shape& model, double resolution);
 
 /// Whether the map's symmetry takes one pose to the other.
 bool are_mates(const Pose& a, const Pose& b, const Shape& model, double resolution,

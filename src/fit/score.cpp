@@ -1,57 +1,9 @@
 #include "fit/score.hpp"
 
-#include <array>
 #include <cmath>
 
 namespace sixdock::fitting {
 namespace {
-
-/// With a fourth part of 1, so that one product with a gradient gives both torque and force.
-Float4 homogeneous(const Vec3& v) {
-  return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 1};
-}
-
-/// Reads a map at the points of a posed model, and sums the gradients of what it has read.
-class PosedReader {
- public:
-  PosedReader(const InterpolatedMap& map, const Pose& pose) : map_(map), rotation_(pose.rotation) {
-    const auto& [origin, spacing] = map.lattice();
-    for (int a = 0; a < 3; ++a) columns_[a] = homogeneous(transpose(rotation_)[a] / spacing);
-    centre_ = homogeneous((pose.shift - origin) / spacing);
-  }
-
-  [[gnu::always_inline]] MapSample at(const Float4& offset) const {
-    const Float4 place =
-        centre_ + columns_[0] * offset[0] + columns_[1] * offset[1] + columns_[2] * offset[2];
-    return map_.at({place[0], place[1], place[2]});
-  }
-
-  /// Adds the gradient of factor * sample.value.
-  void add_gradient(const Float4& offset, const MapSample& sample, float factor) {
-    sums_[0] += (factor * sample.gradient.x) * offset;
-    sums_[1] += (factor * sample.gradient.y) * offset;
-    sums_[2] += (factor * sample.gradient.z) * offset;
-  }
-
-  /// The value, with the gradients so far times the scale.
-  ValueAndGradient total(double value, double scale) const {
-    ValueAndGradient sum{value};
-    for (int a = 0; a < 3; ++a) {
-      const Vec3 along = identity_matrix[a] * (scale / map_.lattice().spacing);
-      const Vec3 lever = rotation_ * Vec3{sums_[a][0], sums_[a][1], sums_[a][2]};
-      sum.force = sum.force + along * sums_[a][3];
-      sum.torque = sum.torque + cross(lever, along);
-    }
-    return sum;
-  }
-
- private:
-  const InterpolatedMap& map_;
-  Mat3 rotation_;
-  Float4 centre_;  ///< In voxels, as are the columns.
-  std::array<Float4, 3> columns_;
-  std::array<Float4, 3> sums_{};
-};
 
 /// Over the points of a template: its standardised density, and the weighted map.
 struct Sums {
@@ -137,19 +89,6 @@ ValueAndGradient TemplatePoints::correlation_and_gradient(const InterpolatedMap&
     reader.add_gradient(offset, samples[i], unexplained * weight);
   }
   return reader.total(sums.product * scale, scale);
-}
-
-ValueAndGradient mean_over(const std::vector<Vec3>& offsets, const InterpolatedMap& map,
-                           const Pose& pose) {
-  PosedReader reader(map, pose);
-  double sum = 0;
-  for (const Vec3& offset : offsets) {
-    const MapSample sample = reader.at(homogeneous(offset));
-    sum += sample.value;
-    reader.add_gradient(homogeneous(offset), sample, 1);
-  }
-  const auto count = static_cast<double>(offsets.size());
-  return reader.total(sum / count, 1 / count);
 }
 
 }  // namespace sixdock::fitting

@@ -4,7 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "rigid/interpolated_map.hpp"
+#include "fit/pose.hpp"
+#include "rigid/posed_reader.hpp"
 #include "sixdock/density/template.hpp"
 
 namespace sixdock::fitting {
@@ -37,9 +38,5 @@ class TemplatePoints {
 
   std::vector<Point> points_;
 };
-
-/// The mean of a map over some points of a posed model.
-ValueAndGradient mean_over(const std::vector<Vec3>& offsets, const InterpolatedMap& map,
-                           const Pose& pose);
 
 }  // namespace sixdock::fitting

@@ -2,7 +2,6 @@
 
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
-#include "structure/neighbours.hpp"
 
 namespace sixdock::fitting {
 

@@ -7,7 +7,7 @@
 #include "fit/prepared_map.hpp"
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
-#include "structure/neighbours.hpp"
+#include "structure/clashes.hpp"
 #include "structure/trace.hpp"
 
 namespace sixdock {

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "links/solvent_paths.hpp"
+#include "structure/clashes.hpp"
 
 namespace sixdock::links {
 namespace {
@@ -146,18 +147,10 @@ std::vector<MeasuredLink> measure_links(const LinkTable& table, const Structure&
 
 std::size_t clashes_between_chains(const Structure& model) {
   constexpr double too_close = 3;  // Å
-  std::vector<std::pair<Vec3, std::size_t>> atoms;
-  const std::vector<Chain> chains = protein_chains(model, 0);
-  for (std::size_t c = 0; c < chains.size(); ++c) {
-    for (const Atom* atom : chains[c].alpha_carbons) atoms.emplace_back(atom->position, c);
-  }
-  std::ranges::sort(atoms, {}, [](const auto& atom) { return atom.first.x; });
+  std::vector<detail::AtomList> chains;
+  for (const Chain& chain : protein_chains(model, 0)) chains.push_back(chain.alpha_carbons);
   std::size_t clashes = 0;
-  for (auto a = atoms.begin(); a != atoms.end(); ++a) {
-    for (auto b = a + 1; b != atoms.end() && b->first.x - a->first.x < too_close; ++b) {
-      clashes += a->second != b->second && length(a->first - b->first) < too_close ? 1 : 0;
-    }
-  }
+  for (const Clash& clash : detail::clashes_among(chains, too_close)) clashes += clash.pairs;
   return clashes;
 }
 

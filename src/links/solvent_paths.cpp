@@ -38,18 +38,8 @@ Int3 nearest_point(const Lattice& lattice, const Vec3& place) {
 }  // namespace
 
 SolventPaths::SolventPaths(const Structure& structure) {
-  Structure solid;
-  for (const detail::Residue& residue : detail::residues(structure)) {
-    if (detail::is_water(residue)) continue;
-    std::ranges::copy_if(residue, std::back_inserter(solid.atoms),
-                         [](const Atom& atom) { return atom.atomic_number != 1; });
-  }
-  Vec3 low = solid.atoms.front().position;
-  Vec3 high = low;
-  for (const Atom& atom : solid.atoms) {
-    low = min_each(low, atom.position);
-    high = max_each(high, atom.position);
-  }
+  const Structure solid = detail::dry_heavy_atoms(structure);
+  const auto [low, high] = detail::extent(solid);
   const Vec3 rim{8, 8, 8};  // Room for a path round the outermost atom, within a blocked border.
   const Vec3 size = (high - low + rim * 2) / grid_step;
   if (!(size.x * size.y * size.z < 2e9)) {

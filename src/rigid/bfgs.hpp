@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace sixdock::fitting::bfgs {
+namespace sixdock::rigid::bfgs {
 
 using Vector = std::vector<double>;
 
@@ -89,4 +89,4 @@ std::pair<Point, double> maximise(Point point, const Evaluate& evaluate, const M
   return {point, here.value};
 }
 
-}  // namespace sixdock::fitting::bfgs
+}  // namespace sixdock::rigid::bfgs

@@ -4,7 +4,7 @@
 #include "rigid/bfgs.hpp"
 #include "rigid/pose.hpp"
 
-namespace sixdock::fitting {
+namespace sixdock::rigid {
 
 /// score(pose) gives a ValueAndGradient. The variables are a shift, and a turn times the body's
 /// radius: all six are Å that its points move.
@@ -23,4 +23,4 @@ ScoredPose climb(const Pose& start, const Score& score, double radius,
   return {pose, value};
 }
 
-}  // namespace sixdock::fitting
+}  // namespace sixdock::rigid

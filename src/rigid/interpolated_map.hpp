@@ -8,7 +8,7 @@
 #include "sixdock/detail/laplace.hpp"
 #include "sixdock/map.hpp"
 
-namespace sixdock::fitting {
+namespace sixdock::rigid {
 
 /// With `margin` voxels of zeros on every side.
 inline Map padded(const Map& map, int margin) {
@@ -20,6 +20,16 @@ inline Map padded(const Map& map, int margin) {
 }
 
 using Float4 = float __attribute__((vector_size(16)));
+
+/// With a fourth part of 0.
+inline Float4 packed(const Vec3& v) {
+  return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+}
+
+/// With a fourth part of 1, so that one product with a gradient gives both torque and force.
+inline Float4 homogeneous(const Vec3& v) {
+  return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 1};
+}
 
 struct MapSample {
   float value = 0;
@@ -36,6 +46,7 @@ class InterpolatedMap {
     if (laplace) map_.grid = laplacian(map_.grid);
   }
 
+  const Grid<float>& grid() const { return map_.grid; }
   const Lattice& lattice() const { return map_.lattice; }
 
   /// `place` is in voxels of lattice(). Inlined, a caller that wants no gradient pays for none.
@@ -93,4 +104,4 @@ class InterpolatedMap {
   Map map_;
 };
 
-}  // namespace sixdock::fitting
+}  // namespace sixdock::rigid

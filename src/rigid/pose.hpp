@@ -6,14 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <numbers>
-#include <string>
 #include <vector>
 
-#include "sixdock/density/result.hpp"
 #include "sixdock/detail/quaternion.hpp"
-#include "sixdock/detail/text.hpp"
 
-namespace sixdock::fitting {
+namespace sixdock::rigid {
 
 using namespace detail;
 
@@ -25,10 +22,6 @@ struct ScoredPose {
   Pose pose;
   double score = 0;
 };
-
-inline Pose pose_of(const Solution& solution) {
-  return {solution.rotation, solution.position};
-}
 
 /// The offset that the pose takes to this point.
 inline Vec3 offset_at(const Pose& pose, const Vec3& point) {
@@ -87,10 +80,6 @@ struct ValueAndGradient {
   }
 };
 
-inline std::string point_text(const Vec3& p) {
-  return short_text(p.x) + " " + short_text(p.y) + " " + short_text(p.z);
-}
-
 /// From 0 to 1, and evenly spread for any run of i. A sample of every nth item could fall in step
 /// with the rows of a grid or the atoms of a residue; one picked by this falls in step with
 /// nothing.
@@ -110,4 +99,4 @@ std::vector<T> subsample(const std::vector<T>& items, std::size_t most) {
   return kept;
 }
 
-}  // namespace sixdock::fitting
+}  // namespace sixdock::rigid

@@ -1,14 +1,14 @@
-// The RMSD between two poses of a rigid ligand, in constant time.
+// The RMSD between two poses of a rigid model, in constant time.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
 
-#include "structure/atoms.hpp"
+#include "rigid/pose.hpp"
+#include "sixdock/structure.hpp"
 
-namespace sixdock::detail {
+namespace sixdock::rigid {
 
 /// If the atoms have mean m and covariance L L^T, then the RMSD between two motions is the plain
 /// distance between their points (R m + shift, R L) in 12 dimensions.
@@ -17,34 +17,21 @@ class RmsdSpace {
   static constexpr int dimensions = 12;
   using Point = std::array<double, dimensions>;
 
+  /// Over all the atoms.
+  explicit RmsdSpace(const Structure& model);
   /// Over the CA and P atoms, or over all if there are fewer than three of those.
-  explicit RmsdSpace(Structure ligand) {
-    const auto is_trace = [](const Atom& a) { return is_alpha_carbon(a) || a.name == "P"; };
-    if (std::ranges::count_if(ligand.atoms, is_trace) >= 3) {
-      std::erase_if(ligand.atoms, [&](const Atom& atom) { return !is_trace(atom); });
-    }
-    mean_ = centre(ligand);
-    Mat3 covariance;
-    for (const Atom& atom : ligand.atoms) {
-      const Vec3 d = atom.position - mean_;
-      for (int a = 0; a < 3; ++a) {
-        covariance[a] = covariance[a] + d * (d[a] / static_cast<double>(ligand.atoms.size()));
-      }
-    }
-    for (int a = 0; a < 3; ++a) {  // Cholesky's factors. A flat ligand has fewer than three.
-      if (covariance[a][a] < 1e-9) continue;
-      columns_[a] = covariance[a] / std::sqrt(covariance[a][a]);
-      for (int b = 0; b < 3; ++b) covariance[b] = covariance[b] - columns_[a] * columns_[a][b];
-    }
-  }
+  static RmsdSpace of_backbone(Structure model);
 
+  const Vec3& centre() const { return mean_; }
+  /// The mean square of the atoms' distances from the centre.
+  double variance() const { return variance_; }
+
+  /// The point of a motion of the model from where its file has it.
   Point operator()(const Motion& motion) const {
-    Point point{};
-    for (int i = 0; i < 4; ++i) {
-      const Vec3 part = i == 0 ? motion(mean_) : motion.rotation * columns_[i - 1];
-      for (int a = 0; a < 3; ++a) point[3 * i + a] = part[a];
-    }
-    return point;
+    return point_of({motion.rotation, motion(mean_)});
+  }
+  double rmsd(const Pose& a, const Pose& b) const {
+    return std::sqrt(squared_distance(point_of(a), point_of(b)));
   }
 
   static double squared_distance(const Point& a, const Point& b) {
@@ -68,8 +55,18 @@ class RmsdSpace {
   }
 
  private:
+  Point point_of(const Pose& pose) const {
+    Point point{};
+    for (int i = 0; i < 4; ++i) {
+      const Vec3 part = i == 0 ? pose.shift : pose.rotation * columns_[i - 1];
+      for (int a = 0; a < 3; ++a) point[3 * i + a] = part[a];
+    }
+    return point;
+  }
+
   Vec3 mean_;
-  Mat3 columns_;
+  Mat3 columns_;  ///< Of L.
+  double variance_ = 0;
 };
 
-}  // namespace sixdock::detail
+}  // namespace sixdock::rigid

@@ -1,12 +1,42 @@
-// The atom that stands for a residue, and the atom at a given position.
+// Kinds of atoms, the atom that stands for a residue, and the atom at a given position.
 #pragma once
 
 #include <map>
+#include <span>
 #include <tuple>
+#include <vector>
 
 #include "sixdock/detail/residues.hpp"
 
 namespace sixdock::detail {
+
+using AtomList = std::vector<const Atom*>;
+
+inline bool is_hydrogen(const Atom& atom) {
+  return atom.atomic_number == 1;
+}
+
+inline AtomList heavy_atoms(std::span<const Atom> atoms) {
+  AtomList heavy;
+  for (const Atom& atom : atoms) {
+    if (!is_hydrogen(atom)) heavy.push_back(&atom);
+  }
+  return heavy;
+}
+
+inline std::vector<Vec3> positions_of(const AtomList& atoms) {
+  std::vector<Vec3> positions;
+  positions.reserve(atoms.size());
+  for (const Atom* atom : atoms) positions.push_back(atom->position);
+  return positions;
+}
+
+/// Of a protein or a nucleic acid.
+inline bool is_in_backbone(const Atom& atom) {
+  const std::string& name = atom.name;
+  return name == "N" || name == "CA" || name == "C" || name == "O" || name == "P" ||
+         name.ends_with('\'');
+}
 
 inline bool is_alpha_carbon(const Atom& atom) {
   return atom.name == "CA" && atom.atomic_number == 6;

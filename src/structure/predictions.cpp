@@ -9,7 +9,7 @@
 #include "structure/trace.hpp"
 
 namespace sixdock {
-namespace fitting {
+namespace detail {
 namespace {
 
 // AlphaFold's own bands: under 70 is low, and under 50 should not be interpreted.
@@ -57,10 +57,10 @@ double mean_about(const Trace& trace, const std::vector<double>& values, std::si
 }  // namespace
 
 ContactLists contacts_of(const Trace& trace) {
-  const PointGrid grid(trace.places, 10);
+  const NeighbourSearch search(trace.places, 10);
   ContactLists all(trace.size());
   for (std::size_t i = 0; i < trace.size(); ++i) {
-    grid.for_each_near(trace.places[i], [&](std::size_t j, const Vec3&) {
+    search.for_each_near(trace.places[i], [&](std::size_t j, const Vec3&) {
       if (j != i) all[i].push_back(j);
     });
   }
@@ -94,11 +94,11 @@ std::vector<bool> badly_predicted(const Structure& model, const Trace& trace,
   return bad;
 }
 
-}  // namespace fitting
+}  // namespace detail
 
 // By way of the error that a pLDDT stands for: Oeffner and others, Acta Cryst. D78:1303 (2022).
 Structure with_plddt_as_b_factors(Structure model, const Log& log) {
-  const double scale = fitting::plddt_scale(model);
+  const double scale = detail::plddt_scale(model);
   if (scale == 0) {
     detail::warn(log, model.source + " holds no pLDDT, so its B-factors stay as they are");
     return model;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "formats/text.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock::detail {
 namespace {
@@ -83,8 +84,7 @@ char amino_acid_letter(const std::string& residue_name) {
 }
 
 bool is_polymer(Residue residue) {
-  const auto is_alpha = [](const Atom& a) { return a.name == "CA" && a.atomic_number == 6; };
-  return is_in_standard_residue(residue.front()) || std::ranges::any_of(residue, is_alpha) ||
+  return is_in_standard_residue(residue.front()) || std::ranges::any_of(residue, is_alpha_carbon) ||
          has_atom(residue, {"C4'", "C4*"}) || has_backbone_bead(residue);
 }
 
@@ -100,6 +100,15 @@ bool is_water(Residue residue) {
 
 bool is_sugar(Residue residue) {
   return has_atom(residue, {"C5"}) && has_atom(residue, {"O5", "O6"}) && has_atom(residue, {"O4"});
+}
+
+Structure dry_heavy_atoms(const Structure& structure) {
+  Structure kept;
+  for (const Residue& residue : residues(structure)) {
+    if (is_water(residue)) continue;
+    std::ranges::remove_copy_if(residue, std::back_inserter(kept.atoms), is_hydrogen);
+  }
+  return kept.atoms.empty() ? structure : kept;
 }
 
 bool has_backbone_bead(Residue residue) {

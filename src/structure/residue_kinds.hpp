@@ -24,6 +24,9 @@ bool is_polymer(Residue residue);
 bool is_water(Residue residue);
 bool is_sugar(Residue residue);
 
+/// Without hydrogens and waters, unless it has nothing else.
+Structure dry_heavy_atoms(const Structure& structure);
+
 /// Whether it is a coarse-grained residue, as Martini and SIRAH name the beads.
 bool has_backbone_bead(Residue residue);
 bool is_side_chain_bead(const Atom& atom);

@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "formats/structure_file.hpp"
 #include "formats/text.hpp"
 #include "structure/atom_index.hpp"
+#include "structure/atoms.hpp"
+#include "structure/neighbours.hpp"
 #include "structure/residue_kinds.hpp"
 
 namespace sixdock::detail {
@@ -49,13 +51,13 @@ struct Contents {
   }
 };
 
-/// The polymer's atoms other than hydrogens, sorted into cubes only if a distance is asked for.
+/// The polymer's heavy atoms. Most structures need only their number, so the search is built late.
 class PolymerAtoms {
  public:
   explicit PolymerAtoms(const Residues& polymer) {
     for (const Residue& residue : polymer) {
       for (const Atom& atom : residue) {
-        if (atom.atomic_number != 1) positions_.push_back(atom.position);
+        if (!is_hydrogen(atom)) positions_.push_back(atom.position);
       }
     }
   }
@@ -64,33 +66,14 @@ class PolymerAtoms {
 
   /// `distance` is at most adrift_distance.
   bool is_near(Residue residue, double distance) {
-    if (cubes_.empty()) {
-      for (const Vec3& position : positions_) cubes_[cube_of(position)].push_back(position);
-    }
-    return std::ranges::any_of(residue,
-                               [&](const Atom& a) { return is_near(a.position, distance); });
+    if (!search_) search_.emplace(positions_, adrift_distance);
+    return std::ranges::any_of(
+        residue, [&](const Atom& atom) { return search_->any_within(distance, atom.position); });
   }
 
  private:
-  using Cube = std::array<int, 3>;
-
-  static Cube cube_of(const Vec3& p) {
-    const auto index = [](double x) { return static_cast<int>(std::floor(x / adrift_distance)); };
-    return {index(p.x), index(p.y), index(p.z)};
-  }
-
-  bool is_near(const Vec3& point, double distance) const {
-    const auto is_close = [&](const Vec3& other) { return length(other - point) <= distance; };
-    const auto [x, y, z] = cube_of(point);
-    for (int i = 0; i < 27; ++i) {
-      const auto found = cubes_.find({x + i % 3 - 1, y + i / 3 % 3 - 1, z + i / 9 - 1});
-      if (found != cubes_.end() && std::ranges::any_of(found->second, is_close)) return true;
-    }
-    return false;
-  }
-
   std::vector<Vec3> positions_;
-  std::map<Cube, std::vector<Vec3>> cubes_;
+  std::optional<NeighbourSearch> search_;
 };
 
 /// What fills a box is mostly adrift, and what an experiment has seen hardly ever is.

@@ -6,11 +6,11 @@
 
 #include "sixdock/detail/residues.hpp"
 
-namespace sixdock::fitting {
+namespace sixdock::detail {
 
 /// The model must outlive it.
 struct Trace {
-  std::vector<detail::Residue> residues;  ///< All of the model's.
+  std::vector<Residue> residues;  ///< All of the model's.
   // These have an entry for each amino acid and nucleotide.
   std::vector<std::size_t> indices;  ///< Into `residues`.
   std::vector<const Atom*> atoms;    ///< The one that the backbone passes through.
@@ -18,7 +18,7 @@ struct Trace {
 
   explicit Trace(const Structure& model) : residues(detail::residues(model)) {
     for (std::size_t i = 0; i < residues.size(); ++i) {
-      const Atom* const atom = detail::trace_atom(residues[i]);
+      const Atom* const atom = trace_atom(residues[i]);
       if (atom == nullptr) continue;
       indices.push_back(i);
       atoms.push_back(atom);
@@ -41,4 +41,4 @@ ContactLists contacts_of(const Trace& trace);
 std::vector<bool> badly_predicted(const Structure& model, const Trace& trace,
                                   const ContactLists& contacts);
 
-}  // namespace sixdock::fitting
+}  // namespace sixdock::detail

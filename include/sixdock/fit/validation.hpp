@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sixdock/clash.hpp"
 #include "sixdock/fit/domains.hpp"
 #include "sixdock/fit/prepared_map.hpp"
 #include "sixdock/result_files.hpp"
@@ -18,19 +19,6 @@ struct ResidueFit {
   std::string name;
   Vec3 position;  ///< Of the atom that the backbone passes through.
   double cc = 0;  ///< Of the unfiltered densities round the residue.
-};
-
-/// The pairs of heavy atoms of two subunits that are too close for any bond but a covalent one.
-struct Clash {
-  static constexpr double distance = 2.2;  ///< Å
-
-  std::size_t first = 0;
-  std::size_t second = 0;
-  int pairs = 0;
-  int backbone_pairs = 0;  ///< Of those. Side chains can give way, but these can't.
-
-  /// More than one pair of residues can account for.
-  bool interpenetrates() const { return backbone_pairs > 8; }
 };
 
 struct FscShell {

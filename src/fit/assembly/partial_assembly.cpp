@@ -66,8 +66,7 @@ std::shared_ptr<const ExcludedVolume> PartialAssembly::volume() const {
 }
 
 bool PartialAssembly::has_room_for(std::size_t model, const Pose& pose, double leeway) const {
-  return is_empty() ||
-         volume()->share_of(task_->models[model].shape, pose).value <= leeway * most_clash;
+  return is_empty() || !volume()->clashes(task_->models[model].shape, pose, leeway);
 }
 
 PoseConstraints PartialAssembly::constraints_on(std::size_t model) const {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "rigid/pose.hpp"
+#include "fit/pose.hpp"
 #include "sixdock/fit/symmetry.hpp"
 #include "sixdock/rotation_set.hpp"
 

@@ -11,18 +11,14 @@
 
 namespace sixdock::docking {
 
-using fitting::Float4;
-
-inline Float4 packed(const Vec3& v) {
-  return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
-}
+using namespace rigid;
 
 /// Reads a grid at the points nearest to those of a posed ligand. Places outside the grid read its
 /// nearest edge.
 template <class T>
 class NearestReader {
  public:
-  NearestReader(const Grid<T>& grid, const Lattice& lattice, const fitting::Pose& pose)
+  NearestReader(const Grid<T>& grid, const Lattice& lattice, const Pose& pose)
       : grid_(grid), last_(packed(to_vec3(grid.shape) - Vec3{1, 1, 1})) {
     for (int a = 0; a < 3; ++a) columns_[a] = packed(transpose(pose.rotation)[a] / lattice.spacing);
     // Half a step on, so that cutting off rounds.
@@ -63,8 +59,7 @@ class Beads {
   /// Those that the pose puts within about `range` Å of the receptor, and some more. `clearance`
   /// has each place's distance from the receptor.
   /// The result has a fourth part of 1, and lasts until this thread's next call.
-  std::span<const Float4> near(const Map& clearance, const fitting::Pose& pose,
-                               double range) const {
+  std::span<const Float4> near(const Map& clearance, const Pose& pose, double range) const {
     thread_local std::vector<const Group*> near_groups;
     thread_local std::vector<Float4> found;
     near_groups.resize(std::max(near_groups.size(), groups_.size()));

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "fit/score.hpp"
+#include "rigid/posed_reader.hpp"
 #include "sixdock/detail/boxes.hpp"
 #include "sixdock/detail/spheres.hpp"
 #include "sixdock/resources.hpp"
@@ -12,8 +12,6 @@
 
 namespace sixdock::docking {
 namespace {
-
-using namespace detail;
 
 /// A pair of atoms scores a wide bump less a narrow one. Lengths are in Å.
 struct Potential {
@@ -34,16 +32,6 @@ constexpr std::array<Potential, 3> potentials{{{9.5, 5.2, 2, 2, 3, 8, 2, 300},
                                                {8, 4.2, 2, 1.3, 2, 3, 3, 1500},
                                                {6, 3.4, 2.5, 1, 1, 1, 8, 10000}}};
 constexpr double protein_atoms_per_cubic_angstrom = 0.058;
-
-Structure without_hydrogens_and_waters(const Structure& molecule) {
-  Structure kept;
-  for (const Residue& residue : residues(molecule)) {
-    if (is_water(residue)) continue;
-    std::ranges::copy_if(residue, std::back_inserter(kept.atoms),
-                         [](const Atom& atom) { return atom.atomic_number != 1; });
-  }
-  return kept.atoms.empty() ? molecule : kept;
-}
 
 Mat3 axes_of(const Structure& molecule) {
   const Vec3 middle = centre(molecule);
@@ -95,7 +83,7 @@ Map map_round(const Structure& molecule, double rim, double spacing) {
           {low - rims, spacing}};
 }
 
-Field field_of(const Structure& receptor, const Potential& potential, double spacing) {
+InterpolatedMap field_of(const Structure& receptor, const Potential& potential, double spacing) {
   const double wide = potential.attraction_range;
   const double narrow = potential.repulsion_range;
   const std::vector<Vec3> sources = centres_of_runs(receptor, potential.atoms_per_source);
@@ -127,7 +115,7 @@ Field field_of(const Structure& receptor, const Potential& potential, double spa
       }
     });
   }
-  return Field(map);
+  return InterpolatedMap(map);
 }
 
 Map clearance_of(const Structure& receptor, double spacing) {
@@ -151,8 +139,8 @@ Map clearance_of(const Structure& receptor, double spacing) {
 }
 
 Beads beads_of(const Structure& ligand, const Vec3& middle, const Potential& potential) {
-  const std::vector<Vec3> all = fitting::subsample(
-      centres_of_runs(ligand, potential.atoms_per_bead, middle), potential.most_beads);
+  const std::vector<Vec3> all =
+      subsample(centres_of_runs(ligand, potential.atoms_per_bead, middle), potential.most_beads);
   Beads beads;
   for (std::size_t i = 0; i < all.size(); i += potential.beads_per_group) {
     beads.add_group(std::span(all).subspan(i, std::min(potential.beads_per_group, all.size() - i)));
@@ -179,11 +167,11 @@ Beads filling_of(const Structure& ligand, const Vec3& middle, const Mat3& axes, 
 }  // namespace
 
 Packing::Packing(const Structure& receptor, const Structure& ligand, double interaction_radius)
-    : ligand_(without_hydrogens_and_waters(ligand)),
+    : ligand_(dry_heavy_atoms(ligand)),
       shape_(ligand_),
       own_axes_(axes_of(ligand_)),
       interaction_radius_(interaction_radius) {
-  const Structure fixed = without_hydrogens_and_waters(receptor);
+  const Structure fixed = dry_heavy_atoms(receptor);
   const double spacing = coarsening(fixed);
   for (const Detail detail : {coarse, medium, fine}) {
     const Potential& potential = potentials[detail];
@@ -215,7 +203,7 @@ ValueAndGradient Packing::score(const Pose& pose, Detail detail) const {
   ValueAndGradient sum;
   if (near.empty()) return sum;
   const double share = static_cast<double>(near.size()) / static_cast<double>(beads.size());
-  sum.add(field.mean_over(near, pose), share * static_cast<double>(ligand_.atoms.size()));
+  sum.add(mean_over(near, field, pose), share * static_cast<double>(ligand_.atoms.size()));
   return sum;
 }
 

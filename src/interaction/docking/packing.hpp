@@ -5,14 +5,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "fit/rigid_body.hpp"
 #include "interaction/docking/beads.hpp"
-#include "rigid/field.hpp"
+#include "rigid/shape.hpp"
 
 namespace sixdock::docking {
-
-using fitting::Pose;
-using fitting::ValueAndGradient;
 
 /// A blurred score leads to a site from far away, and a sharp one tells the right site from others.
 enum Detail : std::uint8_t { coarse, medium, fine };
@@ -28,7 +24,7 @@ class Packing {
  public:
   Packing(const Structure& receptor, const Structure& ligand, double interaction_radius);
 
-  const fitting::Shape& ligand() const { return shape_; }
+  const Shape& ligand() const { return shape_; }
   /// Turns the ligand to axes that its atoms define, and so undoes how its file has turned it.
   const Mat3& own_axes() const { return own_axes_; }
 
@@ -40,12 +36,12 @@ class Packing {
 
  private:
   struct Level {
-    Field field;
-    Beads beads;  ///< They stand for the ligand's atoms.
+    InterpolatedMap field;  ///< What an atom of the ligand scores at each place.
+    Beads beads;            ///< They stand for the ligand's atoms.
   };
 
   Structure ligand_;
-  fitting::Shape shape_;
+  Shape shape_;
   Mat3 own_axes_;
   std::array<Level, 3> levels_;
   Map clearance_;  ///< Each place's distance from the receptor, to about 2 Å.

@@ -1,24 +1,21 @@
 #include "interaction/docking/pose_search.hpp"
 
 #include <algorithm>
-#include <map>
 
-#include "fit/refine.hpp"
-#include "rigid/bfgs.hpp"
+#include "rigid/climb.hpp"
+#include "rigid/merging.hpp"
 #include "sixdock/detail/parallel.hpp"
 #include "sixdock/interruption.hpp"
 
 namespace sixdock::docking {
 namespace {
 
-using fitting::ScoredPose;
-
 /// A missed link costs about a fifth of what a small interface scores at that detail. So links lead
 /// the search, but a false one cannot buy a badly packed pose a high rank.
 constexpr std::array<Pull, 3> pulls{{{8, 8}, {3, 5}, {2, 3}}};
-constexpr std::array<fitting::bfgs::StepLimits, 3> step_limits{{{6, 0.7}, {2, 0.3}, {1, 0.04}}};
+constexpr std::array<bfgs::StepLimits, 3> step_limits{{{6, 0.7}, {2, 0.3}, {1, 0.04}}};
 constexpr Pull long_pull{100, 15};
-constexpr fitting::bfgs::StepLimits long_steps{15, 1};
+constexpr bfgs::StepLimits long_steps{15, 1};
 
 /// Two rigid models never fit as the real molecules do, and the larger their interface, the more
 /// side chains are in the way. So this share of the contact is allowed as further clash.
@@ -46,7 +43,7 @@ Mat3 random_rotation(std::mt19937_64& random) {
 /// Moved by up to `shift` Å, and turned by up to `turn` radians.
 Pose shaken(const Pose& pose, double shift, double turn, std::mt19937_64& random) {
   const Vec3 step = in_unit_ball(random) * shift;
-  return fitting::stepped(pose, step, in_unit_ball(random) * turn);
+  return stepped(pose, step, in_unit_ball(random) * turn);
 }
 
 }  // namespace
@@ -73,18 +70,18 @@ std::vector<RefinedComplex> PoseSearch::explore(const Members& members,
   // Many links fix the pose by themselves, and a few only draw the ligand into the receptor.
   poses = refined(std::move(poses), members, coarse, count / 3);
   for (int round = 0; round < rounds; ++round) {
-    poses = best(std::move(poses), count / 4);
+    poses = best(poses, count / 4);
     Poses more(count / 4);
     for (std::size_t i = 0; i < more.size(); ++i) {
       more[i].pose = shaken(poses[i / 4 % poses.size()].pose, shake_shift, shake_turn, random);
     }
     std::ranges::copy(refined(std::move(more), members, coarse), std::back_inserter(poses));
   }
-  poses = refined(best(std::move(poses), count / 5), members, medium);
-  poses = refined(best(std::move(poses), 20 + count / 40), members, fine);
+  poses = refined(best(poses, count / 5), members, medium);
+  poses = refined(best(poses, 20 + count / 40), members, fine);
 
   std::vector<Trial> trials;
-  for (const ScoredPose& one : best(std::move(poses), 20)) {
+  for (const ScoredPose& one : best(poses, 20)) {
     const Motion pose = packing_.ligand().motion(one.pose);
     trials.push_back({pose, met_by(pose, members, 0)});
     Members more = met_by(pose, members, near_miss);
@@ -126,12 +123,13 @@ std::vector<Motion> PoseSearch::wander(const Members& members,
 }
 
 std::vector<Site> PoseSearch::sites(std::vector<RefinedComplex> complexes) const {
-  std::ranges::stable_sort(complexes, std::greater{}, &RefinedComplex::score);
+  Poses poses;
+  for (const RefinedComplex& one : complexes) {
+    poses.push_back({packing_.ligand().pose(one.pose), one.score});
+  }
   std::vector<Site> found;
-  for (RefinedComplex& one : complexes) {
-    const auto near = std::ranges::find_if(
-        found, [&](const Site& site) { return rmsd(site.best.pose, one.pose) <= site_radius; });
-    ++(near != found.end() ? *near : found.emplace_back(Site{std::move(one)})).complexes;
+  for (const auto& [first, size] : grouped(poses, within_rmsd(packing_.ligand(), site_radius))) {
+    found.push_back({std::move(complexes[first]), size});
   }
   return found;
 }
@@ -184,7 +182,7 @@ std::size_t PoseSearch::placements(double effort) const {
 Pose PoseSearch::random_placement(const Members& members, std::mt19937_64& random) const {
   const Restraint& restraint = problem_.restraints[members[random() % members.size()]];
   const AtomPair& pair = restraint.pairs[random() % restraint.pairs.size()];
-  const Mat3 rotation = fitting::product(random_rotation(random), packing_.own_axes());
+  const Mat3 rotation = product(random_rotation(random), packing_.own_axes());
   const double reach = std::min(restraint.max_distance, 50.0);  // Farther, nothing would touch.
   const Vec3 end = pair.receptor + in_unit_ball(random) * reach;
   return {rotation, end - rotation * (pair.ligand - packing_.ligand().centre())};
@@ -211,19 +209,14 @@ Springs PoseSearch::springs_near(const Pose& pose, const Members& members,
 ScoredPose PoseSearch::maximise(const Pose& start, const Springs& springs, const Pull& pull,
                                 std::optional<Detail> detail) const {
   constexpr double scale = 0.1;  // The optimiser's first step suits values of about 1.
-  const double radius = packing_.ligand().radius();
-  const auto evaluate = [&](const Pose& pose) -> fitting::bfgs::Evaluation {
+  const auto score = [&](const Pose& pose) {
     ValueAndGradient sum;
     if (detail) sum.add(packing_.score(pose, *detail), scale);
     sum.add(springs.energy(pose, pull), -scale);
-    const Vec3 turn = sum.torque / radius;
-    return {sum.value, {sum.force.x, sum.force.y, sum.force.z, turn.x, turn.y, turn.z}};
-  };
-  const auto move = [&](const Pose& pose, const fitting::bfgs::Vector& by) {
-    return fitting::stepped(pose, {by[0], by[1], by[2]}, Vec3{by[3], by[4], by[5]} / radius);
+    return sum;
   };
   const auto [pose, value] =
-      fitting::bfgs::maximise(start, evaluate, move, detail ? step_limits[*detail] : long_steps);
+      climb(start, score, packing_.ligand().radius(), detail ? step_limits[*detail] : long_steps);
   return {pose, value / scale};
 }
 
@@ -241,24 +234,8 @@ PoseSearch::Poses PoseSearch::refined(Poses poses, const Members& members, Detai
 }
 
 /// Of poses within `near_miss` of each other, only the better is kept.
-PoseSearch::Poses PoseSearch::best(Poses poses, std::size_t most) const {
-  std::ranges::stable_sort(poses, std::greater{}, &ScoredPose::score);
-  Poses kept;
-  std::multimap<double, const Pose*> by_x;  // Of thousands, few have their centres that near.
-  for (auto next = poses.begin(); next != poses.end() && kept.size() < most; ++next) {
-    const Pose& pose = next->pose;
-    const auto repeats = [&](const auto& other) {
-      return length(other.second->shift - pose.shift) <= near_miss &&
-             packing_.ligand().rmsd(pose, *other.second) <= near_miss;
-    };
-    if (std::any_of(by_x.lower_bound(pose.shift.x - near_miss),
-                    by_x.upper_bound(pose.shift.x + near_miss), repeats)) {
-      continue;
-    }
-    by_x.emplace(pose.shift.x, &pose);
-    kept.push_back(*next);
-  }
-  return kept;
+PoseSearch::Poses PoseSearch::best(const Poses& poses, std::size_t most) const {
+  return merged(poses, within_rmsd(packing_.ligand(), near_miss), most);
 }
 
 // The springs do not let go here, and are stiffened until they hold or the molecules clash.

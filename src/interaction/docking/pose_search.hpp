@@ -61,7 +61,7 @@ class PoseSearch {
   double rmsd(const Motion& a, const Motion& b) const;
 
  private:
-  using Poses = std::vector<fitting::ScoredPose>;
+  using Poses = std::vector<ScoredPose>;
   struct Trial {
     Motion start;
     Members members;
@@ -75,10 +75,10 @@ class PoseSearch {
   Pose likely_placement(const Members& members, std::mt19937_64& random) const;
   Springs springs_near(const Pose& pose, const Members& members,
                        std::size_t most_tried = 200) const;
-  fitting::ScoredPose maximise(const Pose& start, const Springs& springs, const Pull& pull,
-                               std::optional<Detail> detail) const;
+  ScoredPose maximise(const Pose& start, const Springs& springs, const Pull& pull,
+                      std::optional<Detail> detail) const;
   Poses refined(Poses poses, const Members& members, Detail detail, std::size_t pulled = 0) const;
-  Poses best(Poses poses, std::size_t most) const;
+  Poses best(const Poses& poses, std::size_t most) const;
   std::optional<RefinedComplex> held(const Trial& trial) const;
   std::vector<RefinedComplex> held(const std::vector<Trial>& trials) const;
 

@@ -14,6 +14,7 @@ namespace sixdock {
 namespace detail {
 namespace {
 
+using rigid::RmsdSpace;
 using Point = RmsdSpace::Point;
 constexpr int dimensions = RmsdSpace::dimensions;
 
@@ -201,7 +202,7 @@ Clustering cluster_complexes(const ComplexList& list, const Structure& ligand,
   require_positive(options.rmsd.value_or(1), "--cluster-rmsd");
   require_positive(options.target, "--cluster-target");
   if (list.complexes.empty()) return {options.rmsd.value_or(options.target)};
-  const RmsdSpace space(ligand);
+  const auto space = rigid::RmsdSpace::of_backbone(ligand);
   std::vector<Point> points;
   for (const ListedComplex& complex : list.complexes) points.push_back(space(list.motion(complex)));
   PoseTree tree(points);

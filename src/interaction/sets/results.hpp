@@ -57,7 +57,7 @@ inline std::size_t atoms_in_contact(const InteractionProblem& problem, const Mot
 /// complexes barely touch, so it is the most central of the few poses with the most contact.
 inline std::size_t representative_pose(const InteractionProblem& problem,
                                        const std::vector<Motion>& poses,
-                                       const std::vector<RmsdSpace::Point>& points) {
+                                       const std::vector<rigid::RmsdSpace::Point>& points) {
   constexpr std::size_t few = 5;
   std::vector<std::pair<std::size_t, std::size_t>> packed;  // Contact, and index.
   for (std::size_t i = 0; i < poses.size(); ++i) {
@@ -68,7 +68,8 @@ inline std::size_t representative_pose(const InteractionProblem& problem,
   const auto remoteness = [&](const auto& one) {
     double sum = 0;
     for (const auto& other : packed) {
-      sum += std::sqrt(RmsdSpace::squared_distance(points[one.second], points[other.second]));
+      sum +=
+          std::sqrt(rigid::RmsdSpace::squared_distance(points[one.second], points[other.second]));
     }
     return sum;
   };
@@ -77,13 +78,14 @@ inline std::size_t representative_pose(const InteractionProblem& problem,
 
 /// Fills in a set that has its members and count, from a sample of its complexes. The tally, if it
 /// has one, knows the least misses on the grid. The pose is picked from the sample unless given.
-inline CompatibleSet compatible_set(const InteractionProblem& problem, const RmsdSpace& space,
-                                    CompatibleSet set, const std::vector<Motion>& sample,
-                                    const SetTally* tally, const std::optional<Motion>& pose = {}) {
-  std::vector<RmsdSpace::Point> points(sample.size());
+inline CompatibleSet compatible_set(const InteractionProblem& problem,
+                                    const rigid::RmsdSpace& space, CompatibleSet set,
+                                    const std::vector<Motion>& sample, const SetTally* tally,
+                                    const std::optional<Motion>& pose = {}) {
+  std::vector<rigid::RmsdSpace::Point> points(sample.size());
   std::ranges::transform(sample, points.begin(), space);
   set.pose = pose ? *pose : sample[representative_pose(problem, sample, points)];
-  set.spread = std::sqrt(RmsdSpace::mean_squared_distance(points, space(set.pose)));
+  set.spread = std::sqrt(rigid::RmsdSpace::mean_squared_distance(points, space(set.pose)));
   set.least_miss = set.median_miss = std::vector<double>(problem.restraints.size());
   for (int i = 0; i < std::ssize(problem.restraints); ++i) {
     if (holds(set, i)) continue;
@@ -98,7 +100,7 @@ inline CompatibleSet compatible_set(const InteractionProblem& problem, const Rms
 /// Adds the grid's largest sets, up to a hundred, unless they are part of one that is there. A
 /// restraint that is in none of those gets the largest set that holds it.
 inline void add_largest_sets(std::vector<CompatibleSet>& sets, const InteractionProblem& problem,
-                             const RmsdSpace& space, std::span<const SetTally> tallies) {
+                             const rigid::RmsdSpace& space, std::span<const SetTally> tallies) {
   constexpr std::size_t most = 100;
   std::vector<const SetTally*> maximal;
   for (const SetTally& tally : tallies) {

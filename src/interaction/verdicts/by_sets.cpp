@@ -101,7 +101,7 @@ std::vector<CompatibleSet> all_sets(const InteractionProblem& problem, const Kep
                                     const std::vector<DockedPose>& docked) {
   constexpr std::size_t full_sample = 128;
   const Candidates& candidates = search.candidates();
-  const detail::RmsdSpace space(problem.analyses->ligand);
+  const auto space = rigid::RmsdSpace::of_backbone(problem.analyses->ligand);
   const auto set_of = [&](const Members& members, const std::vector<Motion>& sample,
                           std::optional<Motion> pose) {
     if (const auto best = outstanding_complex(search, members); best && !pose) pose = best->pose;

@@ -135,7 +135,7 @@ std::vector<Motion> Candidates::poses_meeting(const Members& members, std::size_
   }
   std::vector<Motion> poses;
   for (const RefinedComplex& one : refined_meeting(members)) poses.push_back(one.pose);
-  std::ranges::copy(fitting::subsample(on_grid, most), std::back_inserter(poses));
+  std::ranges::copy(rigid::subsample(on_grid, most), std::back_inserter(poses));
   if (poses.empty()) throw Error("the partial result is damaged: a set has no complexes");
   return poses;
 }

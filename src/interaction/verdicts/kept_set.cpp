@@ -70,7 +70,7 @@ void KeptSet::explore_kept() {
     if (starts.size() == most_drawn_in) break;
     if (!std::ranges::includes(site.best.members, kept_.members)) starts.push_back(site.best.pose);
   }
-  std::ranges::copy(fitting::subsample(sample_, most_drawn_in / 2), std::back_inserter(starts));
+  std::ranges::copy(rigid::subsample(sample_, most_drawn_in / 2), std::back_inserter(starts));
   candidates_.add(search_.hold(kept_.members, starts));
 }
 

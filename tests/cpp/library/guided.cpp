@@ -6,7 +6,7 @@
 #include "interaction/guided/overlap.hpp"
 #include "interaction/guided/scan.hpp"
 #include "molecules.hpp"
-#include "rigid/field.hpp"
+#include "rigid/posed_reader.hpp"
 #include "sixdock/scan.hpp"
 
 using namespace sixdock;
@@ -69,14 +69,14 @@ TEST_CASE("the docking's field reads alike with and without AVX2") {
   Random random(8);
   Map map{Grid<float>({9, 12, 7}), {{-3, 2, 1}, 1.3}};
   for (float& value : map.grid.values) value = static_cast<float>(random.between(-1, 1));
-  std::vector<fitting::Float4> offsets;
+  std::vector<rigid::Float4> offsets;
   for (int count = 1; count < 50; ++count) {
     const Vec3 v = random.within({12, 12, 12});  // Some are outside.
-    offsets.push_back(fitting::Float4{static_cast<float>(v.x), static_cast<float>(v.y),
-                                      static_cast<float>(v.z), 1});
-    const fitting::Pose pose{random.rotation(), {2, 9, 5}};
-    const auto fast = docking::Field(map).mean_over(offsets, pose);
-    const auto plain = docking::Field(map, false).mean_over(offsets, pose);
+    offsets.push_back(rigid::Float4{static_cast<float>(v.x), static_cast<float>(v.y),
+                                    static_cast<float>(v.z), 1});
+    const rigid::Pose pose{random.rotation(), {2, 9, 5}};
+    const auto fast = rigid::mean_over(offsets, rigid::InterpolatedMap(map), pose);
+    const auto plain = rigid::mean_over(offsets, rigid::InterpolatedMap(map), pose, false);
     CHECK(fast.value == plain.value);
     CHECK(fast.force == plain.force);
     CHECK(fast.torque == plain.torque);

@@ -1,13 +1,10 @@
-#include "rigid/field.hpp"
-
-#include "fit/score.hpp"
-#include "interaction/docking/beads.hpp"
+#include "rigid/posed_reader.hpp"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
 #endif
 
-namespace sixdock::docking {
+namespace sixdock::rigid {
 namespace {
 
 #if defined(__x86_64__)
@@ -73,19 +70,19 @@ struct Stencils {
       _mm256_hadd_ps(mixed(z.value, slabs_dy) * x.value, mixed(z.slope, slabs) * x.value));
 }
 
-[[gnu::target("avx2")]] fitting::ValueAndGradient mean_with_avx2(const Map& map,
-                                                                 std::span<const Float4> offsets,
-                                                                 const fitting::Pose& pose) {
-  const auto& [origin, spacing] = map.lattice;
+[[gnu::target("avx2")]] ValueAndGradient mean_with_avx2(const InterpolatedMap& map,
+                                                        std::span<const Float4> offsets,
+                                                        const Pose& pose) {
+  const auto& [origin, spacing] = map.lattice();
   const Mat3 columns = transpose(pose.rotation);
   const __m256 along_x = twice(packed(columns.x / spacing));
   const __m256 along_y = twice(packed(columns.y / spacing));
   const __m256 along_z = twice(packed(columns.z / spacing));
-  const __m256 centre = twice(packed((pose.shift - origin) / spacing) + Float4{0, 0, 0, 1});
+  const __m256 centre = twice(homogeneous((pose.shift - origin) / spacing));
   const __m256 ones = twice(Float4{1, 1, 1, 1});  // A place in the margin, which reads as 0.
-  const __m256 ends = twice(packed(to_vec3(map.grid.shape) - Vec3{2, 2, 2}) + Float4{0, 0, 0, 2});
+  const __m256 ends = twice(packed(to_vec3(map.grid().shape) - Vec3{2, 2, 2}) + Float4{0, 0, 0, 2});
   double sum = 0;
-  std::array<Float4, 3> sums{};
+  GradientSums sums{};
   for (std::size_t i = 0; i < offsets.size(); i += 2) {
     const std::size_t count = std::min<std::size_t>(offsets.size() - i, 2);
     const __m256 two = _mm256_set_m128(offsets[i + count - 1], offsets[i]);
@@ -95,7 +92,7 @@ struct Stencils {
                                   _mm256_cmp_ps(places, ends, _CMP_LT_OQ));
     inside = _mm256_and_ps(_mm256_and_ps(spread<0>(inside), spread<1>(inside)), spread<2>(inside));
     places = _mm256_blendv_ps(ones, places, inside);
-    __m256 samples = samples_at(map.grid, places);
+    __m256 samples = samples_at(map.grid(), places);
     if (count == 1) samples = _mm256_insertf128_ps(samples, _mm_setzero_ps(), 1);
     sum += samples[0];
     sum += samples[4];
@@ -107,14 +104,7 @@ struct Stencils {
     add(sums[2], spread<3>(samples) * two);
   }
   const auto count = static_cast<double>(offsets.size());
-  fitting::ValueAndGradient mean{sum / count};
-  for (int a = 0; a < 3; ++a) {
-    const Vec3 along = identity_matrix[a] * (1 / count / spacing);
-    mean.force = mean.force + along * sums[a][3];
-    mean.torque =
-        mean.torque + cross(pose.rotation * Vec3{sums[a][0], sums[a][1], sums[a][2]}, along);
-  }
-  return mean;
+  return with_gradient(sum / count, sums, pose.rotation, 1 / count / spacing);
 }
 
 // NOLINTEND(portability-simd-intrinsics)
@@ -122,25 +112,20 @@ struct Stencils {
 
 }  // namespace
 
-Field::Field(const Map& map, [[maybe_unused]] bool may_use_avx2) {
+ValueAndGradient mean_over(std::span<const Float4> offsets, const InterpolatedMap& map,
+                           const Pose& pose, [[maybe_unused]] bool may_use_avx2) {
 #if defined(__x86_64__)
-  if (may_use_avx2 && __builtin_cpu_supports("avx2")) {
-    padded_ = fitting::padded(map, 4);
-    return;
+  if (may_use_avx2 && __builtin_cpu_supports("avx2")) return mean_with_avx2(map, offsets, pose);
+#endif
+  PosedReader reader(map, pose);
+  double sum = 0;
+  for (const Float4& offset : offsets) {
+    const MapSample sample = reader.at(offset);
+    sum += sample.value;
+    reader.add_gradient(offset, sample, 1);
   }
-#endif
-  plain_ = fitting::InterpolatedMap(map);
+  const auto count = static_cast<double>(offsets.size());
+  return reader.total(sum / count, 1 / count);
 }
 
-fitting::ValueAndGradient Field::mean_over(std::span<const Float4> offsets,
-                                           const fitting::Pose& pose) const {
-#if defined(__x86_64__)
-  if (!padded_.grid.values.empty()) return mean_with_avx2(padded_, offsets, pose);
-#endif
-  std::vector<Vec3> points;
-  points.reserve(offsets.size());
-  for (const Float4& offset : offsets) points.push_back({offset[0], offset[1], offset[2]});
-  return fitting::mean_over(points, plain_, pose);
-}
-
-}  // namespace sixdock::docking
+}  // namespace sixdock::rigid
