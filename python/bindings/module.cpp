@@ -9,6 +9,7 @@
 #include "bindings.hpp"
 #include "sixdock/delimiter.hpp"
 #include "sixdock/fit/links.hpp"
+#include "sixdock/gzip.hpp"
 #include "sixdock/interruption.hpp"
 #include "sixdock/map.hpp"
 #include "sixdock/plddt.hpp"
@@ -107,6 +108,10 @@ void bind_inputs(py::module_& module) {
             return FileContent(std::move(name), next, size);
           },
           "name"_a, "next_piece"_a, "size"_a, py::keep_alive<0, 2>());
+  module.def(
+      "unpacked",
+      [](const FileContent& file, std::size_t most) { return py::bytes(unpacked(file, most)); },
+      "file"_a, "most"_a);
   module.def("write_structure", &write_structure, "path"_a, "structure"_a, WithoutGil());
   module.def("fits_pdb_format", &fits_pdb_format, "structure"_a);
   py::class_<StructureFileOptions>(module, "StructureFileOptions")

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "sixdock/error.hpp"
+#include "sixdock/gzip.hpp"
 
 namespace sixdock::detail {
 namespace {
@@ -145,3 +146,13 @@ std::string checksum(const std::filesystem::path& path) {
 }
 
 }  // namespace sixdock::detail
+
+std::string sixdock::unpacked(const FileContent& file, std::size_t most) {
+  detail::ByteSource source(file);
+  std::string bytes, piece(1 << 20, '\0');
+  while (const auto count =
+             source.read(piece.data(), std::min(piece.size(), most - bytes.size()))) {
+    bytes.append(piece, 0, count);
+  }
+  return bytes;
+}

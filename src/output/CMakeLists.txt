@@ -1,1 +1,1 @@
-target_sources(sixdock_cold PRIVATE file_list.cpp folder_lock.cpp move.cpp result_files.cpp)
+target_sources(sixdock_cold PRIVATE csv.cpp file_list.cpp folder_lock.cpp move.cpp result_files.cpp)

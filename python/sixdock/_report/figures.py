@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from .markup import Html, join, tag
 
 _INK, _LINE = "#1b2533", "#c3cad5"
+_WIDTH, _LEFT, _TOP = 1000, 34, 6  # Of a plot of correlations: its width, and its margins.
 
 
 def histogram(
@@ -88,6 +89,49 @@ def columns(name: str, values: Sequence[tuple[str, float, str]], most: float) ->
         parts.append(_text(x + wide / 2, bottom - height - 4, f"{value:.1f}", size=9))
         parts.append(_upright(x + wide / 2 + 4, bottom + 5, label, "end"))
     return _figure(name, 12 + wide * len(values), bottom + 90, parts)
+
+
+def along_a_chain(name: str, bars: Mapping[int, tuple[float, str]]) -> Html:
+    """For each residue number, a correlation and a colour."""
+    first, count, high = min(bars), max(bars) - min(bars) + 1, 80
+    step = (_WIDTH - _LEFT - 10) / max(count, 40)
+    outlines: dict[str, list[str]] = {}  # One path for each colour keeps the page small.
+    for number, (value, colour) in bars.items():
+        x, tall = _LEFT + (number - first) * step, max(value, 0.03) * high
+        outline = f"M{x:.1f} {_TOP + high}v-{tall:.1f}h{step:.2f}v{tall:.1f}z"
+        outlines.setdefault(colour, []).append(outline)
+    tick = _round_step(max(count / 14, 10))
+    ticks = range(first + -first % tick, first + count, tick)
+    marks = [(_LEFT + (number - first + 0.5) * step, str(number)) for number in ticks]
+    parts = [tag("path", d="".join(own), fill=colour) for colour, own in outlines.items()]
+    return _correlations(name, high, marks, parts)
+
+
+def fsc_curve(name: str, shells: Sequence[Sequence[float]], resolution: float) -> Html:
+    """Each shell is a resolution and a correlation. The map's resolution is a dashed line."""
+    high, finest = 150, shells[-1][0]
+
+    def x_of(shell: float) -> float:
+        return _LEFT + (_WIDTH - _LEFT - 24) * finest / shell
+
+    points = " ".join(f"{x_of(at):.1f},{_TOP + high * (1 - max(c, 0)):.1f}" for at, c in shells)
+    parts = [
+        tag("polyline", points=points, fill="none", stroke="#17a398", **{"stroke-width": "2.5"})
+    ]
+    if resolution >= finest:
+        parts.append(_line(x_of(resolution), _TOP, x_of(resolution), _TOP + high, _INK, "4 3"))
+    round_numbers = (1.5, 2, 2.5, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100)
+    marks = [(x_of(at), f"{at:g} Å") for at in round_numbers if finest <= at <= 8 * finest]
+    return _correlations(name, high, marks, parts)
+
+
+def _correlations(name: str, high: int, marks: list[tuple[float, str]], parts: list[Html]) -> Html:
+    """From 0 to 1 upwards. `marks` are places along the bottom, with their labels."""
+    scale = [_text(x, _TOP + high + 16, label) for x, label in marks]
+    for value in (0, 0.5, 1):
+        y = _TOP + high * (1 - value)
+        scale += [_line(_LEFT, y, _WIDTH, y), _text(_LEFT - 6, y + 4, f"{value:g}", "end")]
+    return _figure(name, _WIDTH, _TOP + high + 22, scale + parts)
 
 
 class Edge(NamedTuple):

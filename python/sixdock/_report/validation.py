@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from .figures import along_a_chain, fsc_curve
 from .markup import Html, bar, chip, counted, listed, section, table, tag
 from .record import Facts
 
@@ -12,7 +13,6 @@ LEGEND = [
     *((f"from {bound / 100:g}", colour) for bound, colour in SHADES[1:]),
 ]
 _CHIPS = {"fits": "kept", "out": "rejected", "no place": "undecided"}
-_WIDTH, _LEFT = 1000, 34  # Of a plot, and of its scale.
 _MOST_PLOTS = 40
 
 
@@ -70,65 +70,21 @@ def _along_the_sequence(found: Facts) -> Html:
             own = [one for one in stretches if one["chain"] == chain]
             scores = {n: cc for one in own for n, cc in zip(one["numbers"], one["cc"], strict=True)}
             title = f"{name}, chain {chain}" if chain else name
-            plots.append(tag("div", tag("h3", title), _residue_plot(scores)))
+            bars = {n: (cc / 100, SHADES[shade_of(cc)][1]) for n, cc in scores.items()}
+            plots.append(tag("div", tag("h3", title), along_a_chain("residue_correlations", bars)))
     note = (
         "Each residue's correlation with the unfiltered map, in a ball round it. A gap is residues "
         "that the model lacks. residues.csv has the numbers."
     )
-    return section("Fit along the sequence", note, tag("div.scroll", *plots[:_MOST_PLOTS]))
-
-
-def _residue_plot(scores: dict[int, int]) -> Html:
-    first, count = min(scores), max(scores) - min(scores) + 1
-    step = (_WIDTH - _LEFT - 10) / max(count, 40)
-    height, top = 80, 6
-    bars: list[list[str]] = [[] for _ in SHADES]
-    for number, cc in scores.items():
-        tall = max(cc, 3) * height / 100
-        x = _LEFT + (number - first) * step
-        bars[shade_of(cc)].append(f"M{x:.1f} {top + height}v-{tall:.1f}h{step:.2f}v{tall:.1f}z")
-    tick = next(n * 10**p for p in range(1, 12) for n in (1, 2, 5) if count <= 14 * n * 10**p)
-    ticks = range(first + -first % tick, first + count, tick)
-    return _plot(
-        "The correlation of each residue",
-        top,
-        height,
-        [(_LEFT + (number - first + 0.5) * step, str(number)) for number in ticks],
-        *(tag("path", d="".join(own), fill=SHADES[i][1]) for i, own in enumerate(bars) if own),
-    )
+    return section("Fit along the sequence", note, *plots[:_MOST_PLOTS])
 
 
 def _fsc(shells: Sequence[Sequence[float]], resolution: float) -> Html:
-    height, top, finest = 150, 6, shells[-1][0]
-
-    def x_of(shell: float) -> float:
-        return _LEFT + (_WIDTH - _LEFT - 24) * finest / shell
-
-    points = " ".join(f"{x_of(at):.1f},{top + height * (1 - max(c, 0)):.1f}" for at, c in shells)
-    round_numbers = (1.5, 2, 2.5, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100)
-    marks = [(x_of(at), f"{at:g} Å") for at in round_numbers if finest <= at <= 8 * finest]
-    given = [tag("path.given", d=f"M{x_of(resolution):.1f} {top}v{height}")] * (
-        resolution >= finest
-    )
     note = (
         "The Fourier shell correlation of map and model, in a soft mask round the model. For a "
         "model that is right in detail, it falls to 0.5 near the map's resolution, the dashed line."
     )
-    curve = tag("polyline", points=points)
-    return section("Map-model FSC", note, _plot("The FSC", top, height, marks, *given, curve))
-
-
-def _plot(title: str, top: int, height: int, marks: list[tuple[float, str]], *parts: Html) -> Html:
-    """From 0 to 1 upwards. `marks` are places along the bottom, with their labels."""
-    scale = []
-    for value in (0, 0.5, 1):
-        y = top + height * (1 - value)
-        scale.append(tag("path.rule", d=f"M{_LEFT} {y}H{_WIDTH}"))
-        scale.append(tag("text.level", f"{value:g}", x=str(_LEFT - 6), y=str(y + 4)))
-    below = str(top + height + 16)
-    labels = (tag("text", text, x=f"{x:.1f}", y=below) for x, text in marks)
-    box = {"viewBox": f"0 0 {_WIDTH} {top + height + 22}", "role": "img", "aria-label": title}
-    return tag("svg.fit", *scale, *labels, *parts, **box)
+    return section("Map-model FSC", note, fsc_curve("map_model_FSC", shells, resolution))
 
 
 def _domains(found: Facts, cc: str) -> Html:
