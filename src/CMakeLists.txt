@@ -1,4 +1,4 @@
-target_sources(sixdock_cold PRIVATE backends.cpp resources.cpp)
+target_sources(sixdock_cold PRIVATE backends.cpp resources.cpp work.cpp)
 target_link_libraries(sixdock PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(cpu)

@@ -32,3 +32,4 @@
 #include "sixdock/scan.hpp"
 #include "sixdock/structure.hpp"
 #include "sixdock/version.hpp"
+#include "sixdock/work.hpp"

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 _Progress: TypeAlias = Callable[[int, int], object]  # Rotations done, and their number.
 _Log: TypeAlias = Callable[[bool, str], object]  # Whether it is a warning, and the line.
+_Outcome: TypeAlias = tuple[bytes, bytes, bytes, bool]  # The fields of a WorkOutcome.
+_Store: TypeAlias = Callable[[Work], Sequence[_Outcome]] | None
 _Partial = TypeVar("_Partial")
 
 version: str
@@ -597,6 +599,21 @@ def score_in_place(
     map: PreparedMap, model: Structure, options: SearchOptions, log: _Log
 ) -> Solution: ...
 
+class Work:
+    @property
+    def count(self) -> int: ...
+    @property
+    def at_once(self) -> int: ...
+    @property
+    def is_last(self) -> bool: ...
+    def run(
+        self,
+        units: Sequence[int],
+        recall: Callable[[bytes], bytes | None],
+        collect: Callable[[int, _Outcome], object],
+    ) -> None: ...
+    def done(self, unit: int, outcome: _Outcome) -> None: ...
+
 class Screened:
     def __init__(
         self,
@@ -682,8 +699,7 @@ def assemble(
     constraints: Constraints,
     backend: Backend,
     log: _Log,
-    recall: Callable[[str], list[float] | None],
-    record: Callable[[str, list[float]], None],
+    store: _Store,
 ) -> list[Placement]: ...
 def add_assembly(
     files: ResultFiles,

@@ -12,6 +12,7 @@ import sixdock
 from commands import succeed
 from noisy import RING, model_of, noisy_density, noisy_map, site_of, xyz_of
 from sixdock._commands import assemble
+from sixdock._commands.cluster.journal import Journal
 
 
 def test_what_has_no_place_gets_likely_poses(folder):
@@ -61,14 +62,14 @@ def test_an_interrupted_assembly_resumes_to_the_same_result(flags, folder, monke
     model_of("D", folder, seed=2)
     words = ["all.mrc", "7", "A.pdb", "D.pdb@5", *flags]
     succeed("sixdock", "assemble", *words, "-d", "whole")
-    record = assemble.Assembler.record_search
+    add = Journal.add
 
-    def record_and_stop(self, key, found):
-        record(self, key, found)
-        if key.startswith("model"):
+    def add_and_stop(self, key, data):
+        add(self, key, data)
+        if "-model" in key:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(assemble.Assembler, "record_search", record_and_stop)
+    monkeypatch.setattr(Journal, "add", add_and_stop)
     monkeypatch.setattr(sys, "stderr", sys.stderr)
     with pytest.raises(KeyboardInterrupt):
         assemble.main([*words, "-d", "out"])

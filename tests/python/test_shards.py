@@ -120,7 +120,7 @@ def test_damaged_shards_are_named():
         path.write_bytes(damaged)
         assert f"{path} is damaged" in refused("s0", "s1")
     for old, new, cause in (
-        (b"result 3\n", b"result 4\n", "needs a later sixdock"),
+        (b"result 4\n", b"result 5\n", "needs a later sixdock"),
         (b'"shard": [1, 2]', b'"shard": [2, 2]', "header makes no sense"),
         (b'"tally_size": ', b'"tally_size": 1', "does not fit this search"),
     ):
@@ -134,7 +134,7 @@ def test_the_file_is_as_documented():
     whole = Path("disvis-0-of-2.partial").read_bytes()
     first, header, rest = whole[:-32].split(b"\n", 2)
     fields = json.loads(header)
-    assert first == b"sixdock partial result 3"
+    assert first == b"sixdock partial result 4"
     assert hashlib.sha256(whole[:-32]).digest() == whole[-32:]
     assert rest[:3] == bytes([1, 0x80 | 216 % 128, 216 // 128])
     inputs = b"".join(Path(one["name"]).read_bytes() for one in fields["inputs"])

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 
 #include "sixdock/fit/fit.hpp"
 #include "sixdock/result_files.hpp"
+#include "sixdock/work.hpp"
 
 namespace sixdock {
 
@@ -33,19 +33,12 @@ struct Placement {
   std::vector<Solution> likely{};
 };
 
-/// Keeps what an assembly's searches found, so that it can go on after an interruption. The keys
-/// hold only for one map, one list of models, one set of options and one release.
-struct SearchJournal {
-  std::function<std::optional<std::vector<double>>(const std::string& key)> recall;
-  std::function<void(const std::string& key, const std::vector<double>& found)> record;
-};
-
 /// One row for each copy of each model: those placed, in the order of their placing, then the rest.
 std::vector<Placement> assemble(const PreparedMap& map, const std::vector<AssemblyModel>& models,
                                 const SearchOptions& options = {},
                                 const Constraints& constraints = {},
                                 const std::shared_ptr<const Backend>& backend = open_backend(),
-                                const Log& log = {}, const SearchJournal& journal = {});
+                                const Log& log = {}, const WorkStore& store = {});
 
 /// Gives the structure's chains these ids, in the order in which they first come.
 Structure with_chain_ids(Structure structure, const std::vector<std::string>& ids);

@@ -106,9 +106,8 @@ def assemble(
         prepare = density._prepared_in_either_hand if flip_hand else density._prepared_for_refining
         prepared = prepare(resolution, full_scan, symmetry, rise, twist)
         to_place = _library_models(subunits, wanted)
-        journal = host().recall_search, host().record_search
         placements = _core.assemble(
-            prepared, to_place, options, constraints, opened, host().tell, *journal
+            prepared, to_place, options, constraints, opened, host().tell, host().store()
         )
     files = [*files, *(path for one in (*subunits, restraints, *errors) for path in files_of(one))]
     names = file_names([one.name for one in subunits], wanted)

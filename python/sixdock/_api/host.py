@@ -93,12 +93,9 @@ class Host:
             self.log(True, f"left out: {why}")
         return found
 
-    def recall_search(self, key: str) -> list[float] | None:
-        """What that search of an assembly found before an interruption, if it is known."""
+    def store(self) -> "Callable[[_core.Work], Sequence[_core._Outcome]] | None":
+        """What runs a job's units of work. None runs them all here, and keeps none."""
         return None
-
-    def record_search(self, key: str, found: list[float]) -> None:
-        """Hears of each new one."""
 
     def repeat(self, function: Callable[..., object], arguments: dict[str, Any]) -> str:
         """What a report gives as the way to repeat this call."""

@@ -2,23 +2,16 @@
 
 import os
 import re
-import time
 from argparse import ArgumentTypeError, Namespace
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from .. import Structure, _core, assemble
-from .._api import output
 from .._api.assembly import file_names, name_pattern
-from .._api.host import hosted_by
 from .arguments import Parser, add_run_flags
 from .backend import add_backend_flags
-from .cluster.recipe import Recipe
-from .command_host import CommandHost
-from .console import Console
 from .fitting import flags
-from .fitting.journal import Journal
+from .run import Run, launch
 from .structure_flags import structure_keywords
 
 
@@ -29,71 +22,38 @@ class Wanted(NamedTuple):
 
 
 def main(argv: list[str]) -> None:
-    parser = make_parser()
-    args = parser.parse_intermixed_args(argv)
-    console = Console(["sixdock", "assemble", *argv], args.log_level)
-    output.require_writable(args.directory)
+    launch(make_parser(), argv, search, intermixed=True)
+
+
+def search(run: Run) -> None:
+    args = run.args
     _keep_models_safe(args)
-    host = Assembler(parser, args, console)
-    with hosted_by(host):
-        models = [
-            Structure(
-                one.path,
-                min_plddt=args.min_plddt,
-                rename=one.chains or None,
-                **structure_keywords(args),
-            )
-            for one in args.models
-        ]
-        density = flags.read_map(args)
-        start = time.perf_counter()
-        result = assemble(
-            density,
-            args.resolution,
-            models,
-            copies=[one.copies for one in args.models],
-            progress=host.wants_bar,
-            full_scan=args.full_scan,
-            domains=args.domains,
-            pae=args.pae or None,
-            flip_hand=args.flip_hand,
-            refine_voxel_size=args.refine_voxel_size,
-            **flags.symmetry_keywords(args),
-            **flags.score_keywords(args),
-            **flags.link_keywords(args),
+    models = [
+        Structure(
+            one.path,
+            min_plddt=args.min_plddt,
+            rename=one.chains or None,
+            **structure_keywords(args),
         )
-        console.usage.add_busy(host.backend.description, time.perf_counter() - start)
-        result.write(args.directory, **flags.write_keywords(args))
-        host.forget_searches()
-    host.say_where()
-
-
-class Assembler(CommandHost):
-    """Keeps a journal of its searches, to resume from."""
-
-    def __init__(self, parser: Parser, args: Namespace, console: Console) -> None:
-        super().__init__("assemble", args, console)
-        self._defaults = parser.defaults()
-        self._journal = Journal(args.directory, console.warn, "assemble")
-        self._has_resumed = False
-
-    @cached_property
-    def _fingerprint(self) -> str:
-        """It is first asked for when all inputs have been read."""
-        return Recipe.of("assemble", self.args, self._defaults, self.inputs).fingerprint
-
-    def recall_search(self, key: str) -> list[float] | None:
-        record = self._journal.get(f"{self._fingerprint}-{key}")
-        if record and not self._has_resumed:
-            self._has_resumed = True
-            self.console.say(f"Resuming from {self._journal.path}")
-        return record["found"] if record else None
-
-    def record_search(self, key: str, found: list[float]) -> None:
-        self._journal.add(f"{self._fingerprint}-{key}", {"found": found})
-
-    def forget_searches(self) -> None:
-        self._journal.remove_if_all_begin_with(self._fingerprint)
+        for one in args.models
+    ]
+    density = flags.read_map(args)
+    result = assemble(
+        density,
+        args.resolution,
+        models,
+        copies=[one.copies for one in args.models],
+        progress=run.wants_bar,
+        full_scan=args.full_scan,
+        domains=args.domains,
+        pae=args.pae or None,
+        flip_hand=args.flip_hand,
+        refine_voxel_size=args.refine_voxel_size,
+        **flags.symmetry_keywords(args),
+        **flags.score_keywords(args),
+        **flags.link_keywords(args),
+    )
+    result.write(args.directory, **flags.write_keywords(args))
 
 
 def subunit_argument(text: str) -> Wanted:
@@ -154,4 +114,5 @@ def make_parser() -> Parser:
     flags.add_map_flags(parser)
     add_backend_flags(parser, gpu_takes_device=True)
     add_run_flags(parser, columns="a comma")
+    parser.set_defaults(shard=None, mpi=False)  # Each of its searches needs the one before.
     return parser

@@ -5,6 +5,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import _core
@@ -17,9 +18,10 @@ from . import process
 from .arguments import Parser
 from .backend import GPU_BACKENDS, cpu_advice
 from .cluster.checkpoints import Checkpoint, Clock, saved_options
-from .cluster.partial_file import PartialFile, Shard, Tally
+from .cluster.partial_file import Header, PartialFile, Shard, Tally
 from .cluster.recipe import Recipe, input_paths
 from .cluster.scans import Scan
+from .cluster.store import Outcome, Store
 from .command_host import CommandHost, NothingToWrite
 from .console import Console
 
@@ -37,9 +39,11 @@ _LONG_SCAN = 30
 _SHARE_FOR_SAVING = 0.02
 
 
-def launch(parser: Parser, argv: list[str], search: Callable[["Run"], None]) -> None:
-    """`search` makes one call that scans, and writes its result."""
-    args = parser.parse_args(argv)
+def launch(
+    parser: Parser, argv: list[str], search: Callable[["Run"], None], *, intermixed: bool = False
+) -> None:
+    """`search` makes one call, and writes its result."""
+    args = parser.parse_intermixed_args(argv) if intermixed else parser.parse_args(argv)
     console = Console([*parser.prog.split(), *argv], args.log_level)
     if not args.mpi:
         Run(parser, args, console).perform(search)
@@ -96,6 +100,46 @@ class Run(CommandHost):
                 raise _core.Error(f"{process.cause(error)}. {saved}") from error
             if self._checkpoint and self._is_writer:
                 self._checkpoint.remove()
+            if "_store" in vars(self) and self._is_writer:
+                self._store.forget()
+
+    def store(self) -> Callable[[_core.Work], list[Outcome]]:
+        return self._run_units
+
+    def finish(self) -> None:
+        """Once a job's work is done, only the process that writes the results goes on."""
+        if self._world:
+            self._world.gather_usage(self.console.usage)
+        if not self._is_writer:
+            raise NothingToWrite
+
+    def _recipe(self) -> Recipe:
+        return Recipe.of(self._name, self.args, self._parser.defaults(), self.inputs)
+
+    @cached_property
+    def _store(self) -> Store:
+        """It is first asked for when all inputs have been read."""
+        fingerprint = self._recipe().fingerprint
+        if self._world:
+            self._world.require_same(fingerprint)
+        # Shards that share a folder need not wait for one another, or read one another's records.
+        path = self.args.directory / f"{self._stem}.journal"
+        device = self.backend.description
+        return Store(self._name, fingerprint, path, self._shards, self._world, self.console, device)
+
+    def _run_units(self, work: _core.Work) -> list[Outcome]:
+        """A shard ends with its share of the job's first work."""
+        outcomes = self._store.run(work, self._shard)
+        if work.is_last or self.args.shard:
+            self.finish()
+        elif self._world:
+            outcomes = self._world.from_first(outcomes)
+        if self.args.shard:
+            header = Header(self._recipe(), self._shard, self.console.usage.records())
+            lines = self._store.lines_of(outcomes)
+            self.write_shard(self._stem, header, lines, input_paths(self.args))
+            raise NothingToWrite
+        return outcomes
 
     def add_records(self, files: _core.ResultFiles) -> None:
         super().add_records(files)
@@ -179,7 +223,7 @@ class Run(CommandHost):
         return saved_options(self.args.directory, self._stem) if self.args.resume else []
 
     def _new_checkpoint(self) -> Checkpoint:
-        recipe = Recipe.of(self._name, self.args, self._parser.defaults(), self.inputs)
+        recipe = self._recipe()
         if self._world:
             self._world.require_same(recipe.fingerprint)
         return Checkpoint(self.args.directory, self._stem, recipe, self._shard, self.console)

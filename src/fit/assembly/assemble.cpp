@@ -117,11 +117,11 @@ std::vector<Placement> placements(const AssemblyTask& task, const std::vector<Bu
 std::vector<Placement> assemble(const PreparedMap& map, const std::vector<AssemblyModel>& models,
                                 const SearchOptions& options, const Constraints& constraints,
                                 const std::shared_ptr<const Backend>& backend, const Log& log,
-                                const SearchJournal& journal) {
+                                const WorkStore& store) {
   using namespace fitting;
   require_refined_in_one_hand(options, "an assembly");
   require_valid(constraints, models.size());
-  AssemblyTask task{map.data(), options, constraints, journal,
+  AssemblyTask task{map.data(), options, constraints, store,
                     fixed_atoms(constraints, map.data(), log)};
   for (const auto& [structure, copies] : models) {
     if (copies < 1) throw Error("the number of copies of " + structure.source + " must be above 0");

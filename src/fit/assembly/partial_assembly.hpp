@@ -24,7 +24,7 @@ struct AssemblyTask {
   const WorkingMap& map;
   const SearchOptions& options;
   const Constraints& constraints;
-  const SearchJournal& journal;
+  const WorkStore& store;
   Structure fixed;                   ///< The atoms of all the fixed subunits.
   std::vector<Domains> domains;      ///< Of each model as it was given.
   std::vector<RigidBody> models;     ///< With `domains`, each is in the shape that fits best alone.

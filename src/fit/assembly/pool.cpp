@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fit/search.hpp"
+#include "fit/stored_numbers.hpp"
 
 namespace sixdock::fitting {
 namespace {
@@ -34,13 +35,11 @@ void for_each_motion(const Numbers& record, std::size_t head, const Visit& visit
 
 /// Even a new result goes through its record, so that a resumed assembly is the same to the bit.
 template <class Make>
-Numbers recalled_or(const SearchJournal& journal, const std::string& key, const Make& make) {
-  if (journal.recall) {
-    if (std::optional<Numbers> known = journal.recall(key)) return std::move(*known);
-  }
-  Numbers made = make();
-  if (journal.record) journal.record(key, made);
-  return made;
+Numbers recalled_or(const WorkStore& store, const std::string& key, const Make& make) {
+  const auto unit = [&](std::size_t) {
+    return WorkUnit{key, [&] { return WorkOutcome{stored_bytes(make())}; }};
+  };
+  return stored_numbers(run_work({1, unit}, store).front().bytes);
 }
 
 SearchInput input_for(const PartialAssembly& assembly, std::size_t model) {
@@ -91,7 +90,7 @@ Pool searched(const PartialAssembly& assembly, std::size_t model, const Effort& 
   const std::string key = "model " + std::to_string(model) + (effort.laplace ? " filtered" : "") +
                           (effort.may_go_finer ? " finer" : "") + " among " +
                           std::to_string(assembly.subunits.size()) + " at " + point_text(sum);
-  const Numbers record = recalled_or(assembly.task().journal, key, [&] {
+  const Numbers record = recalled_or(assembly.task().store, key, [&] {
     return search_record(assembly, model, effort, earlier, backend);
   });
   Pool pool{
@@ -110,7 +109,7 @@ bool can_go_finer(const PartialAssembly& assembly, std::size_t model) {
 
 PlacedDomains best_shape(const AssemblyTask& task, std::size_t model,
                          const std::shared_ptr<const Backend>& backend) {
-  const Numbers record = recalled_or(task.journal, "shape " + std::to_string(model), [&] {
+  const Numbers record = recalled_or(task.store, "shape " + std::to_string(model), [&] {
     const Domains& domains = task.domains[model];
     const RigidBody whole(domains.model(), domains.unmoved());
     const SearchInput input{task.map, whole, task.options, task.constraints};

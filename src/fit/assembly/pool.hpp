@@ -27,14 +27,14 @@ struct Effort {
 };
 
 /// Searches the density that the assembly leaves, and refines the earlier pool's poses there too.
-/// The task's journal may know the answer already.
+/// The task's store may know the answer already.
 Pool searched(const PartialAssembly& assembly, std::size_t model, const Effort& effort,
               const Pool& earlier, const std::shared_ptr<const Backend>& backend);
 
 /// If not, an effort that may go finer would only repeat the one that may not.
 bool can_go_finer(const PartialAssembly& assembly, std::size_t model);
 
-/// The model's domains, in the shape in which it fits best by itself. So may the journal.
+/// The model's domains, in the shape in which it fits best by itself.
 PlacedDomains best_shape(const AssemblyTask& task, std::size_t model,
                          const std::shared_ptr<const Backend>& backend);
 

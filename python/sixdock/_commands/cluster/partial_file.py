@@ -10,9 +10,10 @@ from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from ... import _core
 from ..._api.inputs import CHUNK, Input, Inputs
+from ..._stored.units import options_today
 from .recipe import Recipe
 
-VERSION = 3
+VERSION = 4
 _MAGIC = b"sixdock partial result "
 _CHECKSUM_SIZE = 32
 
@@ -47,6 +48,7 @@ class PartialFile(NamedTuple):
     """A file whose checksum was right. The bulk stays on disk until it is needed."""
 
     path: Path
+    version: int
     header: Header
     start: int  # Of the tally.
     tally_size: int
@@ -61,7 +63,7 @@ class PartialFile(NamedTuple):
             try:
                 fields = json.loads(file.readline())
                 size = int(fields["tally_size"])
-                return cls(path, _header(fields, version), file.tell(), size, checksum)
+                return cls(path, version, _header(fields, version), file.tell(), size, checksum)
             except (ValueError, LookupError, TypeError, AttributeError) as error:
                 raise _core.Error(f"{path} is damaged: its header makes no sense") from error
 
@@ -170,11 +172,5 @@ def _header(fields: dict[str, Any], version: int) -> Header:
     shard = Shard(*map(int, fields["shard"]))
     if recipe.fingerprint != fields["fingerprint"] or not 0 <= shard.number < shard.of:
         raise ValueError
-    if version == 1 and recipe.options.keys() & {"refine", "flip_hand", "fixed"}:
-        # In format 1, a refined fit always scanned the map at its full resolution.
-        recipe = recipe._replace(options=recipe.options | {"full_scan": True})
-    refining = {"refine", "flip_hand", "fixed", "domains", "pae"}
-    if version == 2 and recipe.options.keys() & refining and "full_scan" not in recipe.options:
-        # In format 2, the scan covered every asymmetric unit, as a full scan still does.
-        recipe = recipe._replace(options=recipe.options | {"symmetry": "none"})
+    recipe = recipe._replace(options=options_today(recipe.options, version))
     return Header(recipe, shard, list(fields["usage"]))

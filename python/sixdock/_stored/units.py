@@ -1,0 +1,44 @@
+"""Journals, shards and checkpoints as release 0.1 and those before it wrote them."""
+
+import struct
+from typing import Any
+
+_REFINING = {"refine", "flip_hand", "fixed"}
+
+
+def is_unnumbered(record: dict[str, Any]) -> bool:
+    """The first release's records have neither a method nor a checksum. They count as method 1."""
+    return set(record) == {"key", "fit"}
+
+
+def bytes_of(record: dict[str, Any]) -> bytes:
+    """The unit's bytes, from a journal's record that spells its numbers out."""
+    if "found" in record:  # An assembly's search.
+        return _packed(record["found"])
+    share, is_sure, misfits = record.get("verdict", (0, False, ""))
+    sites, pieces = record.get("sites", ()), record.get("pieces", ())
+    numbers = [*record["fit"], share, is_sure, "glance" in record, len(sites), len(pieces)]
+    numbers += [number for site in sites for number in site]
+    numbers += [number for first, end, pose in pieces for number in (first, end, *pose)]
+    return _packed(numbers) + str(misfits).encode()
+
+
+def _packed(numbers: list[float]) -> bytes:
+    return struct.pack(f"<{len(numbers)}d", *numbers)
+
+
+def options_today(options: dict[str, Any], version: int) -> dict[str, Any]:
+    """Those that ask today for the scan which a shard or a checkpoint of that format holds."""
+    if version == 1 and options.keys() & _REFINING:
+        # A refined fit always scanned the map at its full resolution.
+        return options | {"full_scan": True}
+    is_refined = options.keys() & (_REFINING | {"domains", "pae"})
+    if version == 2 and is_refined and "full_scan" not in options:
+        # The scan covered every asymmetric unit, as a full scan still does.
+        return options | {"symmetry": "none"}
+    return options
+
+
+def holds_folders(command: str, version: int) -> bool:
+    """Up to format 3, a network's shard is a zip of its pairs' result files, and no journal."""
+    return command == "network" and version <= 3
