@@ -9,6 +9,4 @@ target_sources(sixdock PRIVATE $<TARGET_OBJECTS:sixdock_analyser>)
 target_sources(sixdock_hot PRIVATE docking/packing.cpp guided/scan.cpp)
 target_sources(sixdock PRIVATE
   files.cpp inputs.cpp partial.cpp result.cpp docking/pose_search.cpp listing/clusters.cpp
-  listing/complexes.cpp sets/drop.cpp verdicts/by_sets.cpp verdicts/candidates.cpp
-  verdicts/kept_set.cpp verdicts/random_pairs.cpp)
-target_sources(sixdock_cold PRIVATE link_ends.cpp verdicts/by_counts.cpp verdicts/report.cpp)
+  listing/complexes.cpp sets/drop.cpp)

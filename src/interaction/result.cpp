@@ -10,7 +10,7 @@
 #include "interaction/listing/results.hpp"
 #include "interaction/occupancy/results.hpp"
 #include "interaction/sets/results.hpp"
-#include "interaction/verdicts/verdicts.hpp"
+#include "judge/links/verdicts.hpp"
 #include "sixdock/detail/moments.hpp"
 
 namespace sixdock {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "links/sequences.hpp"
-#include "sixdock/links.hpp"
+#include "sixdock/links/mapping.hpp"
 
 namespace sixdock::links {
 

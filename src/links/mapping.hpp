@@ -10,13 +10,6 @@
 
 namespace sixdock::links {
 
-struct MappingOptions {
-  /// What the user says. A body of -1 stands for any that has the chain.
-  std::vector<ProteinChain> chains{};
-  std::optional<std::string> atom{};
-  int max_move = 0;  ///< An end that is not modelled may move by this many residues.
-};
-
 /// An atom at which a link may end.
 struct Anchor {
   std::string protein;

@@ -4,8 +4,7 @@
 
 #include "formats/table.hpp"
 
-namespace sixdock {
-namespace links {
+namespace sixdock::links {
 namespace {
 
 /// A chain or an atom name must be a single word in a line of the restraints file.
@@ -148,20 +147,4 @@ std::string restraints_text(const LinkTable& table, std::span<const Structure> b
   return text;
 }
 
-}  // namespace links
-
-std::string restraints_from_links(const std::filesystem::path& table, const LinkOptions& options,
-                                  const Log& log) {
-  detail::InputFile file(table);
-  const links::LinkTable read = links::link_table(
-      detail::read_link_table(file), {}, {options.min_distance, options.max_distance}, log);
-  // Only the order of the bodies counts, and a negative one would stand for any.
-  links::MappingOptions mapping{options.chains, options.atom};
-  for (ProteinChain& place : mapping.chains) {
-    place.body = static_cast<int>(std::ranges::count_if(
-        options.chains, [&](const ProteinChain& other) { return other.body < place.body; }));
-  }
-  return links::restraints_text(read, {}, mapping, false, log);
-}
-
-}  // namespace sixdock
+}  // namespace sixdock::links

@@ -105,11 +105,11 @@ std::string with_gaps(const Chain& chain) {
 class Entries {
  public:
   /// Only entries that may be in the chains are ever searched, as the file may hold a proteome.
-  Entries(const std::vector<detail::FastaEntry>& fasta, const std::vector<Chain>& chains) {
+  Entries(const std::vector<FastaEntry>& fasta, const std::vector<Chain>& chains) {
     std::string modelled;
     for (const Chain& chain : chains) modelled += chain.letters + unknown;
     const Stretches stretches(modelled);
-    for (const detail::FastaEntry& entry : fasta) {
+    for (const FastaEntry& entry : fasta) {
       const std::string letters = weighed(entry.letters);
       by_name_.emplace(entry.name, letters);
       for (const std::string_view part : detail::words(entry.name, "|/")) {

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "links/alignment.hpp"
-#include "links/table.hpp"
+#include "sixdock/links/table.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock::links {
 

@@ -1,9 +1,11 @@
-#include "links/table.hpp"
+#include "sixdock/links/table.hpp"
 
 #include <algorithm>
 #include <set>
 #include <utility>
 
+#include "formats/fasta.hpp"
+#include "formats/link_table.hpp"
 #include "formats/text.hpp"
 
 namespace sixdock::links {
@@ -197,7 +199,7 @@ std::string Link::note() const {
   return text;
 }
 
-LinkTable link_table(std::vector<LinkRow> rows, std::vector<detail::FastaEntry> fasta,
+LinkTable link_table(std::vector<LinkRow> rows, std::vector<FastaEntry> fasta,
                      const TableOptions& options, const Log& log) {
   require_valid(options);
   LinkTable table{.min_distance = options.min_distance, .fasta = std::move(fasta)};
@@ -236,6 +238,12 @@ LinkTable link_table(std::vector<LinkRow> rows, std::vector<detail::FastaEntry> 
   return table;
 }
 
+LinkTable read_table(const std::filesystem::path& path, const TableOptions& options,
+                     const Log& log) {
+  detail::InputFile file(path);
+  return link_table(detail::read_link_table(file), {}, options, log);
+}
+
 std::vector<std::string> names_called(const std::string& typed,
                                       const std::vector<std::string>& names) {
   if (std::ranges::count(names, typed) > 0) return {typed};
@@ -251,3 +259,13 @@ std::vector<std::string> names_called(const std::string& typed,
 }
 
 }  // namespace sixdock::links
+
+std::vector<sixdock::LinkRow> sixdock::read_link_rows(const FileContent& file) {
+  detail::InputFile input(file);
+  return detail::read_link_table(input);
+}
+
+std::vector<sixdock::FastaEntry> sixdock::read_fasta(const FileContent& file) {
+  detail::InputFile input(file);
+  return detail::read_fasta(input);
+}

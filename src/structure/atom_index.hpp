@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sixdock/detail/residue_number.hpp"
 #include "sixdock/restraints.hpp"
 
 namespace sixdock::detail {
@@ -23,11 +24,6 @@ RestraintEnd end_at(const Atom& atom, const Structure& structure, std::size_t mo
 
 /// Whatever their bounds.
 bool joins_same_atoms(const Restraint& a, const Restraint& b);
-
-struct ResidueNumber {
-  int number = 0;
-  char insertion_code = ' ';
-};
 
 /// Such as "27" or "52A".
 inline std::string residue_text(const ResidueNumber& residue) {

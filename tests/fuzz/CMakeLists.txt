@@ -1,7 +1,8 @@
 # The library's sources again, instrumented, and without the back ends, which no parser calls.
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  ${src}/fit/*.cpp ${src}/formats/*.cpp ${src}/interaction/*.cpp ${src}/output/*.cpp)
+  ${src}/fit/*.cpp ${src}/formats/*.cpp ${src}/interaction/*.cpp ${src}/judge/*.cpp
+  ${src}/links/*.cpp ${src}/output/*.cpp)
 add_library(fuzzed STATIC ${sources}
   ${src}/os/linux.cpp ${src}/resources.cpp ${src}/rotations/rotations.cpp)
 target_include_directories(fuzzed PUBLIC ${src})

@@ -1,9 +1,9 @@
 // The cross-link tables of search engines.
-#include "sixdock/links.hpp"
-
 #include "fuzz.hpp"
+#include "links/restraints.hpp"
 
 void sixdock::fuzz::parse(std::string_view bytes) {
-  const LinkOptions options{{{"A", "A", 0, 0}, {"B", "B", 1, 5}, {"Rpb2", "C", 1, -5}}};
-  require(!restraints_from_links(file_with(bytes), options).empty());
+  const links::MappingOptions options{{{"A", "A", 0, 0}, {"B", "B", 1, 5}, {"Rpb2", "C", 1, -5}}};
+  require(
+      !links::restraints_text(links::read_table(file_with(bytes)), {}, options, false, {}).empty());
 }

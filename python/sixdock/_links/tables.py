@@ -32,8 +32,7 @@ def read_tables(
     rows = [row for path in dict.fromkeys(paths) for row in _rows(path)]
     entries = []
     if fasta is not None:
-        with host().reading(fasta) as file:
-            entries = _core.read_fasta(file)
+        entries = _core.read_fasta(_core.FileContent(os.fsencode(fasta), host().bytes_of(fasta)))
     return _core.LinkTable(rows, entries, how, host().tell)
 
 

@@ -7,7 +7,7 @@
 
 #include "interaction/guided/sweep.hpp"
 #include "interaction/sets/tally.hpp"
-#include "interaction/verdicts/evidence.hpp"
+#include "judge/links/evidence.hpp"
 
 namespace sixdock::analysis {
 

@@ -1,4 +1,4 @@
-#include "interaction/verdicts/kept_set.hpp"
+#include "judge/links/kept_set.hpp"
 
 #include "interaction/sets/results.hpp"
 

@@ -1,4 +1,4 @@
-#include "interaction/verdicts/candidates.hpp"
+#include "judge/links/candidates.hpp"
 
 #include <tuple>
 

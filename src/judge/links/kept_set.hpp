@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "interaction/verdicts/candidates.hpp"
+#include "judge/links/candidates.hpp"
 
 namespace sixdock::judging {
 

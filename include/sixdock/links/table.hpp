@@ -1,19 +1,16 @@
 // The distinct links of one or more tables, filtered, and each with its bound.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "formats/fasta.hpp"
-#include "formats/link_table.hpp"
+#include "sixdock/error.hpp"
+#include "sixdock/links/rows.hpp"
 
 namespace sixdock::links {
-
-using detail::LinkRow;
-using detail::ProteinSite;
-using detail::RowEnd;
 
 struct TableOptions {
   double min_distance = 0;   ///< Å
@@ -56,12 +53,16 @@ struct LinkTable {
   std::vector<LinkRow> faulty{};
   /// Of every row but the decoys, since a row that a filter drops still shows a sequence.
   std::vector<RowEnd> ends{};
-  std::vector<detail::FastaEntry> fasta{};
+  std::vector<FastaEntry> fasta{};
   Account account{};
 };
 
-LinkTable link_table(std::vector<LinkRow> rows, std::vector<detail::FastaEntry> fasta,
+LinkTable link_table(std::vector<LinkRow> rows, std::vector<FastaEntry> fasta,
                      const TableOptions& options, const Log& log);
+
+/// Reads one table of text: any but the exports that need pyXLMS.
+LinkTable read_table(const std::filesystem::path& path, const TableOptions& options = {},
+                     const Log& log = {});
 
 /// The names that are just what was typed; failing that, those with such a part; failing that,
 /// such a part in any letter case.

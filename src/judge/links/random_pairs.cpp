@@ -2,7 +2,7 @@
 #include <random>
 #include <set>
 
-#include "interaction/verdicts/verdicts.hpp"
+#include "judge/links/verdicts.hpp"
 #include "structure/atoms.hpp"
 
 namespace sixdock::judging {

@@ -1,7 +1,7 @@
 // The verdicts in words, for the log.
 #include "interaction/output/tables.hpp"
-#include "interaction/verdicts/verdicts.hpp"
-#include "interaction/verdicts/wording.hpp"
+#include "judge/links/verdicts.hpp"
+#include "judge/links/wording.hpp"
 
 namespace sixdock {
 

@@ -2,9 +2,9 @@
 // can suspect a restraint but never reject one.
 #include <numeric>
 
-#include "interaction/verdicts/evidence.hpp"
-#include "interaction/verdicts/verdicts.hpp"
-#include "interaction/verdicts/wording.hpp"
+#include "judge/links/evidence.hpp"
+#include "judge/links/verdicts.hpp"
+#include "judge/links/wording.hpp"
 #include "sixdock/detail/moments.hpp"
 
 namespace sixdock::judging {

@@ -2,9 +2,9 @@
 // and of the pose.
 #include "interaction/binomial.hpp"
 #include "interaction/sets/results.hpp"
-#include "interaction/verdicts/kept_set.hpp"
-#include "interaction/verdicts/verdicts.hpp"
-#include "interaction/verdicts/wording.hpp"
+#include "judge/links/kept_set.hpp"
+#include "judge/links/verdicts.hpp"
+#include "judge/links/wording.hpp"
 
 namespace sixdock::judging {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "interaction/verdicts/evidence.hpp"
+#include "judge/links/evidence.hpp"
 
 namespace sixdock::judging {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "interaction/docking/pose_search.hpp"
-#include "interaction/verdicts/evidence.hpp"
+#include "judge/links/evidence.hpp"
 
 namespace sixdock::judging {
 
