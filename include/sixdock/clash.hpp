@@ -14,8 +14,8 @@ struct Clash {
   int pairs = 0;
   int backbone_pairs = 0;  ///< Of those. Side chains can give way, but these can't.
 
-  /// More than one pair of residues can account for.
-  bool interpenetrates() const { return backbone_pairs > 8; }
+  /// Whether the backbones pass through one another.
+  bool interpenetrates() const;
 };
 
 }  // namespace sixdock

@@ -51,23 +51,9 @@ void bind_density(py::module_& module) {
   py::class_<DensityOptions>(module, "DensityOptions")
       .def(py::init())
       .def_readwrite("angle", &DensityOptions::angle)
-      .def_readwrite("laplace", &DensityOptions::laplace)
-      .def_readwrite("core_weighted", &DensityOptions::core_weighted)
-      .def_readwrite("legacy_weights", &DensityOptions::legacy_weights)
-      .def_readwrite("rotations", &DensityOptions::rotations);
+      .def_readwrite("laplace", &DensityOptions::laplace);
   bind_solution(module);
-  py::class_<DensityResult>(module, "DensityResult")
-      .def_readonly("lcc", &DensityResult::lcc)
-      .def_readonly("solutions", &DensityResult::solutions)
-      .def(
-          "add_to",
-          [](const DensityResult& self, ResultFiles& files, const Structure& model, int fits,
-             const std::string& delimiter, bool with_lcc, bool as_mmcif) {
-            add_results(files, self, model, fits, delimiter, with_lcc, as_mmcif);
-          },
-          "files"_a, "model"_a, "fits"_a, "delimiter"_a, "with_lcc"_a, "as_mmcif"_a, WithoutGil());
-  bind_problem<DensityProblem>(module, "Density")
-      .def("result", &density_result, "partial"_a, WithoutGil());
+  bind_problem<DensityProblem>(module, "Density");
   py::class_<TargetMap>(module, "TargetMap").doc() = "A map made ready for plain scans.";
   module.def(
       "target_map",
@@ -75,14 +61,6 @@ void bind_density(py::module_& module) {
         return target_map(map, resolution, options, to_log(log));
       },
       "map"_a, "resolution"_a, "options"_a, "log"_a, WithoutGil());
-  module.def(
-      "density_problem",
-      [](const TargetMap& map, const Structure& model, const DensityOptions& options,
-         const OpenBackend* on, const py::object& log) {
-        const Backend* const backend = on != nullptr ? on->backend.get() : nullptr;
-        return density_problem_for(backend, map, model, options, to_log(log));
-      },
-      "map"_a, "model"_a, "options"_a, "backend"_a, "log"_a, WithoutGil());
 }
 
 const Topic density_topic(bind_density);

@@ -1,13 +1,28 @@
-// Refined fits, screens and assemblies.
+// Fits and assemblies.
 #include <optional>
+#include <utility>
 
 #include "bindings.hpp"
 #include "sixdock/fit/assemble.hpp"
-#include "sixdock/fit/voxel_size.hpp"
 #include "work.hpp"
 
 namespace sixdock::python {
 namespace {
+
+/// Python's `scan` takes a problem, which it must not keep, and gives the whole partial result.
+FirstScan to_first_scan(const py::object& scan) {
+  return [&scan](const DensityProblem& problem) {
+    const py::gil_scoped_acquire gil;
+    const py::object partial = scan(py::cast(&problem, py::return_value_policy::reference));
+    return std::move(partial.cast<DensityPartial&>());
+  };
+}
+
+/// A result that is kept should not keep the prepared map alive.
+template <class Result>
+std::optional<PreparedMap> take_map(Result& result) {
+  return std::exchange(result.map, std::nullopt);
+}
 
 void bind_fit_options(py::module_& module) {
   py::class_<SearchOptions>(module, "SearchOptions")
@@ -20,6 +35,7 @@ void bind_fit_options(py::module_& module) {
       .def_readwrite("refine", &SearchOptions::refine)
       .def_readwrite("flip_hand", &SearchOptions::flip_hand)
       .def_readwrite("domains", &SearchOptions::domains)
+      .def_readwrite("refine_voxel_size", &SearchOptions::refine_voxel_size)
       .def_readwrite("threads", &SearchOptions::threads)
       .def("set_progress", [](SearchOptions& self, py::function callback) {
         self.progress = to_progress(std::move(callback));
@@ -41,7 +57,7 @@ void bind_fit_options(py::module_& module) {
       .def_readwrite("link_fraction", &Constraints::link_fraction);
 }
 
-void bind_fit(py::module_& module) {
+void bind_prepared_map(py::module_& module) {
   py::class_<Symmetry>(module, "Symmetry")
       .def_readonly("group", &Symmetry::group)
       .def_readonly("order", &Symmetry::order)
@@ -54,15 +70,17 @@ void bind_fit(py::module_& module) {
       .def(
           "with_symmetry",
           [](const PreparedMap& self, const std::string& group, std::optional<double> rise,
-             std::optional<double> twist, const py::object& log) {
-            return self.with_symmetry({group, rise, twist}, to_log(log));
+             std::optional<double> twist, bool in_either_hand, const py::object& log) {
+            return self.with_symmetry({group, rise, twist, in_either_hand}, to_log(log));
           },
-          "group"_a, "rise"_a, "twist"_a, "log"_a, WithoutGil())
-      .def_property_readonly("symmetry", &PreparedMap::symmetry);
-  module.def("best_voxel_scale", &best_voxel_scale, "map"_a, "placed"_a, "options"_a, WithoutGil());
-  py::class_<VoxelScale>(module, "VoxelScale")
-      .def_readonly("factor", &VoxelScale::factor)
-      .def_readonly("gain", &VoxelScale::gain);
+          "group"_a, "rise"_a, "twist"_a, "in_either_hand"_a, "log"_a, WithoutGil())
+      .def_property_readonly("symmetry", &PreparedMap::symmetry)
+      .def_property_readonly("calibration", &PreparedMap::calibration);
+  py::class_<Calibration>(module, "Calibration")
+      .def_readonly("flipped", &Calibration::flipped)
+      .def_readonly("voxel_size", &Calibration::voxel_size)
+      .def_readonly("given_voxel_size", &Calibration::given_voxel_size);
+  module.def("calibrated", &calibrated, "map"_a, "calibration"_a, WithoutGil());
   module.def(
       "prepared_map",
       [](const Map& map, double resolution, const MapOptions& options, const py::object& log) {
@@ -75,6 +93,9 @@ void bind_fit(py::module_& module) {
         return PreparedMap::for_full_scan(map, resolution, options, to_log(log));
       },
       "map"_a, "resolution"_a, "options"_a, "log"_a, WithoutGil());
+}
+
+void bind_fit(py::module_& module) {
   py::class_<Confidence>(module, "Confidence")
       .def(py::init<int, double, double, bool>(), "copies"_a, "gap"_a, "share_in_density"_a,
            "is_sure"_a)
@@ -85,41 +106,41 @@ void bind_fit(py::module_& module) {
   module.attr("sure_gap") = Confidence::sure;
   module.attr("sure_share") = Confidence::sure_share;
   py::class_<FitResult>(module, "FitResult")
-      .def_property_readonly("found",
-                             [](const FitResult& self) -> const DensityResult& { return self; })
+      .def_readonly("solutions", &FitResult::solutions)
+      .def_readonly("lcc", &FitResult::lcc)
+      .def_readonly("assessment", &FitResult::assessment)
       .def_readonly("confidence", &FitResult::confidence)
-      .def_readonly("flipped", &FitResult::flipped)
+      .def_readonly("validation", &FitResult::validation)
       .def_readonly("hand_gap", &FitResult::hand_gap)
-      .def_readonly("links_met", &FitResult::links_met)
+      .def_readonly("mirror_fits_better", &FitResult::mirror_fits_better)
       .def_readonly("links", &FitResult::links)
       .def_readonly("finest_scan", &FitResult::finest_scan)
       .def_readonly("pieces", &FitResult::pieces)
-      .def_readonly("domains", &FitResult::domains)
-      .def_readonly("loose_residues", &FitResult::loose_residues)
-      .def_readonly("interpenetrates", &FitResult::interpenetrates)
-      .def_readonly("mirror_fits_better", &FitResult::mirror_fits_better);
-  py::class_<FitSearch>(module, "FitSearch")
-      .def(py::init([](const PreparedMap& map, const Structure& model, const SearchOptions& options,
-                       const Constraints& constraints, const OpenBackend& on,
-                       const py::object& log) {
-             const py::gil_scoped_release released;
-             FitSearch search(map, model, options, constraints, to_log(log));
-             search.require_room(*on.backend);
-             return search;
-           }),
-           "map"_a, "model"_a, "options"_a, "constraints"_a, "backend"_a, "log"_a)
-      .def_property_readonly("problem", &FitSearch::problem)
+      .def("take_map", &take_map<FitResult>)
       .def(
-          "result",
-          [](const FitSearch& self, const DensityPartial& partial, const OpenBackend& on) {
-            return self.result(partial, on.backend);
+          "add_to",
+          [](const FitResult& self, ResultFiles& files, const Structure& model, int fits,
+             const std::string& delimiter, bool with_lcc, bool as_mmcif) {
+            add_results(files, self, model, fits, delimiter, with_lcc, as_mmcif);
           },
-          "partial"_a, "backend"_a, WithoutGil());
+          "files"_a, "model"_a, "fits"_a, "delimiter"_a, "with_lcc"_a, "as_mmcif"_a, WithoutGil());
+  module.def(
+      "fit_on_grid",
+      [](const TargetMap& map, const Structure& model, const SearchOptions& options,
+         const OpenBackend& on, const py::object& log, const py::object& scan) {
+        return fit_on_grid(map, model, options, on.backend, to_log(log), to_first_scan(scan));
+      },
+      "map"_a, "model"_a, "options"_a, "backend"_a, "log"_a, "scan"_a, WithoutGil());
   module.def(
       "search_and_refine",
       [](const PreparedMap& map, const Structure& model, const SearchOptions& options,
-         const OpenBackend& on) { return search_and_refine(map, model, options, {}, on.backend); },
-      "map"_a, "model"_a, "options"_a, "backend"_a, WithoutGil());
+         const Constraints& constraints, const OpenBackend& on, const py::object& log,
+         const py::object& scan) {
+        return search_and_refine(map, model, options, constraints, on.backend, to_log(log),
+                                 to_first_scan(scan));
+      },
+      "map"_a, "model"_a, "options"_a, "constraints"_a, "backend"_a, "log"_a, "scan"_a,
+      WithoutGil());
   module.def(
       "refine_in_place",
       [](const PreparedMap& map, const Structure& model, const SearchOptions& options,
@@ -144,9 +165,31 @@ void bind_assembly(py::module_& module) {
       .def_readonly("links", &Placement::links)
       .def_readonly("links_met", &Placement::links_met)
       .def_readonly("pieces", &Placement::pieces)
-      .def_readonly("domains", &Placement::domains)
+      .def_property_readonly("name", [](const Placement& self) { return py::bytes(self.name); })
       .def_readonly("likely", &Placement::likely)
       .def_readonly("doubt", &Placement::doubt);
+  py::class_<Assembly>(module, "Assembly")
+      .def_readonly("assessment", &Assembly::assessment)
+      .def_readonly("placements", &Assembly::placements)
+      .def_readonly("validation", &Assembly::validation)
+      .def("take_map", &take_map<Assembly>)
+      .def(
+          "add_to",
+          [](const Assembly& self, ResultFiles& files, const std::vector<AssemblyModel>& models,
+             const std::string& delimiter, bool as_mmcif) {
+            const auto written = add_results(files, self, models, delimiter, as_mmcif);
+            return std::vector<Path>(written.begin(), written.end());
+          },
+          "files"_a, "models"_a, "delimiter"_a, "as_mmcif"_a, WithoutGil());
+  module.def(
+      "subunit_names",
+      [](const std::vector<std::string>& sources, const std::vector<int>& copies) {
+        std::vector<Path> all;
+        for (const auto& names : subunit_names(sources, copies))
+          all.insert(all.end(), names.begin(), names.end());
+        return all;
+      },
+      "sources"_a, "copies"_a);
   module.def("with_chain_ids", &with_chain_ids, "structure"_a, "ids"_a);
   module.def(
       "assemble",
@@ -158,21 +201,11 @@ void bind_assembly(py::module_& module) {
       },
       "map"_a, "models"_a, "options"_a, "constraints"_a, "backend"_a, "log"_a, "store"_a,
       WithoutGil());
-  module.def(
-      "add_assembly",
-      [](ResultFiles& files, const std::vector<AssemblyModel>& models,
-         const std::vector<std::vector<std::string>>& names,
-         const std::vector<Placement>& placements, const std::string& delimiter, bool as_mmcif) {
-        const auto written = add_assembly(files, models, names, placements, delimiter, as_mmcif);
-        return std::vector<Path>(written.begin(), written.end());
-      },
-      "files"_a, "models"_a, "names"_a, "placements"_a, "delimiter"_a, "as_mmcif"_a, WithoutGil());
-  module.def("add_likely_poses", &add_likely_poses, "files"_a, "models"_a, "names"_a,
-             "placements"_a, "delimiter"_a, "as_mmcif"_a, WithoutGil());
 }
 
 void bind_fitting(py::module_& module) {
   bind_fit_options(module);
+  bind_prepared_map(module);
   bind_fit(module);
   bind_assembly(module);
 }

@@ -26,6 +26,8 @@ namespace {
 // clang-format off
 template <class T>
 SIXDOCK_MEMBERS(Grid<T>, a, b)
+SIXDOCK_MEMBERS(Doubt, a, b, c, d, e)
+SIXDOCK_MEMBERS(Assessment, a, b, c, d)
 SIXDOCK_MEMBERS(Map, a, b, c)
 SIXDOCK_MEMBERS(Atom, a, b, c, d, e, f, g, h, i, j, k, l, m)
 SIXDOCK_MEMBERS(Annotations::Chain, a, b, c)
@@ -43,13 +45,19 @@ SIXDOCK_MEMBERS(DomainFit, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Screened, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f, g, h, i)
 SIXDOCK_MEMBERS(ResidueFit, a, b, c, d, e, f)
-SIXDOCK_MEMBERS(Validation, a, b, c, d, e)
+SIXDOCK_MEMBERS(Validation, a, b, c, d, e, f, g)
+    // clang-format on
 
-auto members(FitResult& self) {
-  // clang-format on
-  return std::tie(static_cast<DensityResult&>(self), self.confidence, self.flipped, self.hand_gap,
-                  self.links, self.links_met, self.finest_scan, self.mirror_fits_better,
-                  self.pieces, self.domains, self.loose_residues, self.interpenetrates);
+    // These two leave out the prepared map, which Python has taken from them.
+    auto members(FitResult& self) {
+  return std::tie(static_cast<DensityResult&>(self), self.assessment, self.confidence,
+                  self.validation, self.hand_gap, self.mirror_fits_better, self.links,
+                  self.links_met, self.finest_scan, self.pieces, self.loose_residues);
+}
+
+auto members(Assembly& self) {
+  return std::tie(self.assessment, self.placements, self.validation, self.hand_gap,
+                  self.missed_links);
 }
 
 /// Hands every byte of a value to stream.pass(), which either takes or fills them.
@@ -132,7 +140,7 @@ void make_all_picklable() {
 
 void bind_pickling() {
   make_all_picklable<Structure, Map, Restraint, MapOptions, Solution, Screened, InteractionResult,
-                     DensityResult, FitResult, Placement, Validation, DomainFit>();
+                     FitResult, Assembly, Placement, Validation>();
 }
 
 }  // namespace sixdock::python

@@ -20,8 +20,7 @@ void bind_domains(py::module_& module) {
       .def_property_readonly("residues",
                              [](const DomainFit& self) { return to_text(self.residues); })
       .def_readonly("size", &DomainFit::size)
-      .def_readonly("is_placed", &DomainFit::is_placed)
-      .def_readonly("is_out", &DomainFit::is_out)
+      .def_property_readonly("verdict", &DomainFit::verdict)
       .def_readonly("turn", &DomainFit::turn)
       .def_readonly("cc", &DomainFit::cc)
       .def_readonly("share_in_density", &DomainFit::share_in_density);
@@ -66,15 +65,24 @@ void bind_validation(py::module_& module) {
       .def_readonly("resolution", &FscShell::resolution)
       .def_readonly("correlation", &FscShell::correlation);
   py::class_<Validation>(module, "Validation")
+      .def_property_readonly("names",
+                             [](const Validation& self) {
+                               return std::vector<py::bytes>(self.names.begin(), self.names.end());
+                             })
+      .def_readonly("domains", &Validation::domains)
       .def_readonly("residues", &Validation::residues)
       .def_readonly("clashes", &Validation::clashes)
       .def_readonly("fsc", &Validation::fsc)
       .def_readonly("fsc_resolution", &Validation::fsc_resolution)
       .def_readonly("unexplained", &Validation::unexplained);
-  module.def("validate", &validate, "map"_a, "fitted"_a, "fixed"_a, WithoutGil());
   module.def("density_round", &density_round, "map"_a, "placed"_a, WithoutGil());
-  module.def("add_validation", &add_validation, "files"_a, "validation"_a, "names"_a, "domains"_a,
-             "delimiter"_a, WithoutGil());
+  module.def(
+      "with_source",
+      [](Structure model, std::string source) {
+        model.source = std::move(source);
+        return model;
+      },
+      "model"_a, "source"_a);
 }
 
 const Topic validation_topic(bind_validation);

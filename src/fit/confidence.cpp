@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "fit/refine.hpp"
+#include "judge/fit.hpp"
+#include "judge/fit_limits.hpp"
 #include "sixdock/detail/moments.hpp"
 
 namespace sixdock::fitting {
@@ -12,16 +14,15 @@ double WrongPoses::lead(double rel_z, const std::vector<Solution>& solutions,
   return (rel_z - std::max(count < solutions.size() ? solutions[count].rel_z : 0, reach)) / sigma;
 }
 
-// The best of the tens of thousands of independent poses in even a small map lies four deviations
-// above their mean.
-//
 // Sigma is the unit of rel-z, or the measured deviation where that is smaller. It is smaller when
 // the resolution that was given is finer than the map's, which shrinks every score alike. In a
 // blurred map it is larger, but then comes from how much of the model lies in the molecule, and the
 // refined rivals differ by far less.
 WrongPoses wrong_poses(const std::vector<double>& random_rel_z, bool has_rivals) {
   const Moments random = moments(random_rel_z);
-  return {has_rivals ? 0 : std::max(random.mean, 0.0) + 4 * random.deviation,
+  return {has_rivals
+              ? 0
+              : std::max(random.mean, 0.0) + judging::best_wrong_pose_deviations * random.deviation,
           random.deviation > 0 ? std::min(random.deviation, 1.0) : 1};
 }
 
@@ -33,8 +34,8 @@ Confidence confidence_in(const std::vector<Solution>& solutions, const WrongPose
   if (solutions.empty()) return {};
   const double best = solutions.front().rel_z;
   std::size_t copies = 1;
-  for (std::size_t i = 1; i < solutions.size() && solutions[i].rel_z > least_copy_score * best;
-       ++i) {
+  for (std::size_t i = 1;
+       i < solutions.size() && solutions[i].rel_z > judging::least_copy_score * best; ++i) {
     const auto in_the_way = [&](const Solution& other) {
       return clash(body, pose_of(other), body, pose_of(solutions[i]));
     };
@@ -46,12 +47,12 @@ Confidence confidence_in(const std::vector<Solution>& solutions, const WrongPose
     if (i == copies && std::any_of(solutions.begin(), solutions.begin() + i, is_mate)) ++copies;
     const double spread = (best - solutions[i].rel_z) / wrong.sigma;
     const double lead = wrong.lead(solutions[i].rel_z, solutions, i + 1);
-    // A lead that is too small to be sure must be all the clearer beside the spread.
-    if (lead > std::max(spread, std::min(3 * spread + 1, Confidence::sure))) copies = i + 1;
+    const double clear = judging::copies_lead_per_spread * spread + judging::least_copies_lead;
+    if (lead > std::max(spread, std::min(clear, judging::sure_gap))) copies = i + 1;
   }
   Confidence made{static_cast<int>(copies), std::max(wrong.lead(best, solutions, copies), 0.0)};
   made.share_in_density = map.share_in_density(body.shape, pose_of(solutions.front()));
-  made.is_sure = made.gap >= Confidence::sure && made.share_in_density >= Confidence::sure_share;
+  made.is_sure = judging::stands_out(made);
   return made;
 }
 

@@ -9,8 +9,6 @@
 
 namespace sixdock::fitting {
 
-/// A further copy of the model scores at least this part of what the best does.
-inline constexpr double least_copy_score = 0.75;
 /// So many poses besides the copies are refined to the end, to show what wrong poses reach.
 inline constexpr std::size_t rivals_wanted = 20;
 

@@ -6,13 +6,10 @@
 
 #include "fit/funnel.hpp"
 #include "fit/together.hpp"
+#include "judge/fit_limits.hpp"
 
 namespace sixdock::fitting {
 namespace {
-
-/// In Å. A boundary that was drawn from the shape may lie some residues from the true hinge, and
-/// the chain then parts there by about as much as three of them span.
-constexpr double linker_slack = 12;
 
 /// In the form of PoseConstraints::links.
 std::vector<Restraint> linkers_of(const RigidBody& body, std::vector<Restraint> linkers) {
@@ -56,8 +53,6 @@ DomainMotions followed_by(DomainMotions motions, const Motion& next) {
 
 }  // namespace
 
-// Local resolution and occupancy vary, but seldom so that a domain in its place scores a third of
-// what its neighbour does.
 std::vector<DomainFit> judged_domains(const Domains& domains, const DomainMotions& motions,
                                       const WorkingMap& map, const DensityOptions& scoring) {
   std::vector<DomainFit> fits;
@@ -77,7 +72,8 @@ std::vector<DomainFit> judged_domains(const Domains& domains, const DomainMotion
       std::ranges::max(fits, {}, &DomainFit::share_in_density).share_in_density;
   for (DomainFit& fit : fits) {
     fit.is_out = fit.is_placed && best_cc > 0 &&
-                 (fit.cc < best_cc / 3 || fit.share_in_density < best_share / 2);
+                 (fit.cc < judging::least_domain_cc * best_cc ||
+                  fit.share_in_density < judging::least_domain_share * best_share);
   }
   return fits;
 }
@@ -111,9 +107,8 @@ PlacedDomains DomainPlacer::place(const DomainGroup& anchor, const Motion& motio
   if (rigid_parts(motions).size() > 1 || std::ranges::any_of(fits, &DomainFit::is_out)) {
     fits = judged_domains(domains_, motions, input_.map, scoring);
   }
-  // A domain that a search found for sure may score low, but it must not have lost its score since.
   for (std::size_t i = 0; i < fits.size(); ++i) {
-    fits[i].is_out &= !states_[i].is_found || fits[i].cc < states_[i].cc / 2;
+    fits[i].is_out &= !states_[i].is_found || fits[i].cc < judging::least_kept_cc * states_[i].cc;
   }
   mark_the_torn(motions, fits);
   return finished(motions, std::move(fits));
@@ -145,7 +140,8 @@ DomainMotions DomainPlacer::settled() const {
   DomainMotions motions(states_.size());
   for (std::size_t i = 0; i < states_.size(); ++i) {
     const State& one = states_[i];
-    if (one.is_found || one.cc == best || (one.leads && one.cc >= least_copy_score * best)) {
+    if (one.is_found || one.cc == best ||
+        (one.leads && one.cc >= judging::least_copy_score * best)) {
       motions[i] = one.motion;
     }
   }
@@ -162,11 +158,11 @@ void DomainPlacer::refine_down(const DomainGroup& group, Motion motion, const Do
     Funnel funnel(input);
     const SearchResult refined = funnel.from({given});
     Solution kept = funnel.solution_at(given);
-    bool leads = refined.wrong.lead(kept.rel_z, {}, 0) >= Confidence::sure;
-    if (refined.confidence.gap >= Confidence::sure) {
+    bool leads = refined.wrong.lead(kept.rel_z, {}, 0) >= judging::sure_gap;
+    if (refined.confidence.gap >= judging::sure_gap) {
       const Solution& best = refined.solutions.front();
       if (body.shape.rmsd(pose_of(best), given) > input_.map.resolution / 4 &&
-          best.rel_z - kept.rel_z >= Confidence::sure * refined.wrong.sigma) {
+          best.rel_z - kept.rel_z >= judging::sure_gap * refined.wrong.sigma) {
         kept = best;
         motion = best.motion;
         leads = true;
@@ -197,12 +193,12 @@ void DomainPlacer::seek(const DomainGroup& group) {
   const DomainMotions placed = settled();
   PoseConstraints constraints{std::make_shared<ExcludedVolume>(with_neighbours(placed))};
   constraints.links = linkers_of(body, domains_.linkers(domains_.only(group), placed));
-  for (Restraint& one : constraints.links) one.max_distance += linker_slack;
+  for (Restraint& one : constraints.links) one.max_distance += judging::linker_slack;
   // A stretch of chain may have been given to the wrong domain, so half of the linkers will do.
   constraints.needed = static_cast<int>(constraints.links.size() + 1) / 2;
   const Search search({input_.map, body, input_.options, anywhere_, constraints, input_.laplace});
   const SearchResult found = search.run(backend_, false);
-  if (found.confidence.gap < Confidence::sure) return;
+  if (found.confidence.gap < judging::sure_gap) return;
 
   // Of equal sites, this chain's own is the one that strains its linkers least. A linker is taken
   // for a random coil, so a short one counts for more than a long one.
@@ -254,7 +250,7 @@ void DomainPlacer::mark_the_torn(const DomainMotions& motions, std::vector<Domai
     }
     for (const Restraint& one : domains_.linkers(domains_.only({i, i + 1}), larger)) {
       const double span = span_of(one, *motion);
-      fits[i].is_out |= span > one.max_distance + linker_slack;
+      fits[i].is_out |= span > one.max_distance + judging::linker_slack;
     }
   }
 }

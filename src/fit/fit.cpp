@@ -4,23 +4,70 @@
 #include <optional>
 #include <utility>
 
+#include "fit/calibration.hpp"
 #include "fit/confidence.hpp"
 #include "fit/flexible.hpp"
 #include "fit/funnel.hpp"
 #include "fit/search.hpp"
 #include "fit/symmetry/mates.hpp"
-#include "sixdock/density/setup.hpp"
+#include "judge/fit.hpp"
+#include "judge/fit_limits.hpp"
 #include "sixdock/detail/boxes.hpp"
-#include "sixdock/map_tools.hpp"
 #include "structure/clashes.hpp"
 
 namespace sixdock {
 namespace fitting {
 namespace {
 
-/// What flipped() does to the map as it was given.
-Motion mirror_of(const WorkingMap& map) {
-  return {{{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {0, 0, map.first.z + map.last.z}};
+/// Keeps the solutions of the better hand. A mirrored model in the map is the model itself in the
+/// flipped map, so if that hand wins, the map and all that lies in it are mirrored.
+void keep_better_hand(FitResult& result, const WrongPoses& wrong, const SearchInput& input) {
+  std::vector<Solution>& solutions = result.solutions;
+  const bool is_mirror_better = is_mirrored(pose_of(solutions.front()));
+  const auto of_other_hand = [&](const Solution& one) {
+    return is_mirrored(pose_of(one)) != is_mirror_better;
+  };
+  // If the other hand has no solution, it did no better than the last of this one.
+  const auto rival = std::find_if(solutions.begin(), solutions.end() - 1, of_other_hand);
+  const auto before = static_cast<std::size_t>(rival - solutions.begin());
+  result.hand_gap = std::max(
+      wrong.lead(solutions.front().rel_z, solutions, std::max<std::size_t>(before, 1)), 0.0);
+  std::erase_if(solutions, of_other_hand);
+  result.confidence = confidence_in(solutions, wrong, input.body, input.map);
+  if (!is_mirror_better) return;
+  result.map = result.map->flipped();
+  mirror_grid(result.lcc.grid, result.lcc.lattice, input.map);
+  const Motion mirror = input.map.mirror();
+  for (Solution& one : solutions) {
+    one.position = mirror(one.position);
+    one.rotation = product(mirror.rotation, one.rotation);
+    one.motion = input.body.shape.motion(pose_of(one));
+  }
+}
+
+/// Whether the model's mirror image would be sure, and clearly better than what was found.
+bool fits_mirror_better(const SearchResult& found, const Search& search, const SearchInput& input,
+                        const std::shared_ptr<const Backend>& backend) {
+  if (found.confidence.gap >= judging::gap_beyond_any_wrong_hand || input.constraints.placed ||
+      input.map.is_for_full_scan) {
+    return false;
+  }
+  const SearchResult other = search.mirror_images(found.confidence, backend);
+  return other.confidence.is_sure &&
+         other.solutions.front().rel_z >
+             found.solutions.front().rel_z + judging::sure_gap * other.wrong.sigma;
+}
+
+FitResult assessed(FitResult result) {
+  result.assessment = judging::assessment_of(result);
+  result.confidence.is_sure = result.assessment.tone == Tone::sure;
+  return result;
+}
+
+DensityPartial scanned(const DensityProblem& problem, const SearchOptions& options,
+                       const std::shared_ptr<const Backend>& backend, const FirstScan& first_scan) {
+  if (first_scan) return first_scan(problem);
+  return scan(problem, backend, {options.threads, options.progress});
 }
 
 }  // namespace
@@ -50,13 +97,13 @@ class SingleFit {
                   "; settle the hand first, and then fit into flipped.mrc");
     }
     require_valid(constraints, 1);
-    options_.refine |= options_.flip_hand || options_.domains || has_fixed;
+    options_.refine |=
+        options_.flip_hand || options_.domains || options_.refine_voxel_size || has_fixed;
     if (!options_.refine) options_.angle = options_.angle.value_or(DensityOptions().angle);
     if (has_fixed) build_on_fixed(log);
   }
 
   const WorkingMap& map() const { return unexplained_ ? *unexplained_ : prepared_.data(); }
-  int links() const { return constraints_.link_count(); }
 
   SearchInput input() const {
     return {map(), body_, options_, given_, constraints_, !unexplained_};
@@ -68,32 +115,49 @@ class SingleFit {
     return {input, domains_, fixed_, constraints, std::move(backend)};
   }
 
-  /// Adds all else that the verdict rests on.
-  FitResult judged(FitResult result, const FlexibleResult& found) const {
-    result.links = links();
-    result.finest_scan = found.found.finest_scan;
+  /// It has no `lcc`, and is not yet validated or judged.
+  FitResult result_of(const FlexibleResult& outcome) const {
+    FitResult result{{{}, outcome.found.solutions}};
+    result.confidence = outcome.found.confidence;
+    result.map = prepared_;
+    result.finest_scan = outcome.found.finest_scan;
+    result.links = constraints_.link_count();
+    result.pieces = outcome.placed.pieces;
     result.loose_residues = domains_.trimmed();
-    result.pieces = found.placed.pieces;
-    if (result.solutions.empty()) return result;
+    return result;
+  }
+
+  /// Goes on from the search's first scan.
+  FlexibleResult finish(const Search& search, const DensityPartial& partial,
+                        const std::shared_ptr<const Backend>& backend) const {
+    const SearchInput own = input();
+    if (options_.domains) return flexible(own, backend).finish(search, partial);
+    return {search.finish(partial, backend)};
+  }
+
+  /// Validates the best solution, and judges the fit. A fit by domains brings its own `fits`.
+  FitResult concluded(FitResult result, std::vector<DomainFit> fits, const Log& log) const {
+    if (result.solutions.empty()) return assessed(std::move(result));
     const RigidBody body(model_, result.pieces);
     const PoseConstraints constraints = constraints_on(body);
     Solution& best = result.solutions.front();
-    if (unexplained_) settle_among_fixed(result, body, constraints);
-    result.interpenetrates = interpenetrate(body, result.solutions, result.confidence.copies);
+    if (unexplained_ && result.confidence.is_sure) ease_off_fixed(best, body, constraints);
     result.links = constraints.link_count();
     result.links_met = constraints.already_met + constraints.links_met(pose_of(best));
-    result.domains = found.placed.fits;
+
+    std::vector<Structure> copies;
+    for (int i = 0; i < result.confidence.copies; ++i) {
+      copies.push_back(body.at(pose_of(result.solutions[i])));
+      copies.back().source = "fit_" + std::to_string(i + 1);
+    }
     if (!options_.domains) {
-      const Motion in_own_hand =
-          result.flipped ? product(mirror_of(map()), best.motion) : best.motion;
-      result.domains = fits_of(domains_, in_own_hand, map(), input().scoring_at(0));
+      const WorkingMap& rest = unexplained_ ? *unexplained_ : result.map->data();
+      fits = fits_of(domains_, best.motion, rest, input().scoring_at(0));
     }
-    const bool is_hand_open = options_.flip_hand && result.hand_gap < Confidence::sure;
-    // If a single link is false, it has ruled out the right pose and left a wrong one unopposed.
-    if (result.links == 1 || is_hand_open || result.interpenetrates ||
-        !std::ranges::all_of(result.domains, &DomainFit::fits)) {
-      result.confidence.is_sure = false;
-    }
+    result.validation = validate(*result.map, copies, given_.fixed);
+    result.validation->domains = {std::move(fits)};
+    result = assessed(std::move(result));
+    if (result.confidence.is_sure) check_voxel_size(*result.map, copies.front(), log);
     return result;
   }
 
@@ -103,7 +167,7 @@ class SingleFit {
     unexplained_ = map().without(fixed_);
     constraints_.placed = std::make_shared<ExcludedVolume>(fixed_);
     constraints_ = constraints_on(body_);
-    if (links() == 0 && !given_.links.empty()) {
+    if (constraints_.link_count() == 0 && !given_.links.empty()) {
       warn(log, "no restraint joins the model to a fixed subunit; check the chains' names");
     }
   }
@@ -114,26 +178,15 @@ class SingleFit {
     return made;
   }
 
-  /// Whether the backbones of the first solutions pass through one another, or a fixed subunit's.
-  bool interpenetrate(const RigidBody& body, const std::vector<Solution>& solutions,
-                      int count) const {
-    std::vector<Structure> all;
-    all.reserve(count + 1);
-    for (int i = 0; i < count; ++i) all.push_back(body.at(pose_of(solutions[i])));
-    if (!fixed_.atoms.empty()) all.push_back(fixed_);
-    return std::ranges::any_of(clashes_among(all, count), &Clash::interpenetrates);
-  }
-
-  /// Only a pose that leads by far can give up a little of its score and keep its rank.
-  void settle_among_fixed(FitResult& result, const RigidBody& body,
-                          PoseConstraints constraints) const {
-    Solution& best = result.solutions.front();
-    if (result.confidence.is_sure && interpenetrate(body, result.solutions, 1)) {
-      constraints.repulsion = std::make_shared<Repulsion>(body.model, body.shape.centre(), fixed_);
-      const Refiner refiner(map(), 0, body, input().scoring_at(0), constraints);
-      if (const ScoredPose eased = refiner.polished(pose_of(best)); eased.score > 0) {
-        best = refiner.solution(eased);
-      }
+  /// Moves a pose whose backbone passes through a fixed subunit's. That costs a little of its
+  /// score, which only a pose that leads by far can spare.
+  void ease_off_fixed(Solution& best, const RigidBody& body, PoseConstraints constraints) const {
+    const std::vector<Clash> clashes = clashes_among({body.at(pose_of(best)), fixed_}, 1);
+    if (std::ranges::none_of(clashes, &Clash::interpenetrates)) return;
+    constraints.repulsion = std::make_shared<Repulsion>(body.model, body.shape.centre(), fixed_);
+    const Refiner refiner(map(), 0, body, input().scoring_at(0), constraints);
+    if (const ScoredPose eased = refiner.polished(pose_of(best)); eased.score > 0) {
+      best = refiner.solution(eased);
     }
   }
 
@@ -150,42 +203,14 @@ class SingleFit {
 
 namespace {
 
-/// Keeps the solutions of the better hand. A mirrored model in the map is the model itself in the
-/// flipped map, so if that hand wins, everything is mirrored as flipped() does it.
-void keep_better_hand(FitResult& result, const WrongPoses& wrong, const SearchInput& input) {
-  const WorkingMap& map = input.map;
-  std::vector<Solution>& solutions = result.solutions;
-  result.flipped = is_mirrored(pose_of(solutions.front()));
-  const auto of_other_hand = [&](const Solution& one) {
-    return is_mirrored(pose_of(one)) != result.flipped;
-  };
-  // If the other hand has no solution, it did no better than the last of this one.
-  const auto rival = std::find_if(solutions.begin(), solutions.end() - 1, of_other_hand);
-  const auto before = static_cast<std::size_t>(rival - solutions.begin());
-  result.hand_gap = std::max(
-      wrong.lead(solutions.front().rel_z, solutions, std::max<std::size_t>(before, 1)), 0.0);
-  std::erase_if(solutions, of_other_hand);
-  result.confidence = confidence_in(solutions, wrong, input.body, map);
-  if (!result.flipped) return;
-  const Motion mirror = mirror_of(map);
-  const Vec3 origin = mirror(result.lcc.lattice.position({0, 0, result.lcc.grid.shape.z - 1}));
-  result.lcc = flipped(std::move(result.lcc));
-  result.lcc.lattice.origin = origin;
-  for (Solution& one : solutions) {
-    one.position = mirror(one.position);
-    one.rotation = product(mirror.rotation, one.rotation);
-    one.motion = input.body.shape.motion(pose_of(one));
-  }
-}
-
 /// A pose that was refined leads unrefined ones even if it is wrong. So it is measured against the
-/// best that a search finds elsewhere, but for sure sites of further copies.
+/// best that a search finds elsewhere. The sure site of another copy is no rival.
 void face_rivals(SearchResult& given, const SearchInput& input) {
-  if (given.confidence.gap < Confidence::sure) return;
+  if (given.confidence.gap < judging::sure_gap) return;
   const SearchResult found = Search(input).run(open_backend());
   const RigidBody& body = input.body;
   const Pose best = pose_of(given.solutions.front());
-  const int sites = found.confidence.gap < Confidence::sure ? 0 : found.confidence.copies;
+  const int sites = found.confidence.gap < judging::sure_gap ? 0 : found.confidence.copies;
   for (int i = 0; i < std::ssize(found.solutions); ++i) {
     const Pose other = pose_of(found.solutions[i]);
     const auto is_it = [&](const Solution& one) {
@@ -199,7 +224,29 @@ void face_rivals(SearchResult& given, const SearchInput& input) {
   given.confidence = confidence_in(given.solutions, given.wrong, body, input.map);
 }
 
+PreparedMap with_chosen_voxel_size(const PreparedMap& map, const Structure& model,
+                                   const SearchOptions& options, const Constraints& constraints,
+                                   const std::shared_ptr<const Backend>& backend, const Log& log) {
+  if (!options.refine_voxel_size) return map;
+  require_movable_map(constraints, option("refine_voxel_size=True"));
+  return with_best_voxel_size(map, {&model}, options, backend, log);
+}
+
 }  // namespace
+
+FitResult trial_fit(const PreparedMap& map, const Structure& model, const SearchOptions& options,
+                    const std::shared_ptr<const Backend>& backend) {
+  const SingleFit fit(map, model, options, {}, {});
+  const Search search(fit.input());
+  if (search.has_nowhere_to_look()) return {};
+  const FlexibleResult outcome = fit.finish(search, search.first_scan(backend), backend);
+  FitResult result = fit.result_of(outcome);
+  if (options.flip_hand && !result.solutions.empty()) {
+    keep_better_hand(result, outcome.found.wrong, fit.input());
+  }
+  return result;
+}
+
 }  // namespace fitting
 
 struct FitSearch::State {
@@ -212,8 +259,11 @@ struct FitSearch::State {
 };
 
 FitSearch::FitSearch(const PreparedMap& map, const Structure& model, const SearchOptions& options,
-                     const Constraints& constraints, const Log& log)
-    : state_(std::make_shared<State>(map, model, options, constraints, log)) {
+                     const Constraints& constraints, const Log& log,
+                     const std::shared_ptr<const Backend>& backend)
+    : state_(std::make_shared<State>(
+          fitting::with_chosen_voxel_size(map, model, options, constraints, backend, log), model,
+          options, constraints, log)) {
   if (state_->search.has_nowhere_to_look()) {
     throw Error("there is no place to try the model: no free density lies where " + option("mask") +
                 ", " + option("region") + " and " + option("restraints") +
@@ -221,56 +271,50 @@ FitSearch::FitSearch(const PreparedMap& map, const Structure& model, const Searc
                 fitting::point_text(map.data().last));
   }
   detail::describe(problem(), log);
+  state_->search.require_room(*backend);
 }
 
 const DensityProblem& FitSearch::problem() const {
   return state_->search.problem();
 }
 
-int FitSearch::links() const {
-  return state_->fit.links();
-}
-
-void FitSearch::require_room(const Backend& backend) const {
-  state_->search.require_room(backend);
-}
-
 FitResult FitSearch::result(const DensityPartial& partial,
-                            const std::shared_ptr<const Backend>& backend) const {
+                            const std::shared_ptr<const Backend>& backend, const Log& log) const {
+  using namespace fitting;
   const auto& [fit, search] = *state_;
-  FitResult result{density_result(problem(), partial)};
-  const fitting::SearchInput input = fit.input();
-  if (!input.options.refine) return result;
-  if (input.is_symmetric()) result.lcc = fitting::highest_of_mates(result.lcc, input.map);
-  const fitting::FlexibleResult outcome =
-      input.options.domains ? fit.flexible(input, backend).finish(search, partial)
-                            : fitting::FlexibleResult{search.finish(partial, backend)};
-  const fitting::SearchResult& found = outcome.found;
-  result.solutions = found.solutions;
-  result.confidence = found.confidence;
-  if (result.solutions.empty()) return fit.judged(std::move(result), outcome);
+  DensityResult on_grid = density_result(problem(), partial);
+  const SearchInput input = fit.input();
+  if (!input.options.refine) return assessed({std::move(on_grid)});
+  const FlexibleResult outcome = fit.finish(search, partial, backend);
+  FitResult result = fit.result_of(outcome);
+  result.lcc =
+      input.is_symmetric() ? highest_of_mates(on_grid.lcc, input.map) : std::move(on_grid.lcc);
+  if (result.solutions.empty()) return assessed(std::move(result));
   if (input.options.flip_hand) {
-    fitting::keep_better_hand(result, found.wrong, input);
-  } else if (found.confidence.gap < 2 * Confidence::sure && !input.constraints.placed &&
-             !input.map.is_for_full_scan) {
-    // In a blurred map, a model's outline alone can earn it a narrow lead in the wrong hand.
-    const fitting::SearchResult other = search.mirror_images(found.confidence, backend);
-    result.mirror_fits_better =
-        other.confidence.is_sure &&
-        other.solutions.front().rel_z >
-            result.solutions.front().rel_z + Confidence::sure * other.wrong.sigma;
-    result.confidence.is_sure &= !result.mirror_fits_better;
+    keep_better_hand(result, outcome.found.wrong, input);
+  } else {
+    result.mirror_fits_better = fits_mirror_better(outcome.found, search, input, backend);
   }
-  return fit.judged(std::move(result), outcome);
+  return fit.concluded(std::move(result), outcome.placed.fits, log);
+}
+
+FitResult fit_on_grid(const TargetMap& map, const Structure& model, const SearchOptions& options,
+                      const std::shared_ptr<const Backend>& backend, const Log& log,
+                      const FirstScan& first_scan) {
+  using namespace fitting;
+  DensityOptions scoring = scoring_for(options, DensityOptions().laplace);
+  scoring.angle = options.angle.value_or(scoring.angle);
+  const DensityProblem problem = density_problem_for(backend.get(), map, model, scoring, log);
+  return assessed({density_result(problem, scanned(problem, options, backend, first_scan))});
 }
 
 FitResult search_and_refine(const PreparedMap& map, const Structure& model,
                             const SearchOptions& options, const Constraints& constraints,
-                            const std::shared_ptr<const Backend>& backend, const Log& log) {
-  const FitSearch search(map, model, options, constraints, log);
-  search.require_room(*backend);
-  return search.result(scan(search.problem(), backend, {options.threads, options.progress}),
-                       backend);
+                            const std::shared_ptr<const Backend>& backend, const Log& log,
+                            const FirstScan& first_scan) {
+  const FitSearch search(map, model, options, constraints, log, backend);
+  return search.result(fitting::scanned(search.problem(), options, backend, first_scan), backend,
+                       log);
 }
 
 FitResult refine_poses(const PreparedMap& map, const Structure& model,
@@ -296,7 +340,7 @@ FitResult refine_poses(const PreparedMap& map, const Structure& model,
   }
   face_rivals(outcome.found, input);
   if (options.domains) outcome = fit.flexible(input, open_backend()).finish(outcome.found);
-  return fit.judged({{{}, outcome.found.solutions}, outcome.found.confidence}, outcome);
+  return fit.concluded(fit.result_of(outcome), outcome.placed.fits, log);
 }
 
 Solution score_in_place(const PreparedMap& prepared, const Structure& model,

@@ -5,6 +5,7 @@
 
 #include "fit/domain_placer.hpp"
 #include "fit/funnel.hpp"
+#include "judge/fit_limits.hpp"
 
 namespace sixdock::fitting {
 namespace {
@@ -15,7 +16,7 @@ constexpr std::size_t most_tries = 3;
 /// A wrong angle between domains leaves much of a model outside the density. So for an anchor, only
 /// its lead counts.
 bool leads(const SearchResult& found) {
-  return found.confidence.gap >= Confidence::sure;
+  return found.confidence.gap >= judging::sure_gap;
 }
 
 /// The groups below the whole, the largest first.

@@ -7,6 +7,7 @@
 
 #include "fit/candidates.hpp"
 #include "fit/confidence.hpp"
+#include "judge/fit_limits.hpp"
 #include "sixdock/detail/cube.hpp"
 #include "sixdock/detail/parallel.hpp"
 
@@ -144,10 +145,11 @@ std::vector<ScoredPose> Funnel::mates_of(const ScoredPose& one, double sigma) {
     if (std::abs(mates[i].score - one.score) < one.score / 10) return;
     const ScoredPose moved = exact.precisely(pose);
     const double gain = exact.solution(moved).rel_z - exact.solution(mates[i]).rel_z;
-    if (gain >= Confidence::sure * sigma) mates[i] = exact.polished(moved.pose);
+    if (gain >= judging::sure_gap * sigma) mates[i] = exact.polished(moved.pose);
   });
-  std::erase_if(mates,
-                [&](const ScoredPose& mate) { return mate.score <= least_copy_score * one.score; });
+  std::erase_if(mates, [&](const ScoredPose& mate) {
+    return mate.score <= judging::least_copy_score * one.score;
+  });
   return mates;
 }
 
@@ -214,7 +216,7 @@ std::size_t Funnel::worth_keeping(const std::vector<ScoredPose>& poses, std::siz
       static_cast<std::size_t>(std::ranges::count_if(poses, [&](const auto& one) {
         const double best = poses.front().score;
         const double poor = poses[poses.size() * 3 / 4].score;
-        return one.score > std::max(least_copy_score * best, (best + poor) / 2);
+        return one.score > std::max(judging::least_copy_score * best, (best + poor) / 2);
       }));
   return std::min(poses.size(), least + std::min(near_best, room_for(input_.body, input_.map)));
 }

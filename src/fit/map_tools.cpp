@@ -115,13 +115,18 @@ Map without_model(Map map, double resolution, const Structure& placed) {
 }
 
 Map flipped(Map map) {
-  Grid<float>& grid = map.grid;
-  const std::size_t section = grid.index({0, 0, 1});
-  for (int z = 0; z < grid.shape.z / 2; ++z) {
-    float* const first = &grid[{0, 0, z}];
-    std::swap_ranges(first, first + section, &grid[{0, 0, grid.shape.z - 1 - z}]);
-  }
+  fitting::flip_in_z(map.grid);
   return map;
+}
+
+Map calibrated(Map given, const Calibration& calibration) {
+  Lattice& lattice = given.lattice;
+  if (given.is_placed_by_index) {
+    lattice.origin = lattice.origin * (calibration.voxel_size / lattice.spacing);
+  }
+  lattice.spacing = calibration.voxel_size;
+  if (calibration.flipped) fitting::flip_in_z(given.grid);
+  return given;
 }
 
 }  // namespace sixdock

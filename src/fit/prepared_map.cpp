@@ -60,6 +60,7 @@ Envelope above_a_twentieth(const WorkingMap& map) {
 }
 
 WorkingMap finished(WorkingMap made, const Map& given) {
+  made.calibration.voxel_size = given.lattice.spacing;
   made.first = given.lattice.origin;
   made.last = given.lattice.position(given.grid.shape - Int3{1, 1, 1});
   made.levels = std::make_shared<WorkingMap::Levels>();
@@ -133,6 +134,16 @@ WorkingMap prepared(const Map& given, double resolution, const MapOptions& optio
   return finished(std::move(made), given);
 }
 
+Symmetry symmetry_in_either_hand(const WorkingMap& map, SymmetryOptions options, const Log& log) {
+  try {
+    return symmetry_of(map, options, log);
+  } catch (const Error&) {
+    if (!options.in_either_hand || !options.twist) throw;
+    options.twist = -*options.twist;
+    return symmetry_of(map, options, log);
+  }
+}
+
 }  // namespace
 
 Patch<double> density_on(const Map& map, double resolution, const Structure& model) {
@@ -165,7 +176,7 @@ PreparedMap PreparedMap::for_full_scan(const Map& map, double resolution, const 
 }
 
 PreparedMap PreparedMap::with_symmetry(const SymmetryOptions& options, const Log& log) const {
-  Symmetry found = fitting::symmetry_of(*data_, options, log);
+  Symmetry found = fitting::symmetry_in_either_hand(*data_, options, log);
   if (found.motions.size() == 1 && symmetry().motions.size() == 1) return *this;
   const auto made = std::make_shared<Data>(*data_);
   made->symmetry = std::move(found);
@@ -175,6 +186,57 @@ PreparedMap PreparedMap::with_symmetry(const SymmetryOptions& options, const Log
 
 const Symmetry& PreparedMap::symmetry() const {
   return data_->symmetry;
+}
+
+PreparedMap PreparedMap::flipped() const {
+  using namespace fitting;
+  const auto made = std::make_shared<Data>(*data_);
+  mirror_grid(made->map.grid, made->map.lattice, *data_);
+  mirror_grid(made->envelope.voxels, made->envelope.lattice, *data_);
+  made->box.low.z = made->map.grid.shape.z - 1 - data_->box.high.z;
+  made->box.high.z = made->map.grid.shape.z - 1 - data_->box.low.z;
+  made->levels = std::make_shared<Data::Levels>();
+  made->calibration.flipped = !calibration().flipped;
+
+  const Motion mirror = data_->mirror();
+  Symmetry& group = made->symmetry;
+  for (Motion& one : group.motions) one = product(mirror, product(one, mirror));
+  // Mirroring y leaves every point group in its standard setting, and keeps the frame a rotation.
+  constexpr Motion in_y{{{1, 0, 0}, {0, -1, 0}, {0, 0, 1}}, {}};
+  if (group.motions.size() > 1) group.frame = product(mirror, product(group.frame, in_y));
+  if (group.is_helical()) group.twist = -group.twist;
+  return PreparedMap(made);
+}
+
+PreparedMap PreparedMap::with_voxel_size(double voxel_size) const {
+  detail::require_positive(voxel_size, "the new voxel size");
+  const auto made = std::make_shared<Data>(*data_);
+  const double factor = voxel_size / calibration().voxel_size;
+  const Vec3 still = made->map.is_placed_by_index ? Vec3{} : made->first;
+  const auto stretch = [&](Vec3& point) { point = still + (point - still) * factor; };
+  for (Lattice* lattice : {&made->map.lattice, &made->envelope.lattice}) {
+    stretch(lattice->origin);
+    lattice->spacing *= factor;
+  }
+  stretch(made->first);
+  stretch(made->last);
+  made->levels = std::make_shared<Data::Levels>();
+  made->calibration.given_voxel_size =
+      calibration().given_voxel_size.value_or(calibration().voxel_size);
+  made->calibration.voxel_size = voxel_size;
+
+  Symmetry& group = made->symmetry;
+  for (Motion& one : group.motions) {
+    one.shift = one.shift * factor + (still - one.rotation * still) * (1 - factor);
+  }
+  if (group.motions.size() > 1) stretch(group.frame.shift);
+  group.rise *= factor;
+  made->asymmetric_volume *= std::pow(factor, 3);
+  return PreparedMap(made);
+}
+
+const Calibration& PreparedMap::calibration() const {
+  return data_->calibration;
 }
 
 int PreparedMap::Data::level_at(double worse) const {

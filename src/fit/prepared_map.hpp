@@ -1,6 +1,7 @@
 // What a PreparedMap holds.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include "fit/envelope.hpp"
@@ -25,10 +26,14 @@ struct PreparedMap::Data {
   bool is_for_full_scan = false;
   /// The map's value for each unit of the subtracted subunits' density; 0 if there are none.
   double scale = 0;
-  Vec3 first, last;   ///< The corner voxels of the map as it was given, in Å.
-  Symmetry symmetry;  ///< Of the map as it was given.
+  Vec3 first, last;  ///< The corner voxels of the map before it was trimmed, in Å.
+  Calibration calibration;
+  Symmetry symmetry;  ///< Of the map before anything was subtracted.
   /// In Å³: the density that lacks the symmetry. Without one, that is all.
   double asymmetric_volume = INFINITY;
+
+  /// What flipped() does to a point of the map.
+  Motion mirror() const { return {{{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {0, 0, first.z + last.z}}; }
 
   double resolution_at(int level) const;
   /// The one nearest to a `worse` resolution, and 1 at the least.
@@ -58,6 +63,23 @@ struct PreparedMap::Data {
 namespace fitting {
 
 using WorkingMap = PreparedMap::Data;
+
+/// Reverses the order of its sections.
+template <class T>
+void flip_in_z(Grid<T>& grid) {
+  const std::size_t section = grid.index({0, 0, 1});
+  for (int z = 0; z < grid.shape.z / 2; ++z) {
+    T* const first = &grid[{0, 0, z}];
+    std::swap_ranges(first, first + section, &grid[{0, 0, grid.shape.z - 1 - z}]);
+  }
+}
+
+/// Takes a grid that lies in the map to where map.mirror() puts it.
+template <class T>
+void mirror_grid(Grid<T>& grid, Lattice& lattice, const WorkingMap& map) {
+  lattice.origin = map.mirror()(lattice.position({0, 0, grid.shape.z - 1}));
+  flip_in_z(grid);
+}
 
 /// The model's density on the part of the map's grid that it reaches.
 Patch<double> density_on(const Map& map, double resolution, const Structure& model);

@@ -11,6 +11,7 @@
 #include "fit/low_pass.hpp"
 #include "fit/symmetry/groups.hpp"
 #include "fit/symmetry/mates.hpp"
+#include "judge/fit_limits.hpp"
 #include "sixdock/density/setup.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/density/template.hpp"
@@ -186,7 +187,7 @@ void refine_best(Funnel& funnel, const SearchInput& input, int level, const Dens
 
 /// A pose that is half way to sure is seldom overtaken. It is challenged only by cheap scans.
 bool is_worth(double work, const Confidence& so_far) {
-  return work < modest_work || so_far.gap < Confidence::sure / 2;
+  return work < modest_work || so_far.gap < judging::sure_gap / 2;
 }
 
 }  // namespace
@@ -229,6 +230,11 @@ void require_refined_in_one_hand(const SearchOptions& options, const std::string
   if (options.angle) require_positive(*options.angle, option("the angle", "the angle (-a)"));
   if (!options.refine) throw Error(job + " always refines");
   if (options.flip_hand) throw Error(job + " can't try the other hand; flip the map first");
+  if (options.refine_voxel_size) {
+    throw Error(job + " can't take " + option("refine_voxel_size=True") +
+                ", which moves the map; " + "find the size by a search first, and give it with " +
+                option("voxel_size"));
+  }
 }
 
 // Above level 1 the filter is on unless the user says otherwise: there it is the helices and sheets

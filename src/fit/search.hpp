@@ -20,7 +20,7 @@ namespace sixdock::fitting {
 /// `laplace` stands in for that option if it is automatic.
 DensityOptions scoring_for(const SearchOptions& options, bool laplace);
 
-/// For a screen or an assembly, which the message calls `job`.
+/// For a job that takes the map as it is. The message calls it `job`.
 void require_refined_in_one_hand(const SearchOptions& options, const std::string& job);
 
 /// Refuses at once a map in which a small model's search might run out of memory.

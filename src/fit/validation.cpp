@@ -116,6 +116,7 @@ Validation validate(const PreparedMap& prepared, const std::vector<Structure>& f
   const Patch<std::uint8_t> inside = voxels_of(all, map);
 
   Validation made{.clashes = clashes_among(subunits, fitted.size()), .unexplained = map.map};
+  for (const Structure& one : subunits) made.names.push_back(one.source);
   for (const Structure& one : fitted) {
     const Trace trace(one);
     std::vector<ResidueFit>& rows = made.residues.emplace_back();
@@ -138,7 +139,7 @@ Map density_round(const PreparedMap& prepared, const Structure& placed) {
   if (inside.grid.values.empty()) return {};
   Map near = part_of(map.map, {inside.low, inside.high()});
   for (std::size_t i = 0; i < near.grid.values.size(); ++i) {
-    near.grid.values[i] *= static_cast<float>(inside.grid.values[i]);
+    if (inside.grid.values[i] == 0) near.grid.values[i] = 0;
   }
   return near;
 }

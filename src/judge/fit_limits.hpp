@@ -25,6 +25,12 @@ inline constexpr double least_copy_score = 0.75;
 inline constexpr double copies_lead_per_spread = 3;
 inline constexpr double least_copies_lead = 1;
 
+// --- Neighbours
+
+/// Two subunits with more pairs of backbone atoms that are too close interpenetrate. One pair of
+/// residues can't account for more.
+inline constexpr int most_backbone_pairs = 8;
+
 // --- Domains
 
 /// A domain is out if its cc is under this part of the best domain's. Local resolution and

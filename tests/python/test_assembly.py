@@ -121,7 +121,7 @@ def test_a_model_that_is_not_in_the_map_flips_nothing(tmp_path, caplog):
     assert not sixdock.assemble(
         noisy_map("D", 7), 7, model_of("A", tmp_path, seed=1), flip_hand=True
     ).flipped
-    assert "no model settles" in caplog.text
+    assert "does not settle the map's hand" in caplog.text
 
 
 def test_the_voxel_size_is_not_refined_under_what_is_placed(tmp_path):

@@ -203,7 +203,7 @@ def test_an_assembly_says_what_it_could_not_place():
     succeed(*ASSEMBLE, "model.pdb", "absent.pdb", "-d", "out")
     page = Page()
     assert page.headline == "1 of the 2 subunits found a place"
-    assert "Not placed: absent" in page.text
+    assert "absent.pdb could not be placed" in page.text
     assert page.is_drawn_as(0, "out/model.pdb")
 
 

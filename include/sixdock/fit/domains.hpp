@@ -34,6 +34,11 @@ struct DomainFit {
   double share_in_density = 0;
 
   bool fits() const { return is_placed && !is_out; }
+  /// In the words of domains.csv.
+  const char* verdict() const {
+    if (is_out) return "out";
+    return is_placed ? "fits" : "no place";
+  }
 };
 
 /// A predictor's aligned error (PAE), in Å: a row and a column for each of a model's residues.

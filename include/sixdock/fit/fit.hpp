@@ -1,73 +1,91 @@
-// One model's fit into a map, refined off the grid.
+// One model's fit into a map: on the grid, or refined off it.
 #pragma once
 
+#include <cstddef>
+#include <filesystem>
+#include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "sixdock/assessment.hpp"
 #include "sixdock/density/result.hpp"
+#include "sixdock/density/setup.hpp"
 #include "sixdock/fit/options.hpp"
 #include "sixdock/fit/prepared_map.hpp"
+#include "sixdock/fit/validation.hpp"
 
 namespace sixdock {
 
 /// How clearly the best poses stand out.
 struct Confidence {
-  /// A gap below this leaves a fit in doubt. The standard error behind rel-z is too small, since
-  /// neighbouring voxels are not independent, so the usual 2 or 3 would not do.
   static constexpr double sure = 5;
-  /// So does a smaller share of the atoms in density than this.
   static constexpr double sure_share = 2.0 / 3;
 
   int copies = 0;  ///< The first so many solutions are sites of about equal score.
   double gap = 0;  ///< In sigma: the rel-z of the best, less that of the best that is no copy.
   double share_in_density = 0;  ///< Of the best solution's atoms.
-  bool is_sure = false;         ///< The verdict on the best solution.
+  bool is_sure = false;         ///< Nothing leaves the best solution in doubt.
 };
 
+/// A fit that stops at the scan has only its solutions, its `lcc` and its assessment.
 struct FitResult : DensityResult {
-  Confidence confidence;   ///< Only for refined solutions.
-  bool flipped = false;    ///< If so, the solutions and `lcc` lie in flipped(map).
-  double hand_gap = 0;     ///< With `flip_hand`: the lead in sigma over the other hand's best.
+  Assessment assessment;
+  Confidence confidence;
+  /// Of the best solution and its copies, as fit_1, fit_2 and so on, and of the fixed subunits.
+  std::optional<Validation> validation;
+  /// That in which the results lie. Its calibration() says how it differs from the one searched.
+  std::optional<PreparedMap> map;
+  /// With `flip_hand`: the lead in sigma over the other hand's best.
+  std::optional<double> hand_gap;
+  /// A fit without a wide lead tries the other hand too. This says that it would be sure there.
+  bool mirror_fits_better = false;
   int links = 0;           ///< How many join the model to a fixed subunit.
   int links_met = 0;       ///< Of those, by the best solution.
   double finest_scan = 0;  ///< The resolution of the sharpest level that was scanned, in Å.
-  /// A fit without a wide lead tries the other hand too. If this is set, only the fit there is
-  /// sure.
-  bool mirror_fits_better = false;
   /// With `domains`, the solutions are poses of reshaped(model, pieces).
   Pieces pieces{};
-  std::vector<DomainFit> domains{};  ///< At the best solution. It is sure only if they all fit.
   /// How many residues are predicted too badly to be fitted. Only `domains` trims them.
   std::size_t loose_residues = 0;
-  bool interpenetrates = false;  ///< The backbones of two copies, or of one and a fixed subunit.
 };
 
-/// A fit in two steps, for those who share the scan out: scan problem(), on any back end and in any
-/// parts, and hand the merged whole to result().
+/// Stands in for a fit's first scan, to share it out or to resume it. It gives the merged whole.
+using FirstScan = std::function<DensityPartial(const DensityProblem&)>;
+
+/// Scores every rotation and grid translation, as `powerfit` does. Of the options, only those of
+/// the rotations, the score, the threads and the progress count.
+FitResult fit_on_grid(const TargetMap& map, const Structure& model,
+                      const SearchOptions& options = {},
+                      const std::shared_ptr<const Backend>& backend = open_backend(),
+                      const Log& log = {}, const FirstScan& first_scan = {});
+
+/// Searches the whole map, refines the best poses, and validates and judges the best.
+FitResult search_and_refine(const PreparedMap& map, const Structure& model,
+                            const SearchOptions& options = {}, const Constraints& constraints = {},
+                            const std::shared_ptr<const Backend>& backend = open_backend(),
+                            const Log& log = {}, const FirstScan& first_scan = {});
+
+/// The same in two steps: scan problem(), on any back end and in any parts, and hand the merged
+/// whole to result().
 class FitSearch {
  public:
+  /// It refuses a search that would not fit in memory on this back end, and makes the trial fits
+  /// of `refine_voxel_size` there.
   FitSearch(const PreparedMap& map, const Structure& model, const SearchOptions& options = {},
-            const Constraints& constraints = {}, const Log& log = {});
+            const Constraints& constraints = {}, const Log& log = {},
+            const std::shared_ptr<const Backend>& backend = open_backend());
 
   const DensityProblem& problem() const;
-  /// How many of the links join the model to a fixed subunit.
-  int links() const;
-  /// Refuses, before any work, a search whose finer levels would not fit in memory.
-  void require_room(const Backend& backend) const;
   /// While the answer is in doubt it scans finer levels, on this back end.
   FitResult result(const DensityPartial& partial,
-                   const std::shared_ptr<const Backend>& backend = open_backend()) const;
+                   const std::shared_ptr<const Backend>& backend = open_backend(),
+                   const Log& log = {}) const;
 
  private:
   struct State;
   std::shared_ptr<const State> state_;
 };
-
-/// Searches the whole map, and refines the best poses.
-FitResult search_and_refine(const PreparedMap& map, const Structure& model,
-                            const SearchOptions& options = {}, const Constraints& constraints = {},
-                            const std::shared_ptr<const Backend>& backend = open_backend(),
-                            const Log& log = {});
 
 /// Refines these poses of the model, and gives no others and no `lcc`. Before it calls the best
 /// sure, it searches the map for rivals, on the CPU.
@@ -78,5 +96,13 @@ FitResult refine_poses(const PreparedMap& map, const Structure& model,
 /// The model's score where it stands, with zeros outside the map.
 Solution score_in_place(const PreparedMap& prepared, const Structure& model,
                         const SearchOptions& options = {}, const Log& log = {});
+
+/// As for a DensityResult, and the files of the validation too. The model is the one that was
+/// given: it is written in the shape that the fit found for it.
+void add_results(ResultFiles& files, const FitResult& result, const Structure& model, int fits = 10,
+                 const std::string& delimiter = "", bool with_lcc = true, bool as_mmcif = false);
+void write_results(const std::filesystem::path& directory, const FitResult& result,
+                   const Structure& model, int fits = 10, const std::string& delimiter = "",
+                   bool with_lcc = true);
 
 }  // namespace sixdock

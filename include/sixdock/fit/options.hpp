@@ -20,8 +20,8 @@ struct SearchOptions {
   bool core_weighted = DensityOptions().core_weighted;
   bool legacy_weights = DensityOptions().legacy_weights;
 
-  // These two are for the fit of one model. A screen or an assembly refuses any other value.
-  bool refine = true;      ///< If not, stop at the scan, unless `flip_hand` or `fixed` is set.
+  /// If not, stop at the scan, unless another option needs refined poses. Only for one model's fit.
+  bool refine = true;
   bool flip_hand = false;  ///< Try the map's mirror image too, and keep the better hand.
 
   int threads = 0;  ///< 0 for all the cores that this process may use.
@@ -31,6 +31,8 @@ struct SearchOptions {
 
   /// Trim what is predicted badly, and let a model's domains move against one another.
   bool domains = false;
+  /// First find the voxel size at which the largest model fits best, and use that.
+  bool refine_voxel_size = false;
 };
 
 /// A ball, in Å.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "sixdock/density/options.hpp"
@@ -9,6 +10,17 @@
 #include "sixdock/map.hpp"
 
 namespace sixdock {
+
+/// How a map is taken, against how it was given.
+struct Calibration {
+  bool flipped = false;                    ///< It is mirrored in z, within its own box.
+  double voxel_size = 0;                   ///< In Å, before any resampling.
+  std::optional<double> given_voxel_size;  ///< Only if `voxel_size` has replaced it.
+};
+
+/// The map that was given, in the hand and with the voxel size of this calibration. One that is
+/// placed by index keeps those indices, and any other keeps the place of its first voxel.
+Map calibrated(Map given, const Calibration& calibration);
 
 /// It never changes, so copies share one map, and threads may share one copy.
 class PreparedMap {
@@ -29,12 +41,16 @@ class PreparedMap {
   /// C1, unless the map came from with_symmetry().
   const Symmetry& symmetry() const;
 
+  /// These two change it as calibrated() changes the map that was given, and keep its symmetry.
+  PreparedMap flipped() const;
+  PreparedMap with_voxel_size(double voxel_size) const;
+  const Calibration& calibration() const;
+
   struct Data;  ///< The library's own.
+  explicit PreparedMap(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
   const Data& data() const { return *data_; }
 
  private:
-  explicit PreparedMap(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
-
   std::shared_ptr<const Data> data_;
 };
 

@@ -15,6 +15,7 @@ struct SymmetryOptions {
   /// Of a helix, in Å and degrees: both or neither. They are refined against the map.
   std::optional<double> rise;
   std::optional<double> twist;
+  bool in_either_hand = false;  ///< The twist may be that of the map's mirror image.
 };
 
 struct Symmetry {

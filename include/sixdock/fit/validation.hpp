@@ -27,9 +27,13 @@ struct FscShell {
 };
 
 struct Validation {
+  /// Of the subunits, by their structures' `source`: the fitted ones first, and then the fixed.
+  std::vector<std::string> names;
+  /// For each subunit of an assembly, or for the best solution of a fit. validate() gives none.
+  std::vector<std::vector<DomainFit>> domains;
   /// For each subunit that was fitted, its amino acids and nucleotides.
   std::vector<std::vector<ResidueFit>> residues;
-  std::vector<Clash> clashes;  ///< They number the fitted subunits first, and then the fixed ones.
+  std::vector<Clash> clashes;  ///< They number the subunits as `names` does.
   std::vector<FscShell> fsc;   ///< Of map and models, in a soft mask round the models.
   /// In Å: that of the last shell before it falls below 0.5 for good; 0 if no shell reaches that.
   double fsc_resolution = 0;
@@ -44,11 +48,8 @@ Validation validate(const PreparedMap& prepared, const std::vector<Structure>& f
 /// The prepared map within a few Å of a placed model, and zero elsewhere.
 Map density_round(const PreparedMap& prepared, const Structure& placed);
 
-/// Adds residues.csv, domains.csv, clashes.csv, fsc.csv and unexplained.mrc. There is a name for
-/// each subunit, the fixed ones last, and a list of domains for each fitted one.
+/// Adds residues.csv, domains.csv, clashes.csv, fsc.csv and unexplained.mrc.
 void add_validation(ResultFiles& files, const Validation& validation,
-                    const std::vector<std::string>& names,
-                    const std::vector<std::vector<DomainFit>>& domains,
                     const std::string& delimiter = ",");
 
 }  // namespace sixdock

@@ -49,4 +49,5 @@ def tell(assessment: Assessment) -> None:
     for line in (assessment.headline, *assessment.findings):
         host().tell(False, line)
     for doubt in assessment.doubts:
-        host().tell(True, doubt.text)
+        # One who asks for a plain scan has nothing to be warned of.
+        host().tell(doubt.kind != "unrefined", doubt.text)

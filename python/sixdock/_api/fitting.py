@@ -1,24 +1,22 @@
 """Where one model fits in a map."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core, _report
 from .._core import option
-from . import chimerax, defaults, validation
-from .calibration import Calibration, check_voxel_size
+from . import chimerax, defaults
+from .assessment import tell
 from .host import Progress, host, keeping_warnings, reporting
 from .layout import is_mmcif, to_write
 from .maps import Map, MapLike, as_map
 from .pae import PaeLike, predicted_errors
 from .restraints import RestraintsLike, read_among
 from .results import PosesInMap, delimiter_bytes
-from .scoring import confined, search_options
+from .scoring import confined, named_atoms, search_options
 from .structures import Structure, StructureLike, files_of, is_one_structure
-from .validation import Validation
 from .values import PathLike, counted, filled, real, whole
-from .verdict import tell_verdict
 
 if TYPE_CHECKING:
     import numpy as np
@@ -57,30 +55,28 @@ def fit(
     repeat = host().repeat(fit, locals())
     resolution = real(resolution, "the resolution")
     moving, density = Structure(model), as_map(map)
-    scoring = {
-        "angle": angle,
-        "laplace": laplace,
-        "core_weighted": core_weighted,
-        "legacy_weights": legacy_weights,
-    }
-    options = search_options(rotations, threads, refine=False, **scoring)
+    options = search_options(
+        rotations,
+        threads,
+        refine=False,
+        angle=angle,
+        laplace=laplace,
+        core_weighted=core_weighted,
+        legacy_weights=legacy_weights,
+    )
+    with reporting(progress) as show:
+        if mask is None and region is None:
+            target = density._prepare(_core.target_map, resolution)
+            found = _core.fit_on_grid(target, moving._atoms, options, *_run(backend, options, show))
+        else:
+            places = confined(mask, region)
+            prepared = density._prepare(_core.map_for_full_scan, resolution)
+            run = _run(backend, options, show)
+            found = _core.search_and_refine(prepared, moving._atoms, options, places, *run)
     files = [path for one in (moving, density, mask) for path in files_of(one)]
-    if mask is None and region is None:
-        plain = filled(_core.DensityOptions(), rotations=options.rotations, **scoring)
-        target = density._prepare(_core.target_map, resolution)
-        opened = host().open_backend(backend)
-        problem = _core.density_problem(target, moving._atoms, plain, opened, host().log)
-        del target
-        with reporting(progress) as show:
-            partial = host().scan(problem, opened, options.threads, show)
-        found = problem.result(partial)
-    else:
-        constraints = confined(mask, region)
-        prepared = density._prepare(_core.map_for_full_scan, resolution)
-        found = _search(prepared, moving, options, constraints, backend, progress).found
-    facts = _report.fit_facts(found, density._coarse, resolution, moving._atoms)
-    facts["laplace"] = bool(laplace)
-    return Fits(found, moving, density, files, facts, repeat)
+    fits = Fits(found, moving, density, resolution, _core.Constraints(), files, repeat)
+    fits._facts["laplace"] = bool(laplace)
+    return fits
 
 
 @keeping_warnings
@@ -150,12 +146,13 @@ def refine(
         legacy_weights=legacy_weights,
         flip_hand=flip_hand,
         domains=domains or pae is not None,
+        refine_voxel_size=refine_voxel_size,
     )
     sources: Any = () if fixed is None else [fixed] if is_one_structure(fixed) else fixed
     placed = [Structure(one) for one in sources]
     constraints = filled(
         confined(mask, region),
-        fixed=[one._atoms for one in placed],
+        fixed=[named_atoms(one) for one in placed],
         link_fraction=restraint_fraction,
         predicted_errors=[predicted_errors(pae, moving)],
     )
@@ -166,81 +163,42 @@ def refine(
                 "links tie the model to placed subunits"
             )
         constraints.links = read_among(restraints, [moving, *placed], skip_missing=skip_missing)
-    if refine_voxel_size:
-        if placed or mask is not None or region is not None or not search:
-            raise _core.Error(
-                f"{option('refine_voxel_size=True')} moves the map, so it can't go with what "
-                "already has a place in it; find the size by a plain search first, and give it "
-                f"with {option('voxel_size')}"
-            )
-        with reporting(progress) as show:
-            options.set_progress(show)
-            trials = Calibration(resolution, [moving], options, host().open_backend(backend))
-            density = trials.with_best_voxel_size(density)
-    original, voxel_size = density._density if flip_hand else None, density.voxel_size
-    prepare = density._prepared_in_either_hand if flip_hand else density._prepared_for_refining
-    prepared = prepare(resolution, full_scan, symmetry, rise, twist)
-    if search:
-        found = _search(prepared, moving, options, constraints, backend, progress)
-    else:
-        with reporting(progress) as show:
-            options.set_progress(show)
-            found = _core.refine_in_place(prepared, moving._atoms, options, constraints, host().log)
+    prepared = density._prepared_for_refining(resolution, full_scan, symmetry, rise, twist, options)
+    job = prepared, moving._atoms, options, constraints
+    with reporting(progress) as show:
+        options.set_progress(show)
+        if search:
+            found = _core.search_and_refine(*job, *_run(backend, options, show))
+        else:
+            found = _core.refine_in_place(*job, host().log)
+    if found.finest_scan:
+        host().log(False, f"The finest scan was at a resolution of {found.finest_scan:.1f} A")
     if constraints.links:
         used, others = counted(found.links, "link"), len(constraints.links) - found.links
-        why = ", as are those of residues left out" * bool(others and found.pieces)
+        why = ", as are those of residues left out" if others and found.pieces else ""
         host().tell(False, f"{used} to the fixed chains; {others} passed over{why}")
     inputs = (moving, density, mask, restraints, pae, *placed)
     files = [path for one in inputs for path in files_of(one)]
-    mirror_image = _core.flipped(original) if original and found.flipped else None
-    shown = density
-    if mirror_image:
-        shown = density._with(mirror_image)
-        shown._name = density._name
-        prepared = shown._prepared_in_either_hand(resolution, full_scan, symmetry, rise, twist)
-    guides = [one._atoms for one in placed], constraints.links
-    facts = _report.fit_facts(found, shown._coarse, resolution, moving._atoms, *guides, flip_hand)
-    facts |= {"laplace": bool(not placed if laplace is None else laplace)}
-    fits = Fits(found, moving._reshaped(found.pieces), density, files, facts, repeat, mirror_image)
-    fits._set_map(prepared, voxel_size)
-    if fits.sure:
-        check_voxel_size(prepared, voxel_size, resolution, fits.structure(0))
-    if found.confidence.copies:
-        copies = [
-            (f"fit_{i + 1}", fits.structure(i)._atoms) for i in range(found.confidence.copies)
-        ]
-        fixed_ones = [(one.name, one._atoms) for one in placed]
-        fits._validation = Validation(prepared, copies, [found.domains], fixed_ones)
-        facts["validation"] = fits._validation._facts
-        fits._validation._tell()
-    tell_verdict(found, flip_hand)
+    fits = Fits(found, moving, density, resolution, constraints, files, repeat)
+    fits._facts["laplace"] = bool(not placed if laplace is None else laplace)
     return fits
 
 
-def _search(
-    prepared: _core.PreparedMap,
-    model: Structure,
-    options: _core.SearchOptions,
-    constraints: _core.Constraints,
-    backend: str,
-    progress: Progress,
-) -> _core.FitResult:
-    with reporting(progress) as show:
-        options.set_progress(show)
-        opened = host().open_backend(backend)
-        search = _core.FitSearch(prepared, model._atoms, options, constraints, opened, host().log)
-        return search.result(host().scan(search.problem, opened, options.threads, show), opened)
+def _run(
+    backend: str, options: _core.SearchOptions, show: Callable[[int, int], object]
+) -> tuple[_core.Backend, Callable[[bool, str], None], Callable[[_core.DensityProblem], object]]:
+    """A search's back end, its log, and its first scan, which a command may share out."""
+    opened = host().open_backend(backend)
+    return opened, host().log, lambda problem: host().scan(problem, opened, options.threads, show)
 
 
 def _list_the_best(solutions: list[_core.Solution]) -> None:
-    tell = host().tell
     if not solutions:
-        tell(True, "no solution: the model correlates with no part of the map")
         return
-    tell(False, f"{counted(len(solutions), 'solution')}; the best:")
-    tell(False, "  rank      cc   rel-z")
+    host().tell(False, f"{counted(len(solutions), 'solution')}; the best:")
+    host().tell(False, "  rank      cc   rel-z")
     for rank, one in enumerate(solutions[:5], start=1):
-        tell(False, f"{rank:6}{one.cc:8.3f}{one.rel_z:8.1f}")
+        host().tell(False, f"{rank:6}{one.cc:8.3f}{one.rel_z:8.1f}")
 
 
 class Score(NamedTuple):
@@ -290,24 +248,26 @@ class Fits(PosesInMap):
 
     def __init__(
         self,
-        found: _core.DensityResult | _core.FitResult,
+        found: _core.FitResult,
         model: Structure,
         density: Map,
+        resolution: float,
+        constraints: _core.Constraints,
         files: list[Path],
-        facts: _report.Facts,
         repeat: str,
-        mirror_image: _core.Map | None = None,
     ) -> None:
+        prepared = found.take_map()
+        super().__init__(found, prepared, density)
         self._found = found
-        self._model = model
-        self._view_lines = density._view_lines
+        self._is_refined = prepared is not None
+        self._given_model = model
+        self._model = model._reshaped(found.pieces)
+        self._solutions = found.solutions
         self._files = files
-        self._facts = facts
         self._repeat = repeat
-        self._mirror_image = mirror_image
-        self._validation: Validation | None = None
-        self._solutions = self._scan.solutions
+        self._facts |= _report.fit_facts(found, prepared, resolution, model._atoms, constraints)
         _list_the_best(self._solutions)
+        tell(self.assessment)
 
     @property
     def lcc(self) -> "NDArray[np.float32]":
@@ -315,22 +275,22 @@ class Fits(PosesInMap):
 
         It is empty if there was no search.
         """
-        return _core.map_values(self._scan.lcc)
+        return _core.map_values(self._found.lcc)
 
     @property
     def origin(self) -> tuple[float, float, float]:
         """x, y and z of `lcc[0, 0, 0]`, in angstroms."""
-        return self._scan.lcc.lattice.origin
+        return self._found.lcc.lattice.origin
 
     @property
     def voxel_size(self) -> float:
         """That of `lcc`, in angstroms."""
-        return self._scan.lcc.lattice.spacing
+        return self._found.lcc.lattice.spacing
 
     @property
     def sure(self) -> bool:
         """The verdict: whether the best pose can be trusted. It never is after `fit`."""
-        return isinstance(self._found, _core.FitResult) and self._found.confidence.is_sure
+        return self.assessment.tone == "sure"
 
     @property
     def model(self) -> Structure:
@@ -338,30 +298,24 @@ class Fits(PosesInMap):
         return self._model
 
     @property
-    def validation(self) -> Validation | None:
-        """How well the best pose and its copies fit. None after `fit`."""
-        return self._validation
-
-    @property
     def share_in_density(self) -> float | None:
         """The part of the best pose's atoms that lies in density. None after `fit`."""
-        found = self._found
-        return found.confidence.share_in_density if isinstance(found, _core.FitResult) else None
+        return self._found.confidence.share_in_density if self._is_refined else None
 
     @property
     def mirror_fits_better(self) -> bool:
         """Whether the model fits clearly better in the map's mirror image, and surely."""
-        return isinstance(self._found, _core.FitResult) and self._found.mirror_fits_better
+        return self._found.mirror_fits_better
 
     @property
     def gap(self) -> float | None:
         """The lead in sigma over the best different pose; under 5 is doubtful. None after `fit`."""
-        return self._found.confidence.gap if isinstance(self._found, _core.FitResult) else None
+        return self._found.confidence.gap if self._is_refined else None
 
     @property
     def copies(self) -> int | None:
         """How many of the first poses are sites of about equal score. None after `fit`."""
-        return self._found.confidence.copies if isinstance(self._found, _core.FitResult) else None
+        return self._found.confidence.copies if self._is_refined else None
 
     def write(
         self,
@@ -379,18 +333,12 @@ class Fits(PosesInMap):
         format:     of the models: "pdb", or "cif", which keeps sequences, helices and bonds.
         plddt_to_b: turn a prediction's pLDDT into the B-factors that refinement programs expect.
         """
-        with self._writing(directory, "powerfit", rf"flipped\.mrc|{validation.FILES}") as files:
+        with self._writing(directory, "powerfit", r"flipped\.mrc") as files:
             fits, between = whole(num, "num", 0), delimiter_bytes(delimiter)
-            model = to_write(self._model._atoms, plddt_to_b)
-            self._scan.add_to(files, model, fits, between, lcc, is_mmcif(format))
-            if self._validation:
-                self._validation._add_to(files, between)
+            model = to_write(self._given_model._atoms, plddt_to_b)
+            self._found.add_to(files, model, fits, between, lcc, is_mmcif(format))
             self._add_view(files, self._map_lines(files), chimerax.fits_in(files.stage), shown=1)
             self._add_report(files, self._facts, report)
-
-    @property
-    def _scan(self) -> _core.DensityResult:
-        return self._found.found if isinstance(self._found, _core.FitResult) else self._found
 
     def _model_of(self, index: int) -> Structure:
         return self._model

@@ -3,13 +3,12 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from .. import _core, _report
 from . import chimerax, defaults, output
-from .host import Silent, host, hosted_by
+from .host import host
 from .structures import Structure, StructureLike, files_of
 from .symmetry import Symmetry
 from .values import PathLike, filled, is_gemmi, is_path, numbers, plain, real
@@ -145,14 +144,14 @@ class Map:
         made._options, made._files = self._options, self._files
         return made
 
-    def _with_voxel_size(self, size: float) -> "Map":
-        """The same voxels. Where a header gives the origin in voxels, that changes too."""
-        made = Map(self.values, voxel_size=size, origin=self.origin)
-        if self._is_its_file and self._files[0].is_file():
-            with hosted_by(Silent(host())):
-                again = Map(self._files[0], voxel_size=size)
-            made = again if again._density.shape == self._density.shape else made
-        made._options, made._files, made._name = self._options, self._files, self._name
+    def _calibrated(self, found: _core.Calibration) -> "Map":
+        """In the hand and with the voxel size in which a job's results lie."""
+        if not found.flipped and found.given_voxel_size is None:
+            return self
+        made = self._with(_core.calibrated(self._density, found))
+        made._coarse = _report.coarse_map(made._density, self._name)
+        files = self._files if self._is_its_file else []
+        made._view_lines = chimerax.open_map(files, made._density, found.voxel_size)
         return made
 
     def __repr__(self) -> str:
@@ -178,13 +177,18 @@ class Map:
         symmetry: str = "C1",
         rise: float | None = None,
         twist: float | None = None,
+        options: _core.SearchOptions = defaults.SEARCH,
     ) -> _core.PreparedMap:
-        key = (resolution, full_scan, symmetry, rise, twist)
+        if options.flip_hand or options.refine_voxel_size:
+            self._is_for_one_search = False  # `_calibrated` will need its values.
+        key = (resolution, full_scan, symmetry, rise, twist, options.flip_hand)
         made: _core.PreparedMap | None = self._prepared.get(key)
         if made is None:
             how = _core.map_for_full_scan if full_scan else _core.prepared_map
             plain = self._prepare(how, resolution)
-            made = plain.with_symmetry(os.fsencode(symmetry), rise, twist, host().log)
+            made = plain.with_symmetry(
+                os.fsencode(symmetry), rise, twist, options.flip_hand, host().log
+            )
             if not self._is_for_one_search:
                 self._prepared[key] = made
         if made.symmetry.group != "C1":
@@ -192,20 +196,6 @@ class Map:
         elif symmetry.lower() == "auto" and not full_scan:
             host().tell(False, "No symmetry was found in the map")
         return made
-
-    def _prepared_in_either_hand(
-        self,
-        resolution: float,
-        full_scan: bool,
-        symmetry: str,
-        rise: float | None,
-        twist: float | None,
-    ) -> _core.PreparedMap:
-        """A twist that was given may be the mirror image's."""
-        self._is_for_one_search = False
-        with suppress(_core.Error):
-            return self._prepared_for_refining(resolution, full_scan, symmetry, rise, twist)
-        return self._prepared_for_refining(resolution, full_scan, symmetry, rise, twist and -twist)
 
     def _prepare(self, how: Callable[..., Prepared], resolution: float) -> Prepared:
         key = (how.__name__, resolution)

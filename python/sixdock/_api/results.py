@@ -4,15 +4,19 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
 from . import chimerax, output
+from .assessment import Assessment, assessment_of
 from .errors import WrongIndexError
 from .host import host
+from .maps import Map
 from .structures import Structure
 from .symmetry import Symmetry
+from .validation import Validation
 from .values import Floats, PathLike, frozen
 
 if TYPE_CHECKING:
@@ -138,11 +142,41 @@ class Poses(Result):
 class PosesInMap(Poses):
     """Those of a call that may have learnt something of the map too."""
 
-    _view_lines: list[str]
-    _facts: _report.Facts
-    _mirror_image: _core.Map | None = None
-    _symmetry: Symmetry | None = None
-    _map_voxel_size: float | None = None
+    def __init__(
+        self,
+        found: _core.FitResult | _core.Assembly,
+        prepared: _core.PreparedMap | None,
+        density: Map,
+    ) -> None:
+        """`prepared` is the map in which the results lie, if they were refined."""
+        self._assessment = assessment_of(found.assessment)
+        self._validation = Validation(found.validation) if found.validation else None
+        self._mirror_image: _core.Map | None = None
+        self._symmetry: Symmetry | None = None
+        self._map_voxel_size: float | None = None
+        self._facts: _report.Facts = {"assessment": asdict(self._assessment)}
+        if prepared:
+            given, density = density, density._calibrated(prepared.calibration)
+            self._symmetry = Symmetry.of(prepared)
+            self._map_voxel_size = prepared.calibration.voxel_size
+            if prepared.calibration.flipped:
+                self._mirror_image = density._density
+            if self._symmetry.group != "C1":
+                self._facts["symmetry"] = self._symmetry.group
+                if density is not given:
+                    host().tell(False, f"The corrected map has {self._symmetry}")
+        self._facts["map"] = density._coarse
+        self._view_lines = density._view_lines
+
+    @property
+    def assessment(self) -> Assessment:
+        """The conclusion, as the log and the report give it."""
+        return self._assessment
+
+    @property
+    def validation(self) -> Validation | None:
+        """How well the subunits, or the best pose and its copies, fit. None if none was refined."""
+        return self._validation
 
     @property
     def flipped(self) -> bool:
@@ -158,11 +192,6 @@ class PosesInMap(Poses):
     def map_voxel_size(self) -> float | None:
         """That of the map in which the poses lie, as given or as refined. None after `fit`."""
         return self._map_voxel_size
-
-    def _set_map(self, prepared: _core.PreparedMap, voxel_size: float) -> None:
-        self._symmetry, self._map_voxel_size = Symmetry.of(prepared), voxel_size
-        if self._symmetry.group != "C1":
-            self._facts["symmetry"] = self._symmetry.group
 
     def _map_lines(self, files: _core.ResultFiles) -> list[str]:
         """Those that show the map. A mirror image is added to the files for that."""

@@ -1,15 +1,22 @@
 """From the keywords that the fitting calls share to the library's options."""
 
+import os
 from collections.abc import Sequence
 
 from .. import _core
 from .maps import MapLike, as_map
+from .structures import Structure
 from .values import filled, numbers, rotation_set, thread_count
 
 
 def search_options(rotations: object, threads: int | None, **others: object) -> _core.SearchOptions:
     own = {"rotations": rotation_set(rotations), "threads": thread_count(threads)}
     return filled(_core.SearchOptions(), **own, **others)
+
+
+def named_atoms(model: Structure) -> _core.Structure:
+    """The library names a subunit by its source."""
+    return _core.with_source(model._atoms, os.fsencode(model.name))
 
 
 def confined(mask: "MapLike | None", region: Sequence[float] | None) -> _core.Constraints:

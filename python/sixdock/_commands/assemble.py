@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import Structure, _core, assemble
-from .._api.assembly import file_names, name_pattern
+from .._api.assembly import name_pattern
 from .arguments import Parser, add_run_flags
 from .backend import add_backend_flags
 from .fitting import flags
@@ -70,8 +70,9 @@ def subunit_argument(text: str) -> Wanted:
 
 def _keep_models_safe(args: Namespace) -> None:
     """Results take their models' names. Renaming every input, as `output` would, is too much."""
-    names = file_names([str(one.path) for one in args.models], [one.copies for one in args.models])
-    written = name_pattern(["assembly", *(name for copies in names for name in copies)])
+    sources = [os.fsencode(one.path) for one in args.models]
+    names = _core.subunit_names(sources, [one.copies for one in args.models])
+    written = name_pattern(["assembly", *names])
     for wanted in args.models:
         for path in (wanted.path, Path(os.path.realpath(wanted.path))):
             if os.path.realpath(path.parent) != os.path.realpath(args.directory):

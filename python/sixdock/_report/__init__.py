@@ -12,8 +12,6 @@ from .jobs import (
     interaction_facts,
     posed_outline,
     screen_facts,
-    validation_facts,
-    would_gain_from_domains,
 )
 from .record import Facts
 
@@ -30,8 +28,6 @@ __all__ = [
     "posed_outline",
     "record",
     "screen_facts",
-    "validation_facts",
-    "would_gain_from_domains",
 ]
 
 PAGE = "report.html"
@@ -44,6 +40,6 @@ def page(folder: Path) -> bytes:
 
     facts = record.read(folder)
     try:
-        return page_of(facts).encode("utf-8", "backslashreplace")
+        return page_of(record.assessed(facts)).encode("utf-8", "backslashreplace")
     except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError) as error:
         raise _core.Error(f"{folder / record.NAME} is damaged: {error!r}") from error

@@ -1,32 +1,27 @@
 """The reports of `powerfit` and `sixdock assemble`."""
 
 from itertools import cycle
-from typing import Literal
 
-from .. import _core
 from . import scene, validation
 from .markup import (
     Content,
     Html,
+    answer,
     bar,
     chip,
     counted,
     file_name,
-    listed,
     section,
     span_text,
     table,
 )
 from .record import Facts
 
-_SURE = _core.sure_gap
 _KINDS_OF_CC = {
     True: ("filtered cc", "Laplace-filtered map, which brings out edges and gives lower numbers"),
     False: ("unfiltered cc", "unfiltered map, which is high even for many wrong poses"),
     None: ("cc", "map"),  # The first release did not record it.
 }
-
-Answer = tuple[Literal["sure", "doubt", "bad"], str, list[str]]
 
 
 def fit_content(facts: Facts) -> Content:
@@ -43,80 +38,14 @@ def fit_content(facts: Facts) -> Content:
             sections = validation.sections(found, facts["resolution"], cc_name(facts))
         sections += [_fits(facts), *_links("Links of fit 1", fits[0]["links"])]
     inputs = f"{file_name(facts['model'])} in {map_text(facts)}"
-    return Content("Density fit", inputs, *_fit_answer(facts), figures, _fit_scene(facts), sections)
-
-
-def _fit_answer(facts: Facts) -> Answer:
-    fits = facts["fits"]
-    if not fits:
-        why = (
-            "The model correlates with no part of the map that was searched. Check the map's voxel "
-            "size and resolution, and that its density is positive."
-        )
-        return "bad", "No fit was found", [why]
-    if "confidence" not in facts:
-        lead = "It is the only peak."
-        if len(fits) > 1:
-            lead = f"It leads the next peak by {fits[0]['rel_z'] - fits[1]['rel_z']:.1f} sigma."
-        why = (
-            "These poses lie on the search's grids. Their scores depend on how near a sampled "
-            "rotation happens to come, and close scores may be copies of the model or rivals. "
-            "Run again with --refine to learn how sure the best is."
-        )
-        return "doubt", "Fit 1 scores best, but it has not been refined", [lead, why]
-    copies, gap = facts["confidence"]["copies"], facts["confidence"]["gap"]
-    is_sure = gap >= _SURE
-    headline = "Fit 1 stands clear of every other pose" if is_sure else "The best fit is in doubt"
-    reasons = [
-        f"The best fit leads the best different pose by {gap:.1f} sigma. "
-        f"A lead of {_SURE:g} or more counts as sure."
-    ]
-    if copies > 1:
-        headline = f"The model fits in {copies} places" if is_sure else headline
-        reasons.insert(0, f"Fits 1 to {copies} are copies: they score alike, side by side.")
-    if (share := facts["confidence"].get("in_density")) is not None:
-        reasons.append(f"{share:.0%} of its atoms lie in density.")
-        if share < _core.sure_share:
-            is_sure, headline = False, "The best fit is in doubt: too little of it lies in density"
-    if facts["confidence"].get("mirror_fits_better"):
-        is_sure, headline = False, "The model fits the map's mirror image"
-        reasons.append("In the other hand the fit is sure. Run again with --flip-hand.")
-    if links := fits[0]["links"]:
-        met = sum(one["met"] for one in links)
-        reasons.append(
-            f"It meets {met} of its {counted(len(links), 'link')} to the fixed subunits."
-        )
-    if len(links) == 1 and is_sure:
-        is_sure, headline = False, "The best fit rests on a single link"
-        reasons.append("If that link is false, so is the fit. Try it without --restraints too.")
-    if hand := facts.get("hand"):
-        which = "mirror image, which is shown here," if hand["flipped"] else "own hand"
-        reasons.append(f"The map's {which} leads the other hand by {hand['gap']:.1f} sigma.")
-        if hand["gap"] < _SURE:
-            is_sure, headline = False, f"{headline}, and the map's hand is not settled"
-    if found := facts.get("validation"):
-        faults = validation.faults(found)
-        if faults and gap >= _SURE and not facts["confidence"]["sure"]:
-            is_sure, headline = False, "A part of the model fits, and a part does not"
-        reasons += faults + validation.remarks(found)
-        if any(one["turn"] for own in found["domains"] for one in own):
-            reasons.append(
-                "Since it was reshaped to fit, its lead is at most that of the part found first."
-            )
-    if trimmed := facts["confidence"].get("trimmed"):
-        reasons.append(f"Trimmed for low pLDDT: {counted(trimmed, 'residue')}.")
-    if facts["confidence"].get("wants_domains"):
-        reasons.append(
-            "If its parts are loose or at the wrong angle, --domains will fit it better."
-        )
-    return "sure" if is_sure else "doubt", headline, reasons
+    return Content("Density fit", inputs, *answer(facts), figures, _fit_scene(facts), sections)
 
 
 def _fit_scene(facts: Facts) -> Facts:
     fits, fixed = facts["fits"], facts["fixed"]
     copies = facts.get("confidence", {}).get("copies", 0)
     bodies = [
-        scene.body(0, scene.TEAL, one["pose"], "pale" if 1 < copies > i else "hidden")
+        scene.body(0, scene.TEAL, one["pose"], "pale" if copies > max(i, 1) else "hidden")
         for i, one in enumerate(fits)
     ]
     bodies += [scene.body(i + 1, scene.GREY, otherwise="shown") for i in range(len(fixed))]
@@ -124,9 +53,11 @@ def _fit_scene(facts: Facts) -> Facts:
         scene.frame(f"fit {i + 1} · {scores_text(one, facts)}", [i], scene.measured(one["links"]))
         for i, one in enumerate(fits)
     ]
-    legend = [("other fits" if "validation" in facts else "the fit", scene.TEAL)] * bool(fits)
-    legend += [("copies", scene.PALE_TEAL)] * (copies > 1)
-    legend += [("fixed", scene.GREY)] * bool(fixed)
+    legend = [("other fits" if "validation" in facts else "the fit", scene.TEAL)] if fits else []
+    if copies > 1:
+        legend.append(("copies", scene.PALE_TEAL))
+    if fixed:
+        legend.append(("fixed", scene.GREY))
     view = scene.in_map(facts["map"], [facts["model"], *fixed], bodies, frames, "Fit", legend)
     return _with_fit_shown(view, facts, 0)
 
@@ -160,7 +91,9 @@ def _fits(facts: Facts) -> Html:
         if fits[0]["links"]:
             row.append(f"{sum(link['met'] for link in one['links'])} of {len(one['links'])}")
         rows.append(row)
-    more = f" solutions.out has all {facts['solutions']:,}." * (facts["solutions"] > len(fits))
+    more = (
+        f" solutions.out has all {facts['solutions']:,}." if facts["solutions"] > len(fits) else ""
+    )
     return section("Fits", scores_note(facts) + more, table(columns, rows))
 
 
@@ -168,13 +101,15 @@ def assembly_content(facts: Facts) -> Content:
     subunits, links = facts["subunits"], facts["links"]
     placed = [one for one in subunits if "pose" in one]
     colours = [colour for colour, _ in zip(cycle(scene.SUBUNITS), placed)]
-    frames = [scene.frame("all", range(len(placed)), scene.measured(links))] * (len(placed) > 1)
+    frames = (
+        [scene.frame("all", range(len(placed)), scene.measured(links))] if len(placed) > 1 else []
+    )
     for i, one in enumerate(placed):
         own = scene.measured([link for link in links if i in link["copies"]])
         frames.append(scene.frame(f"{one['name']} · {scores_text(one, facts)}", [i], own))
     painted = list(zip(placed, colours, strict=True))
     bodies = [scene.body(one["model"], colour, one["pose"], "pale") for one, colour in painted]
-    legend = [(one["name"], c) for one, c in painted] * (len(placed) <= len(scene.SUBUNITS))
+    legend = [(one["name"], c) for one, c in painted] if len(placed) <= len(scene.SUBUNITS) else []
     first_own_frame = len(frames) - len(placed)
     left_over = {"close_up": facts["unexplained"]} if "unexplained" in facts else {}
     for one in subunits:
@@ -182,7 +117,8 @@ def assembly_content(facts: Facts) -> Content:
             label = f"{one['name']}, not placed · likely pose {rank} · rel-z {pose['rel_z']:.1f}"
             frames.append(scene.frame(label, [len(bodies)]) | left_over)
             bodies.append(scene.body(one["model"], scene.PURPLE, pose["pose"]))
-    legend += [("likely, not sure", scene.PURPLE)] * (len(bodies) > len(placed))
+    if len(bodies) > len(placed):
+        legend.append(("likely, not sure", scene.PURPLE))
     view = scene.in_map(facts["map"], facts["models"], bodies, frames, "Subunit", legend)
     view = _with_fit_shown(view, facts, first_own_frame)
     if left_over and len(bodies) > len(placed):
@@ -198,58 +134,27 @@ def assembly_content(facts: Facts) -> Content:
         domain_cc = cc_name({"laplace": facts.get("domain_laplace")})
         sections += validation.sections(found, facts["resolution"], domain_cc)
     inputs = f"{counted(len(subunits), 'subunit')} in {map_text(facts)}"
-    return Content("Assembly", inputs, *_assembly_answer(facts), figures, view, sections)
-
-
-def _assembly_answer(facts: Facts) -> Answer:
-    subunits = facts["subunits"]
-    placed = [one for one in subunits if "pose" in one]
-    doubts: dict[str, list[str]] = {}
-    for one in subunits:
-        if "doubt" in one:
-            doubts.setdefault(one["doubt"], []).append(one["name"])
-    reasons = [f"Not placed: {listed(names)} ({why})." for why, names in doubts.items()]
-    if not placed:
-        return "bad", "No subunit could be placed", reasons
-    if unsure := [one["name"] for one in placed if one["gap"] < _SURE]:
-        reasons.append(f"Placed with a lead of under {_SURE:g} sigma: {listed(unsure)}.")
-    else:
-        reasons.insert(0, f"Each placed subunit led its other poses by {_SURE:g} sigma or more.")
-    if missed := [one["number"] for one in facts["links"] if not one["met"]]:
-        which = f"link{'s' * (len(missed) > 1)} {listed(missed, 12)}"
-        reasons.append(f"The assembly misses {which}, which may be false.")
-    faults = validation.faults(facts["validation"]) if "validation" in facts else []
-    if "validation" in facts:
-        reasons += faults + validation.remarks(facts["validation"])
-    if doubts:
-        return "doubt", f"{len(placed)} of the {len(subunits)} subunits found a place", reasons
-    headline = f"All {len(placed)} subunits" if len(placed) > 1 else "The subunit"
-    headline += " found a place" + ", but some parts do not fit" * bool(faults)
-    return "doubt" if unsure or faults else "sure", headline, reasons
+    return Content("Assembly", inputs, *answer(facts), figures, view, sections)
 
 
 def _subunits(facts: Facts) -> Html:
     columns = {"subunit": "name", "placed": "text"}
     has_links = any(one.get("links") for one in facts["subunits"])
     has_doubts = any("doubt" in one for one in facts["subunits"])
-    columns |= dict.fromkeys((cc_name(facts), "rel-z", "gap", *["links met"] * has_links), "number")
-    columns["doubt" * has_doubts] = "wide"
+    columns |= dict.fromkeys((cc_name(facts), "rel-z", "gap"), "number")
+    if has_links:
+        columns["links met"] = "number"
+    columns["doubt" if has_doubts else ""] = "wide"
 
     def row(one: Facts) -> list[str]:
-        gap = f"{one['gap']:.1f}"
         if "doubt" in one:
-            return [
-                one["name"],
-                chip("no", "undecided"),
-                "",
-                "",
-                gap,
-                *[""] * has_links,
-                one["doubt"],
-            ]
-        met = f"{one['links_met']} of {one['links']}" if one["links"] else ""
-        scores = [f"{one['cc']:.3f}", f"{one['rel_z']:.1f}"]
-        return [one["name"], chip("yes", "kept"), *scores, gap, *[met] * has_links, ""]
+            cells = [chip("no", "undecided"), "", ""]
+        else:
+            cells = [chip("yes", "kept"), f"{one['cc']:.3f}", f"{one['rel_z']:.1f}"]
+        cells.append(f"{one['gap']:.1f}")
+        if has_links:
+            cells.append(f"{one['links_met']} of {one['links']}" if one.get("links") else "")
+        return [one["name"], *cells, one.get("doubt", "")]
 
     note = (
         f"{scores_note(facts)} Each subunit is scored with the others subtracted. The gap is its "

@@ -1,10 +1,10 @@
 """What each job records for its report: plain values, which pickle."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from .. import _core
 from . import record
@@ -47,20 +47,16 @@ def interaction_facts(
 
 
 def fit_facts(
-    result: _core.DensityResult | _core.FitResult,
-    density: Facts,
+    found: _core.FitResult,
+    prepared: _core.PreparedMap | None,
     resolution: float,
     model: _core.Structure,
-    fixed: Sequence[_core.Structure] = (),
-    links: Sequence[_core.Restraint] = (),
-    both_hands: bool = False,
+    constraints: _core.Constraints,
 ) -> Facts:
-    """`density` is the `coarse_map` of the hand that the fits lie in."""
-    judged = result if isinstance(result, _core.FitResult) else None
-    solutions = (result.found if isinstance(result, _core.FitResult) else result).solutions
-    copies = judged.confidence.copies if judged else 0
+    """`prepared` is the map in which the fits lie, if they were refined."""
+    solutions, pieces, confidence = found.solutions, found.pieces, found.confidence
+    fixed, links = constraints.fixed, constraints.links
     placed = [_core.PlacedCopy(index, _core.Motion(), []) for index in range(1, len(fixed) + 1)]
-    pieces = judged.pieces if judged else []
     shaped = _core.reshaped(model, pieces)
 
     def row(solution: _core.Solution) -> Facts:
@@ -71,43 +67,37 @@ def fit_facts(
         return {"cc": solution.cc, "rel_z": solution.rel_z, "pose": pose, "links": spans}
 
     facts = {
-        "map": density,
         "resolution": resolution,
         "model": outline(shaped),
         "fixed": [outline(one) for one in fixed],
         "solutions": len(solutions),
-        "fits": [row(one) for one in solutions[: min(max(copies + 5, 20), _MOST_ROWS)]],
+        "fits": [row(one) for one in solutions[: min(max(confidence.copies + 5, 20), _MOST_ROWS)]],
     }
-    if judged and copies:
+    if prepared and found.validation:
         facts["confidence"] = {
-            "copies": copies,
-            "gap": judged.confidence.gap,
-            "in_density": judged.confidence.share_in_density,
-            "mirror_fits_better": judged.mirror_fits_better,
-            "sure": judged.confidence.is_sure,
-            "wants_domains": would_gain_from_domains(judged),
-            "trimmed": judged.loose_residues if pieces else 0,
+            "copies": confidence.copies,
+            "gap": confidence.gap,
+            "in_density": confidence.share_in_density,
+            "mirror_fits_better": found.mirror_fits_better,
+            "sure": confidence.is_sure,
         }
-        if both_hands:
-            facts["hand"] = {"flipped": judged.flipped, "gap": judged.hand_gap}
+        if found.hand_gap is not None:
+            facts["hand"] = {"flipped": prepared.calibration.flipped, "gap": found.hand_gap}
+        best = _core.moved(shaped, solutions[0].motion_of(shaped))
+        facts["validation"] = _validation_facts(found.validation, prepared, [best])
     return {"job": "powerfit", **facts}
 
 
-def would_gain_from_domains(found: _core.FitResult) -> bool:
-    """If it was fitted whole, and a domain is out or a tenth of it is predicted badly."""
-    kept = sum(one.size for one in found.domains)
-    is_loose = 9 * found.loose_residues > kept
-    return not found.pieces and (is_loose or any(one.is_out for one in found.domains))
-
-
-def validation_facts(
-    found: _core.Validation,
-    names: Sequence[str],
-    domains: Sequence[Sequence[Any]],
-    prepared: _core.PreparedMap,
-    shown: Sequence[_core.Structure],
+def _validation_facts(
+    found: _core.Validation, prepared: _core.PreparedMap, shown: Sequence[_core.Structure]
 ) -> Facts:
     """`shown` are the first of the placed models: those whose residues and close-ups are kept."""
+    names = [os.fsdecode(name) for name in found.names]
+    fields = "residues", "size", "verdict", "cc", "share_in_density", "turn"
+    domains = [
+        [{"model": name} | {field: getattr(one, field) for field in fields} for one in own]
+        for name, own in zip(names, found.domains, strict=False)
+    ]
     close_ups, room = [], _MOST_CLOSE_UP_BYTES
     for model in shown:
         close_ups.append(record.packed(_core.coarse_density(_core.density_round(prepared, model))))
@@ -123,9 +113,9 @@ def validation_facts(
         for one in found.clashes
     ]
     return {
-        "names": list(names),
+        "names": names,
         "residues": _core.residue_fits(found)[: len(shown)],
-        "domains": [[one._asdict() for one in own] for own in domains],
+        "domains": domains,
         "clashes": clashes,
         "fsc": [[round(one.resolution, 2), round(one.correlation, 3)] for one in found.fsc],
         "fsc_resolution": found.fsc_resolution,
@@ -174,18 +164,16 @@ def screen_facts(
 
 
 def assembly_facts(
-    placements: Sequence[_core.Placement],
-    density: Facts,
+    found: _core.Assembly,
+    prepared: _core.PreparedMap | None,
     resolution: float,
     models: Sequence[_core.Structure],
-    names: Sequence[Sequence[str]],
-    links: Sequence[_core.Restraint] = (),
+    links: Sequence[_core.Restraint],
 ) -> Facts:
-    """`names` has a file's name for each copy of each model."""
-    stems = [(Path(name).stem for name in copies) for copies in names]
-    subunits, placed, shapes = [], [], list(models)
-    for one in placements:
-        row = {"name": next(stems[one.model]), "model": one.model, "gap": one.gap}
+    """`prepared` is the map in which the subunits lie."""
+    subunits, placed, posed, shapes = [], [], [], list(models)
+    for one in found.placements:
+        row = {"name": Path(os.fsdecode(one.name)).stem, "model": one.model, "gap": one.gap}
         shaped = _core.reshaped(models[one.model], one.pieces)
         if one.pieces:  # This copy has a shape of its own.
             row["model"] = len(shapes)
@@ -193,6 +181,7 @@ def assembly_facts(
         if fit := one.solution:
             motion = fit.motion_of(shaped)
             placed.append(_core.PlacedCopy(one.model, motion, one.pieces))
+            posed.append(_core.moved(shaped, motion))
             row |= {"cc": fit.cc, "rel_z": fit.rel_z, "pose": _core.recorded_pose(motion)}
             subunits.append(row | {"links": one.links, "links_met": one.links_met})
         else:
@@ -202,10 +191,13 @@ def assembly_facts(
             ]
             subunits.append(row | {"doubt": one.doubt, "likely": likely})
     facts = {
-        "map": density,
         "resolution": resolution,
         "models": [outline(model) for model in shapes],
         "subunits": subunits,
         "links": _core.placed_links(links, models, placed, touching=None),
     }
+    if prepared and found.validation:
+        facts["validation"] = _validation_facts(found.validation, prepared, posed)
+        if len(placed) < len(subunits):
+            facts["unexplained"] = coarse_map(found.validation.unexplained, "")
     return {"job": "assemble", **facts}

@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from .. import _core
+from .._stored.fits import assembly_assessment, fit_assessment
 
 NAME = "sixdock-report.json"
 VERSION = 1
 _FORMAT = "sixdock report"
 _MOST_WARNINGS = 20
+# For each job, what gives an assessment to a record that has none.
+_ASSESSORS = {"assemble": assembly_assessment, "powerfit": fit_assessment}
 
 Facts = dict[str, Any]
 
@@ -28,6 +31,12 @@ def write(folder: Path, facts: Facts, repeat: str, warnings: Sequence[str]) -> N
     head = {"format": _FORMAT, "version": VERSION, "sixdock": _core.version}
     run = {"repeat": repeat, "warnings": warnings[:_MOST_WARNINGS], "warned": len(warnings)}
     (folder / NAME).write_text(json.dumps(head | run | facts, separators=(",", ":")) + "\n")
+
+
+def assessed(facts: Facts) -> Facts:
+    if "assessment" in facts or facts["job"] not in _ASSESSORS:
+        return facts
+    return facts | {"assessment": _ASSESSORS[facts["job"]](facts)}
 
 
 def read(folder: Path) -> Facts:

@@ -1,10 +1,11 @@
 """The report of `sixdock screen`."""
 
 from collections import Counter
+from typing import Literal
 
 from .. import _core
 from . import figures, scene
-from .fits import Answer, cc_name, map_text, score_bar, scores_note, scores_text
+from .fits import cc_name, map_text, score_bar, scores_note, scores_text
 from .markup import Content, Html, counted, file_name, listed, section, table, tag
 from .record import Facts
 
@@ -55,7 +56,7 @@ def _is_sure(model: Facts) -> bool:
     return bool(model.get("sure", model["gap"] >= _SURE))
 
 
-def _screen_answer(facts: Facts) -> Answer:
+def _screen_answer(facts: Facts) -> tuple[Literal["sure", "doubt", "bad"], str, list[str]]:
     if not facts["models"]:
         return "bad", "No model could be fitted", []
     if facts.get("verdict") == "nothing matches":

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .figures import along_a_chain, fsc_curve
-from .markup import Html, bar, chip, counted, listed, section, table, tag
+from .markup import Html, bar, chip, section, table, tag
 from .record import Facts
 
 # For a residue's cc, in hundredths: from each bound up, a colour that the colour-blind can tell.
@@ -24,30 +24,6 @@ def coloured(stretches: Sequence[Facts]) -> Facts:
     """A placed model, as a molecule of the scene."""
     shades = [[shade_of(cc) for cc in one["cc"]] for one in stretches]
     return {"backbone": [one["places"] for one in stretches], "shades": shades}
-
-
-def faults(found: Facts) -> list[str]:
-    """What keeps a page from being green, as sentences."""
-    told = []
-    for name, own in zip(found["names"], found["domains"], strict=False):
-        whose = f" of {name}" * (len(found["domains"]) > 1)
-        if out := [one["residues"] for one in own if one["verdict"] == "out"]:
-            told.append(f"Residues {listed(out)}{whose} do not fit where they lie.")
-        if lost := [one["residues"] for one in own if one["verdict"] == "no place"]:
-            told.append(f"Residues {listed(lost)}{whose} found no place, and are left out.")
-    pairs = [" with ".join(one["between"]) for one in found["clashes"] if one["interpenetrates"]]
-    return told + [f"Backbones interpenetrate: {listed(pairs)}."] * bool(pairs)
-
-
-def remarks(found: Facts) -> list[str]:
-    told = []
-    if turns := [one["turn"] for own in found["domains"] for one in own if one["turn"]]:
-        told.append(
-            f"{counted(len(turns), 'domain')} moved; the largest turn is {max(turns):.0f}°."
-        )
-    if pairs := sum(one["pairs"] for one in found["clashes"]):
-        told.append(f"Subunits clash at {counted(pairs, 'pair')} of atoms.")
-    return told
 
 
 def figures(found: Facts) -> list[tuple[str, str]]:
@@ -95,7 +71,8 @@ def _domains(found: Facts, cc: str) -> Html:
 
     def row(name: str, one: Facts) -> list[str]:
         kind = _CHIPS[one["verdict"]]
-        cells = [*[name] * are_many, one["residues"], str(one["size"]), chip(one["verdict"], kind)]
+        cells = [name] if are_many else []
+        cells += [one["residues"], str(one["size"]), chip(one["verdict"], kind)]
         if one["verdict"] == "no place":
             return [*cells, "", "", "", ""]
         turn = f"{one['turn']:.0f}°" if one["turn"] else ""

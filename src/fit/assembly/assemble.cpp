@@ -1,11 +1,17 @@
 #include "sixdock/fit/assemble.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <filesystem>
 #include <map>
 #include <utility>
 
 #include "fit/assembly/builder.hpp"
+#include "fit/calibration.hpp"
 #include "fit/search.hpp"
+#include "judge/fit.hpp"
+#include "judge/fit_limits.hpp"
+#include "judge/wording.hpp"
 
 namespace sixdock {
 namespace fitting {
@@ -39,7 +45,7 @@ void count_links(Placement& row, const RigidBody& body, const std::vector<Restra
     if (holds_within_a_model(link) || seen_by(link, row.model, body, placed).pairs.empty())
       continue;
     ++row.links;
-    row.links_met += static_cast<int>(is_met(link, placed));
+    if (is_met(link, placed)) ++row.links_met;
   }
 }
 
@@ -76,14 +82,16 @@ void add_model(AssemblyTask& task, const Structure& model,
   task.anchors.push_back(shaped.anchor);
 }
 
-std::vector<Placement> placements(const AssemblyTask& task, const std::vector<Built>& tried,
-                                  const std::shared_ptr<const Backend>& backend) {
+/// It has its placements and missed links. `domains` gets those of each placed subunit.
+Assembly best_of(const AssemblyTask& task, const std::vector<Built>& tried,
+                 const std::shared_ptr<const Backend>& backend,
+                 std::vector<std::vector<DomainFit>>& domains) {
   const auto& [best, leftovers] = tried.front();
   PartialAssembly kept(task);
   std::vector<Placement> doubtful;
   for (PlacedSubunit subunit : best.subunits) {
     subunit.gap = final_gap(subunit, tried);
-    if (subunit.gap >= Confidence::sure) {
+    if (subunit.gap >= judging::sure_gap) {
       kept.add(subunit);
     } else {
       doubtful.push_back({.model = subunit.model,
@@ -92,12 +100,15 @@ std::vector<Placement> placements(const AssemblyTask& task, const std::vector<Bu
     }
   }
   kept.refine_together(backend);
-  std::vector<Placement> rows;
+  Assembly made;
+  std::vector<Placement>& rows = made.placements;
+  const std::vector<PlacedCopy> placed = kept.copies();
   for (const PlacedSubunit& subunit : kept.subunits) {
-    Placement& row = rows.emplace_back(Placement{subunit.model, subunit.solution, subunit.gap});
+    Placement& row = rows.emplace_back(
+        Placement{.model = subunit.model, .solution = subunit.solution, .gap = subunit.gap});
     row.pieces = kept.body_of(subunit).pieces;
-    row.domains = subunit.domains;
-    count_links(row, kept.body_of(subunit), task.constraints.links, kept.copies());
+    domains.push_back(subunit.domains);
+    count_links(row, kept.body_of(subunit), task.constraints.links, placed);
   }
   rows.insert(rows.end(), doubtful.begin(), doubtful.end());
   for (std::size_t model = 0; model < task.models.size(); ++model) {
@@ -108,20 +119,102 @@ std::vector<Placement> placements(const AssemblyTask& task, const std::vector<Bu
       row.likely = leftovers[model].likely;
     }
   }
-  return rows;
+  for (std::size_t i = 0; i < task.constraints.links.size(); ++i) {
+    const Restraint& link = task.constraints.links[i];
+    const std::optional<LinkSpan> span = best_span(link, placed);
+    if (span && span->miss > 0 && !holds_within_a_model(link)) made.missed_links.push_back(i);
+  }
+  return made;
+}
+
+void name_subunits(Assembly& assembly, const std::vector<AssemblyModel>& models) {
+  std::vector<std::string> sources;
+  std::vector<int> copies;
+  for (const AssemblyModel& one : models) {
+    sources.push_back(one.structure.source);
+    copies.push_back(one.copies);
+  }
+  const auto names = subunit_names(sources, copies);
+  std::vector<std::size_t> named(models.size());
+  for (Placement& row : assembly.placements) row.name = names[row.model][named[row.model]++];
+}
+
+/// Also checks the voxel size against the largest subunit, unless a domain of that is out.
+void validate_subunits(Assembly& assembly, std::vector<std::vector<DomainFit>> domains,
+                       const std::vector<AssemblyModel>& models,
+                       const std::vector<Structure>& fixed, const Log& log) {
+  std::vector<Structure> placed;
+  for (const Placement& row : assembly.placements) {
+    if (!row.solution) continue;
+    placed.push_back(
+        moved(reshaped(models[row.model].structure, row.pieces), row.solution->motion));
+    placed.back().source = std::filesystem::path(row.name).stem().string();
+  }
+  if (placed.empty()) return;
+  const auto largest =
+      std::ranges::max_element(placed, {}, [](const Structure& one) { return one.atoms.size(); });
+  if (std::ranges::none_of(domains[largest - placed.begin()], &DomainFit::is_out)) {
+    check_voxel_size(*assembly.map, *largest, log);
+  }
+  assembly.validation = validate(*assembly.map, placed, fixed);
+  assembly.validation->domains = std::move(domains);
+}
+
+void describe_links(const std::vector<Restraint>& links, const Log& log) {
+  if (links.empty()) return;
+  const std::size_t used = std::ranges::count_if(
+      links, [](const Restraint& one) { return !one.pairs.empty() && !holds_within_a_model(one); });
+  inform(log, judging::counted(used, "link") + " among the models; " +
+                  std::to_string(links.size() - used) + " passed over");
+  if (used > 0) return;
+  warn(log, "no link joins two models; " + option("Structure(..., rename=)", "FILE:CHAIN") +
+                " gives a model the links' chain id");
+}
+
+/// With the voxel size and in the hand that the options ask to have found, and that hand's lead.
+std::pair<PreparedMap, std::optional<double>> calibrated_by(
+    const std::vector<AssemblyModel>& models, PreparedMap map, SearchOptions options,
+    const Constraints& constraints, const std::shared_ptr<const Backend>& backend, const Log& log) {
+  options.domains = false;  // A trial in both hands can't take it.
+  std::vector<const Structure*> structures;
+  structures.reserve(models.size());
+  for (const AssemblyModel& one : models) structures.push_back(&one.structure);
+  if (options.refine_voxel_size) {
+    require_movable_map(constraints, option("refine_voxel_size=True"));
+    map = with_best_voxel_size(map, structures, options, backend, log);
+  }
+  if (!options.flip_hand) return {map, std::nullopt};
+  require_movable_map(constraints, option("flip_hand=True"));
+  return in_better_hand(map, structures, options, backend);
+}
+
+/// The stem and the ending of the result file for a model from this source.
+std::pair<std::string, std::string> result_name(const std::string& source) {
+  std::filesystem::path name = std::filesystem::path(source).filename();
+  if (name.extension() == ".gz") name = name.stem();
+  std::string ending = name.extension().string();
+  // A version, as in Q9.1, is no ending.
+  if (ending.find_first_of("0123456789") == 1) return {name.string(), ".pdb"};
+  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return {name.stem().empty() ? "model" : name.stem().string(),
+          ending == ".cif" || ending == ".mmcif" ? ".cif" : ".pdb"};
 }
 
 }  // namespace
 }  // namespace fitting
 
-std::vector<Placement> assemble(const PreparedMap& map, const std::vector<AssemblyModel>& models,
-                                const SearchOptions& options, const Constraints& constraints,
-                                const std::shared_ptr<const Backend>& backend, const Log& log,
-                                const WorkStore& store) {
+Assembly assemble(const PreparedMap& given, const std::vector<AssemblyModel>& models,
+                  const SearchOptions& options, const Constraints& constraints,
+                  const std::shared_ptr<const Backend>& backend, const Log& log,
+                  const WorkStore& store) {
   using namespace fitting;
-  require_refined_in_one_hand(options, "an assembly");
+  SearchOptions in_one_map = options;
+  in_one_map.flip_hand = in_one_map.refine_voxel_size = false;
+  require_refined_in_one_hand(in_one_map, "an assembly");
   require_valid(constraints, models.size());
-  AssemblyTask task{map.data(), options, constraints, store,
+  describe_links(constraints.links, log);
+  const auto [map, hand_gap] = calibrated_by(models, given, options, constraints, backend, log);
+  AssemblyTask task{map.data(), in_one_map, constraints, store,
                     fixed_atoms(constraints, map.data(), log)};
   for (const auto& [structure, copies] : models) {
     if (copies < 1) throw Error("the number of copies of " + structure.source + " must be above 0");
@@ -129,7 +222,35 @@ std::vector<Placement> assemble(const PreparedMap& map, const std::vector<Assemb
     task.copies.push_back(copies);
   }
   warn_of_shared_chains(task, log);
-  return placements(task, build(task, backend, log), backend);
+  std::vector<std::vector<DomainFit>> domains;
+  Assembly made = best_of(task, build(task, backend, log), backend, domains);
+  made.map = map;
+  made.hand_gap = hand_gap;
+  name_subunits(made, models);
+  validate_subunits(made, std::move(domains), models, constraints.fixed, log);
+  made.assessment = judging::assessment_of(made);
+  return made;
+}
+
+std::vector<std::vector<std::string>> subunit_names(const std::vector<std::string>& sources,
+                                                    const std::vector<int>& copies) {
+  std::map<std::string, int> wanted{{"assembly", 1}};
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    wanted[fitting::result_name(sources[i]).first] += copies.at(i);
+  }
+  std::vector<std::vector<std::string>> names(sources.size());
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const auto [stem, ending] = fitting::result_name(sources[i]);
+    for (int number = 1; std::ssize(names[i]) < copies[i]; ++number) {
+      const std::string numbered = stem + "_" + std::to_string(number);
+      if (wanted[stem] == 1) {
+        names[i].push_back(stem + ending);
+      } else if (wanted.try_emplace(numbered, 1).second) {
+        names[i].push_back(numbered + ending);
+      }
+    }
+  }
+  return names;
 }
 
 Structure with_chain_ids(Structure structure, const std::vector<std::string>& ids) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "fit/assembly/choice.hpp"
+#include "judge/fit_limits.hpp"
 
 namespace sixdock::fitting {
 namespace {
@@ -87,7 +88,7 @@ class Builder {
       const auto last = placed_when_searched_.find({model, effort});
       if (last != placed_when_searched_.end() && last->second == assembly_.subunits.size())
         continue;
-      place_those_above(unlike_sizes * task_.size_of(model));
+      place_those_above(judging::unlike_sizes * task_.size_of(model));
       if (assembly_.missing(model) == 0) continue;
       // Even with no finer level, the filtered score gains from the poses that the other has found.
       if (effort + 1 == efforts.size() && !can_go_finer(assembly_, model)) continue;
@@ -122,15 +123,13 @@ class Builder {
     }
   }
 
-  /// Copies differ in shape, so a model may fit some of its own sites badly, and a look-alike may
-  /// fit them better. While both have several to place, it takes half as much again to be sure.
   double margin_needed(std::size_t model) const {
     const auto may_own_it = [&](std::size_t other) {
       return other != model && assembly_.missing(other) > 1 &&
              task_.are_alike_in_size(model, other);
     };
     const bool is_contested = task_.copies[model] > 1 && std::ranges::any_of(by_size_, may_own_it);
-    return (is_contested ? 1.5 : 1) * Confidence::sure;
+    return is_contested ? judging::contested_gap : judging::sure_gap;
   }
 
   /// Returns whether any was placed.
@@ -150,11 +149,10 @@ class Builder {
     return true;
   }
 
-  // A correlation ignores how strong the density is, so a small model can fit a blob of noise as
-  // well as its own site. Real subunits of one complex have about equally strong density.
   bool is_faint(const Chosen& one) {
     const WorkingMap& rest = assembly_.unexplained();
-    const bool faint = rest.scale_of(task_.models[one.model].at(one.pose)) < rest.scale / 2;
+    const bool faint = rest.scale_of(task_.models[one.model].at(one.pose)) <
+                       judging::least_density_strength * rest.scale;
     if (faint) is_faint_[one.model] = true;
     return faint;
   }
@@ -170,7 +168,7 @@ class Builder {
     if (const auto own = std::ranges::find(choice_, model, &Chosen::model); own != choice_.end()) {
       made.gap = std::max(own->margin, 0.0);
     }
-    const double least = poses[0].rel_z - Confidence::sure * pool.sigma;
+    const double least = poses[0].rel_z - judging::sure_gap * pool.sigma;
     std::erase_if(poses, [&](const Solution& one) { return one.rel_z < least; });
     poses.resize(std::min(poses.size(), most_likely_poses + assembly_.missing(model) - 1));
     return made;

@@ -5,6 +5,8 @@
 #include <iterator>
 #include <utility>
 
+#include "judge/fit_limits.hpp"
+
 namespace sixdock::fitting {
 namespace {
 
@@ -77,7 +79,7 @@ class Chooser {
 
  private:
   bool is_strong(std::size_t i) const {
-    return options_[i].gain >= Confidence::sure * pools_[options_[i].model].sigma;
+    return options_[i].gain >= judging::sure_gap * pools_[options_[i].model].sigma;
   }
 
   /// A copy whose place is not found takes some wrong pose in the best choice, which hides that
@@ -144,7 +146,8 @@ class Chooser {
       grown.is_blocked[j] |=
           clashes_[option][j] | static_cast<int>(is_last_copy && options_[j].model == model);
     }
-    if (is_last_copy) grown.gain -= link_cost * pools_[model].sigma * links_missed(model, grown);
+    if (is_last_copy)
+      grown.gain -= judging::link_cost * pools_[model].sigma * links_missed(model, grown);
     return grown;
   }
 
@@ -218,7 +221,7 @@ std::vector<Chosen> best_choice(const PartialAssembly& assembly, const std::vect
   for (std::size_t model = 0; model < pools.size(); ++model) {
     std::vector<Option> own = options_of(assembly, model, pools[model]);
     if (own.empty()) continue;
-    may_be_sure |= own.front().gain >= Confidence::sure * pools[model].sigma;
+    may_be_sure |= own.front().gain >= judging::sure_gap * pools[model].sigma;
     by_model.push_back(std::move(own));
   }
   if (!may_be_sure) return {};

@@ -6,6 +6,7 @@
 
 #include "fit/domain_placer.hpp"
 #include "fit/together.hpp"
+#include "judge/fit_limits.hpp"
 #include "sixdock/density/template.hpp"
 
 namespace sixdock::fitting {
@@ -121,11 +122,12 @@ void PartialAssembly::rescore() {
   const WorkingMap& map = task_->map;
   cc_ = map.global_correlation(atoms());
   score = make_solution({}, map.envelope.volume() / map.resolution, cc_, {}, {}).rel_z +
-          link_cost * links_met();
+          judging::link_cost * links_met();
 }
 
 bool PartialAssembly::is_credible() const {
-  return !began_with_guess || (subunits.size() == task_->wanted() && cc_ * cc_ > 0.5);
+  return !began_with_guess ||
+         (subunits.size() == task_->wanted() && cc_ * cc_ > judging::least_explained_after_guess);
 }
 
 void PartialAssembly::refine_together(const std::shared_ptr<const Backend>& backend) {

@@ -8,16 +8,10 @@
 
 #include "fit/constraints.hpp"
 #include "fit/flexible.hpp"
+#include "judge/fit_limits.hpp"
 #include "sixdock/fit/assemble.hpp"
 
 namespace sixdock::fitting {
-
-/// In sigma, for each link missed: the true pose is a few times likelier to meet it than a false
-/// one.
-inline constexpr double link_cost = 1;
-
-/// A model that is so many times smaller than another can't pass for it.
-inline constexpr double unlike_sizes = 1.5;
 
 /// What is to be assembled.
 struct AssemblyTask {
@@ -34,7 +28,8 @@ struct AssemblyTask {
   std::size_t wanted() const { return std::reduce(copies.begin(), copies.end()); }
   double size_of(std::size_t model) const { return models[model].shape.volume(); }
   bool are_alike_in_size(std::size_t a, std::size_t b) const {
-    return std::max(size_of(a), size_of(b)) < unlike_sizes * std::min(size_of(a), size_of(b));
+    return std::max(size_of(a), size_of(b)) <
+           judging::unlike_sizes * std::min(size_of(a), size_of(b));
   }
 };
 
@@ -84,8 +79,7 @@ class PartialAssembly {
   /// The score is the rel-z of all the subunits against all the density, so that what is left
   /// unexplained counts against it, and a bonus for each link met.
   void rescore();
-  /// Wrong subunits can make one another look right. So an assembly that began with a guess is
-  /// believed only if it places every subunit, and accounts for most of the map.
+  /// One that began with a guess must place every subunit, and account for most of the map.
   bool is_credible() const;
 
   /// Refines each subunit in turn against the map less the others. This is for the end: until then

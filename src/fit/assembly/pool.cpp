@@ -6,6 +6,7 @@
 
 #include "fit/search.hpp"
 #include "fit/stored_numbers.hpp"
+#include "judge/fit_limits.hpp"
 
 namespace sixdock::fitting {
 namespace {
@@ -61,13 +62,13 @@ Numbers search_record(const PartialAssembly& assembly, std::size_t model, const 
   const auto with_links = [&](const Solution& one) {
     const auto missed =
         std::ssize(input.constraints.links) - input.constraints.links_met(pose_of(one));
-    return one.rel_z - link_cost * found.wrong.sigma * static_cast<double>(missed);
+    return one.rel_z - judging::link_cost * found.wrong.sigma * static_cast<double>(missed);
   };
   std::ranges::stable_sort(found.solutions, std::greater{}, with_links);
   // Here a link that is met is a gain, so that no score falls below zero.
   std::vector<Solution> ranked = found.solutions;
   const double all_links =
-      link_cost * found.wrong.sigma * static_cast<double>(input.constraints.links.size());
+      judging::link_cost * found.wrong.sigma * static_cast<double>(input.constraints.links.size());
   for (Solution& one : ranked) one.rel_z = with_links(one) + all_links;
   const std::size_t sites = confidence_in(ranked, found.wrong, input.body, input.map).copies;
   // As many poses as there are copies to come may be right, and so say nothing of wrong ones.

@@ -3,6 +3,7 @@
 
 #include "fit/constraints.hpp"
 #include "fit/score.hpp"
+#include "judge/fit_limits.hpp"
 #include "library/helpers.hpp"
 #include "molecules.hpp"
 #include "rigid/bfgs.hpp"
@@ -144,7 +145,7 @@ TEST_CASE("refinement finds each copy off the grid, on any number of threads") {
   }
   CHECK(result.confidence.copies == 2);
   CHECK(result.confidence.gap == Approx(result.solutions[0].rel_z - result.solutions.at(2).rel_z));
-  CHECK(result.confidence.gap > Confidence::sure);
+  CHECK(result.confidence.gap > judging::sure_gap);
 
   const FitResult threaded = FitSearch(map, trio.model, {.threads = 3}).result(partial);
   CHECK(std::ranges::equal(result.solutions, threaded.solutions, {}, &Solution::position,
@@ -175,7 +176,7 @@ TEST_CASE("a ring is found, and is no rival to itself") {
   CHECK(length(result.solutions.at(0).position - place) < 0.1);
   CHECK(result.solutions[0].cc > 0.95);
   CHECK(result.confidence.copies == 1);
-  CHECK(result.confidence.gap > Confidence::sure);
+  CHECK(result.confidence.gap > judging::sure_gap);
 }
 
 TEST_CASE("a region or a mask keeps the search to its part of the map") {
@@ -201,13 +202,45 @@ TEST_CASE("the hand of a map is found") {
   const Map map = map_of({truth, turned_to(coil(2, 20), {0, 0, 35}, 1)});
   const bool wrong_hand = GENERATE(false, true);
   const FitResult result = fit(wrong_hand ? flipped(map) : map, model, {.flip_hand = true});
-  CHECK(result.flipped == wrong_hand);
-  CHECK(result.hand_gap > Confidence::sure);
+  CHECK(result.map->calibration().flipped == wrong_hand);
+  CHECK(result.hand_gap.value() > judging::sure_gap);
   CHECK(miss(result.solutions.at(0), model, truth) < 0.2);
   const Grid<float>& lcc = result.lcc.grid;
   const Int3 peak = lcc.point(std::ranges::max_element(lcc.values) - lcc.values.begin());
   CHECK(length(result.lcc.lattice.position(peak) - centre(truth)) <
         1.5 * result.lcc.lattice.spacing);
+}
+
+TEST_CASE("a prepared map is mirrored and rescaled as the map that was given is") {
+  const Structure model = coil(1);
+  const Structure truth = turned_to(model, {23.1, -8.2, 42.5}, 2);
+  Map map = map_of({truth, turned_to(coil(2, 20), {20, 0, 65}, 1)});
+  map.is_placed_by_index = GENERATE(false, true);
+  const double size = map.lattice.spacing;
+  const Map spoiled = calibrated(map, {.flipped = true, .voxel_size = 1.05 * size});
+  CHECK((spoiled.lattice.origin == map.lattice.origin) != map.is_placed_by_index);
+
+  const SearchOptions options{.flip_hand = true, .refine_voxel_size = true};
+  const Assembly found = assemble(PreparedMap(spoiled, resolution), {{model}}, options);
+  CHECK(found.assessment.tone == Tone::sure);
+  CHECK(found.map->calibration().voxel_size == Approx(size).epsilon(0.01));
+  const Map mended = calibrated(spoiled, found.map->calibration());
+  CHECK(mended.grid == map.grid);
+  const Structure placed = moved(model, found.placements.at(0).solution.value().motion);
+  CHECK(score_in_place(PreparedMap(mended, resolution), placed).cc > 0.95);
+}
+
+TEST_CASE("a fit is written in the shape that it found for the model") {
+  const Structure model = coil(1);
+  FitResult result = fit(map_of({model}), model);
+  CHECK(result.assessment.tone == Tone::sure);
+  result.pieces = {{0, 50, {}}, {60, 120, {identity_matrix, {5, 0, 0}}}};
+  const Folder folder;
+  write_results(folder.path(), result, model, 1);
+  const Structure written = read_structure(folder.path() / "fit_1.pdb");
+  REQUIRE(written.atoms.size() == 110);
+  CHECK(length(written.atoms[50].position - model.atoms[60].position - Vec3{5, 0, 0}) < 0.2);
+  CHECK(folder.names().contains("residues.csv"));
 }
 
 TEST_CASE("a fixed subunit's place is taken") {
@@ -275,13 +308,16 @@ TEST_CASE("links are read for each model that has the chain") {
 
 TEST_CASE("an assembly has every copy that the map shows, and no other") {
   const Trio trio;
-  const std::vector<AssemblyModel> models{
+  std::vector<AssemblyModel> models{
       {trio.model, 2}, {turned_to(trio.middle, {}, 9), 1}, {coil(7), 1}};
+  models[0].structure.source = "models/a.pdb.gz";
+  models[1].structure.source = "b.mmCIF";
+  models[2].structure.source = "=c,d";
   Constraints constraints;
   constraints.links = {link(0, {}, 1, {}, 35), link(0, {}, 1, {}, 5)};
   constraints.link_fraction = 0.5;
-  const std::vector<Placement> rows =
-      assemble(PreparedMap(trio.map, resolution), models, {}, constraints);
+  const Assembly assembly = assemble(PreparedMap(trio.map, resolution), models, {}, constraints);
+  const std::vector<Placement>& rows = assembly.placements;
   REQUIRE(rows.size() == 4);
   const auto best_miss = [&](std::size_t model, const Structure& truth) {
     double least = INFINITY;
@@ -298,11 +334,16 @@ TEST_CASE("an assembly has every copy that the map shows, and no other") {
   CHECK(rows[0].links_met == 1);
   CHECK(rows[3].model == 2);
   CHECK_FALSE(rows[3].solution);
+  CHECK(assembly.missed_links == std::vector<std::size_t>{1});
+  CHECK(assembly.assessment.tone == Tone::doubt);
+  CHECK(assembly.assessment.doubts.at(0).subject == "=c,d.pdb");
 
   const Folder folder;
-  write_assembly(folder.path(), models, {{"a_1.pdb", "a_2.pdb"}, {"b.cif"}, {"=c,d.pdb"}}, rows);
-  CHECK(folder.names() == std::set<std::string>{"a_1.pdb", "a_2.pdb", "b.cif", "assembly.pdb",
-                                                "assembly.csv", ".sixdock.files"});
+  write_together(folder.path(), "assemble",
+                 [&](ResultFiles& files) { add_results(files, assembly, models); });
+  for (const char* name : {"a_1.pdb", "a_2.pdb", "b.cif", "assembly.pdb", "clashes.csv"}) {
+    CHECK(folder.names().contains(name));
+  }
   CHECK_THAT(folder.read("assembly.csv"), mentions("\n\"'=c,d.pdb\",no,"));
   const Structure whole = read_structure(folder.path() / "assembly.pdb");
   for (const char* chain : {"A", "B", "C"})
@@ -336,7 +377,7 @@ TEST_CASE("one set of constraints serves a fit, a screen and an assembly") {
   CHECK(miss(fitted.solutions.at(0), trio.model, trio.right) < 0.3);
   const Screened screened = Screener(map, {}, constraints).fit(trio.model);
   CHECK(screened.best.position == fitted.solutions[0].position);
-  const Placement placed = assemble(map, {{trio.model}}, {}, constraints).at(0);
+  const Placement placed = assemble(map, {{trio.model}}, {}, constraints).placements.at(0);
   CHECK(miss(placed.solution.value(), trio.model, trio.right) < 0.3);
 }
 
@@ -368,9 +409,10 @@ TEST_CASE("BFGS finds the maximum of a function of many variables") {
 
 TEST_CASE("an assembly that began with a guess is not kept if it stays incomplete") {
   Transcript said;
-  const std::vector<Placement> rows =
+  const Assembly assembly =
       assemble(PreparedMap(map_of({coil(1)}), resolution), {{coil(7), 1}, {coil(8), 1}}, {}, {},
                open_backend(), said.log());
+  const std::vector<Placement>& rows = assembly.placements;
   CHECK_THAT(said.notes, mentions("building on guess 3"));
   REQUIRE(rows.size() == 2);
   for (const Placement& row : rows) CHECK_FALSE(row.solution);

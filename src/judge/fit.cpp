@@ -1,0 +1,274 @@
+#include "judge/fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "judge/fit_limits.hpp"
+#include "judge/wording.hpp"
+#include "sixdock/detail/text.hpp"
+
+namespace sixdock::judging {
+namespace {
+
+std::string sigma_text(double lead) {
+  return detail::fixed_text(lead, 1) + " sigma";
+}
+
+std::string share_text(double share) {
+  return detail::fixed_text(100 * share, 0) + "%";
+}
+
+std::vector<Doubt> doubts_of(const Confidence& confidence) {
+  std::vector<Doubt> doubts;
+  if (confidence.gap < sure_gap) {
+    doubts.push_back({"gap", confidence.gap, sure_gap, "",
+                      "The best fit is in doubt: its lead is under " +
+                          detail::short_text(sure_gap) + " sigma."});
+  }
+  if (const double share = confidence.share_in_density; share < sure_share) {
+    doubts.push_back(
+        {"density", share, sure_share, "",
+         "The best fit is in doubt: only " + share_text(share) + " of its atoms lie in density."});
+  }
+  return doubts;
+}
+
+/// The findings and doubts on the map's voxel size and hand.
+void add_calibration(Assessment& made, const Calibration& map, std::optional<double> hand_gap) {
+  if (map.given_voxel_size) {
+    const std::string size = detail::short_text(map.voxel_size);
+    const double change = map.voxel_size / *map.given_voxel_size - 1;
+    made.findings.push_back("The best voxel size is " + size + " Å, " + (change > 0 ? "+" : "") +
+                            detail::fixed_text(100 * change, 1) + "% against the " +
+                            detail::short_text(*map.given_voxel_size) +
+                            " Å that was given. The results lie in the map with " +
+                            option("voxel_size=" + size) + ".");
+  }
+  if (!hand_gap) return;
+  const std::string hand =
+      map.flipped ? "mirror image, flipped.mrc, which the results lie in," : "own hand";
+  if (*hand_gap >= sure_gap || map.flipped) {
+    made.findings.push_back("The map's " + hand + " leads by " + sigma_text(*hand_gap) + ".");
+  }
+  if (*hand_gap < sure_gap) {
+    made.doubts.push_back(
+        {"hand", hand_gap, sure_gap, "",
+         "What was fitted does not settle the map's hand: one leads the other by only " +
+             sigma_text(*hand_gap) + "."});
+  }
+}
+
+void add_domains(Assessment& made, const Validation& validation) {
+  std::vector<double> turns;
+  for (std::size_t i = 0; i < validation.domains.size(); ++i) {
+    const std::string whose = validation.domains.size() > 1 ? " of " + validation.names[i] : "";
+    for (const DomainFit& one : validation.domains[i]) {
+      const std::string which = one.residues + whose;
+      if (one.turn > 0) turns.push_back(one.turn);
+      if (one.is_out) {
+        made.doubts.push_back(
+            {"domain out", one.cc, {}, which, "Residues " + which + " do not fit where they lie."});
+      } else if (!one.is_placed) {
+        made.doubts.push_back({"domain unplaced",
+                               {},
+                               {},
+                               which,
+                               "Residues " + which + " found no place, and are left out."});
+      }
+    }
+  }
+  if (turns.empty()) return;
+  made.findings.push_back(counted(turns.size(), "domain") + " moved; the largest turn is " +
+                          detail::fixed_text(std::ranges::max(turns), 0) + " degrees.");
+}
+
+void add_clashes(Assessment& made, const Validation& validation) {
+  std::size_t pairs = 0;
+  for (const Clash& one : validation.clashes) {
+    pairs += one.pairs;
+    if (!one.interpenetrates()) continue;
+    const std::string which = validation.names[one.first] + " with " + validation.names[one.second];
+    made.doubts.push_back({"clash", one.backbone_pairs, most_backbone_pairs, which,
+                           "Backbones interpenetrate: " + which + "."});
+  }
+  if (pairs > 0)
+    made.findings.push_back("Subunits clash at " + counted(pairs, "pair") + " of atoms.");
+}
+
+void add_validation(Assessment& made, const Validation& validation) {
+  if (validation.fsc_resolution > 0) {
+    made.findings.push_back("The FSC of map and model is 0.5 or more to " +
+                            detail::fixed_text(validation.fsc_resolution, 1) + " Å.");
+  }
+  add_domains(made, validation);
+  add_clashes(made, validation);
+}
+
+/// For models that were fitted whole, of which so many residues are predicted badly.
+void advise_domains(Assessment& made, const Validation& validation, std::size_t loose_residues) {
+  std::size_t residues = loose_residues;
+  bool is_any_out = false;
+  for (const std::vector<DomainFit>& subunit : validation.domains) {
+    for (const DomainFit& one : subunit) {
+      residues += one.size;
+      is_any_out |= one.is_out;
+    }
+  }
+  if (is_any_out ||
+      static_cast<double>(loose_residues) > most_loose_share * static_cast<double>(residues)) {
+    made.findings.push_back(
+        "If a model's parts are loose or at the wrong angle, it fits better with " +
+        option("domains=True") + ".");
+  }
+}
+
+Assessment of_grid_poses(const std::vector<Solution>& solutions) {
+  const std::string lead = solutions.size() == 1
+                               ? "It is the only peak."
+                               : "It leads the next peak by " +
+                                     sigma_text(solutions[0].rel_z - solutions[1].rel_z) + ".";
+  const std::string why =
+      "These poses lie on the search's grids, and close scores may be copies or rivals. Use " +
+      option("refine()", "--refine") + " to learn how sure the best is.";
+  return {Tone::doubt,
+          "Fit 1 scores best, but it has not been refined",
+          {lead},
+          {{.kind = "unrefined", .text = why}}};
+}
+
+std::string headline_in_doubt(const FitResult& fit, const Doubt& first) {
+  if (fit.mirror_fits_better) return "The model fits the map's mirror image";
+  if (first.kind == "density") return "The best fit is in doubt: too little of it lies in density";
+  if (first.kind == "single link") return "The best fit rests on a single link";
+  if (first.kind == "hand") return "The model fits, but the map's hand is not settled";
+  if (first.kind == "gap") return "The best fit is in doubt";
+  return "A part of the model fits, and a part does not";
+}
+
+/// One for each run of copies of a model that lack a place for the same reason.
+void add_unplaced(Assessment& made, const std::vector<Placement>& placements) {
+  for (auto first = placements.begin(); first != placements.end();) {
+    const Placement& row = *first;
+    std::vector<std::string> names;
+    for (; first != placements.end() && first->model == row.model && first->doubt == row.doubt;
+         ++first) {
+      names.push_back(first->name);
+    }
+    if (row.solution) continue;
+    made.doubts.push_back({"unplaced", row.gap, sure_gap, listed(names),
+                           listed(names) + " could not be placed: " + row.doubt + "."});
+  }
+}
+
+}  // namespace
+
+bool stands_out(const Confidence& confidence) {
+  return doubts_of(confidence).empty();
+}
+
+bool is_voxel_size_off(const VoxelScale& found, double resolution) {
+  const double tolerance =
+      resolution > blurred_resolution ? voxel_tolerance_if_blurred : voxel_tolerance;
+  return std::abs(found.factor - 1) > tolerance && found.gain >= sure_gap;
+}
+
+Assessment assessment_of(const FitResult& fit) {
+  if (fit.solutions.empty()) {
+    return {Tone::bad,
+            "No fit was found",
+            {},
+            {{.kind = "no fit",
+              .text = "The model correlates with no part of the map that was searched. Check the "
+                      "map's voxel size and resolution, and that its density is positive."}}};
+  }
+  if (!fit.validation) return of_grid_poses(fit.solutions);
+
+  const Confidence& confidence = fit.confidence;
+  const std::string copies = std::to_string(confidence.copies);
+  Assessment made{.doubts = doubts_of(confidence)};
+  std::vector<std::string>& findings = made.findings;
+  if (confidence.copies > 1) {
+    findings.push_back("The first " + copies +
+                       " solutions are copies: they score alike, side by side.");
+  }
+  findings.push_back("The best fit leads the best different pose by " + sigma_text(confidence.gap) +
+                     ".");
+  findings.push_back(share_text(confidence.share_in_density) + " of its atoms lie in density.");
+  if (fit.links > 0) {
+    findings.push_back("It meets " + std::to_string(fit.links_met) + " of its " +
+                       counted(fit.links, "link") + ".");
+  }
+  if (fit.links == 1) {
+    made.doubts.push_back({"single link", 1, 2, "",
+                           "The fit rests on a single link, which if false has ruled out the right "
+                           "pose. Try it without " +
+                               option("restraints") + " too."});
+  }
+  if (fit.mirror_fits_better) {
+    made.doubts.push_back(
+        {.kind = "mirror image",
+         .text = "The model fits the map's mirror image, and surely. Run again with " +
+                 option("flip_hand=True") + "."});
+  }
+  add_validation(made, *fit.validation);
+  add_calibration(made, fit.map->calibration(), fit.hand_gap);
+  if (fit.pieces.empty()) {
+    advise_domains(made, *fit.validation, fit.loose_residues);
+  } else if (fit.loose_residues > 0) {
+    findings.push_back("Trimmed for low pLDDT: " + counted(fit.loose_residues, "residue") + ".");
+  }
+
+  made.tone = made.doubts.empty() ? Tone::sure : Tone::doubt;
+  if (made.tone == Tone::doubt) {
+    made.headline = headline_in_doubt(fit, made.doubts.front());
+    return made;
+  }
+  made.headline = confidence.copies > 1 ? "The model fits in " + copies + " places"
+                                        : "Fit 1 stands clear of every other pose";
+  findings.emplace_back("The fit is sure.");
+  return made;
+}
+
+Assessment assessment_of(const Assembly& assembly) {
+  const std::vector<Placement>& rows = assembly.placements;
+  Assessment made{.headline = "No subunit could be placed"};
+  add_unplaced(made, rows);
+  add_calibration(made, assembly.map->calibration(), assembly.hand_gap);
+  if (!assembly.validation) return made;
+
+  const std::size_t doubts_so_far = made.doubts.size();
+  made.findings.push_back("Each placed subunit led its other poses by " +
+                          detail::short_text(sure_gap) + " sigma or more.");
+  std::vector<std::string> missed;
+  for (const std::size_t link : assembly.missed_links) missed.push_back(std::to_string(link + 1));
+  if (!missed.empty()) {
+    made.findings.push_back(
+        (missed.size() > 1 ? "The assembly misses links " : "The assembly misses link ") +
+        listed(missed) + ", which may be false.");
+  }
+  add_validation(made, *assembly.validation);
+  if (rows.front().pieces.empty()) advise_domains(made, *assembly.validation, 0);
+
+  made.tone = made.doubts.empty() ? Tone::sure : Tone::doubt;
+  const std::size_t placed = assembly.validation->domains.size();
+  const std::string all = std::to_string(rows.size()) + " subunits";
+  if (placed < rows.size()) {
+    made.headline = std::to_string(placed) + " of the " + all + " found a place";
+    return made;
+  }
+  made.headline = (placed > 1 ? "All " + all : "The subunit") + " found a place";
+  if (made.doubts.size() > doubts_so_far) {
+    made.headline += ", but some parts do not fit";
+  } else if (made.tone == Tone::doubt) {
+    made.headline += ", but the map's hand is not settled";
+  }
+  return made;
+}
+
+}  // namespace sixdock::judging
+
+bool sixdock::Clash::interpenetrates() const {
+  return backbone_pairs > judging::most_backbone_pairs;
+}
