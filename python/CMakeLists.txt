@@ -10,4 +10,10 @@ target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O1>)
 install(TARGETS _core LIBRARY DESTINATION sixdock)
 add_dependencies(sixdock_package _core)
+# The module's types are read from the module itself, wherever a plain Python can load it.
+if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_custom_command(TARGET _core POST_BUILD VERBATIM COMMAND Python::Interpreter
+    ${PROJECT_SOURCE_DIR}/cmake/write_stub.py $<TARGET_FILE:_core> _core.pyi)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_core.pyi DESTINATION sixdock)
+endif()
 install(FILES ${PROJECT_SOURCE_DIR}/containers/grid-job.sh DESTINATION sixdock)

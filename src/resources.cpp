@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "os/os.hpp"
 #include "sixdock/detail/text.hpp"
@@ -26,7 +27,15 @@ std::string size_text(double bytes) {
 }  // namespace
 
 int available_cores() {
-  return std::max(static_cast<int>(std::ceil(os::cores())), 1);
+  double cores = std::ceil(os::cores());
+  // A node need not hold a job to its cores, but its scheduler says how many it was given.
+  for (const char* name : {"SLURM_CPUS_ON_NODE", "PBS_NUM_PPN", "NCPUS", "NSLOTS",
+                           "LSB_DJOB_NUMPROC", "DIRAC_JOB_PROCESSORS", "OMP_NUM_THREADS"}) {
+    const char* text = std::getenv(name);
+    const long given = text == nullptr ? 0 : std::strtol(text, nullptr, 10);
+    if (given > 0) cores = std::min(cores, static_cast<double>(given));
+  }
+  return std::max(static_cast<int>(cores), 1);
 }
 
 std::size_t available_memory() {

@@ -1,6 +1,6 @@
 # rattler-build build --recipe packaging/conda --channel conda-forge --output-dir build/conda
 context:
-  version: "0.1.0"
+  version: "0.2.0"
   with_cuda: ${{ cuda_compiler_version != "None" }}
   flavour: ${{ "cuda" ~ cuda_compiler_version | replace(".", "") if with_cuda else "opencl" }}
 

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,9 +15,19 @@ MANY_FITS = ["powerfit", "map.mrc", "8", "ligand.pdb", "-a", "63", "-nl"]
 both_commands = pytest.mark.parametrize("command", [DISVIS, POWERFIT], ids=lambda c: c[0])
 
 
+def overriding(words):
+    """Lets a test change a flag of a command above by giving it again, as a user may not."""
+    words = list(words)
+    for flag in ("-a", "-vs", "-d", "-n", "-p"):
+        while words.count(flag) > 1:
+            first = words.index(flag)
+            del words[first : first + 2]
+    return words
+
+
 def run(*words, env=None, **options):
     return subprocess.run(
-        words,
+        overriding(words),
         capture_output=True,
         encoding="utf-8",
         errors="replace",
@@ -45,12 +54,8 @@ def fail(*words, **options):
 
 @contextmanager
 def started(*words, **streams):
-    def default_signals():  # A background job inherits an ignored SIGINT.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        signal.signal(signal.SIGHUP, signal.SIG_DFL)
-
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
-    with subprocess.Popen(words, preexec_fn=default_signals, **streams) as process:
+    with subprocess.Popen(overriding(words), **streams) as process:
         try:
             yield process
         finally:
@@ -65,7 +70,7 @@ def contents(folder):
 
 def results(folder):
     """Without the files that record how and when a run was made."""
-    records = ("disvis.log", "powerfit.log", "args.json", "view.cxc")
+    records = ("disvis.log", "powerfit.log", "dock.log", "fit.log", "args.json", "view.cxc")
     records += ("report.html", "sixdock-report.json", ".sixdock.files")  # It lists those too.
     return {name: data for name, data in contents(folder).items() if name not in records}
 

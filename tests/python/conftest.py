@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import sysconfig
 from pathlib import Path
 
@@ -12,6 +13,15 @@ import prepare
 def _commands_on_path():
     """Those of the Python that runs the tests, whether or not its environment is active."""
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _signals_heeded():
+    """A background job ignores SIGINT, and one under nohup SIGHUP. Children would inherit that,
+    whereas a handler gives way to the default."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

@@ -483,7 +483,7 @@ def search_in_little_memory():
         (lambda: sixdock.screen("map.mrc", 8, []), "input"),  # Python itself raises this one.
         (lambda: fit("map.mrc", 8, "model.pdb", laplace="no"), "input"),
         (lambda: fit("map.mrc", 8, "model.pdb", backend="cuda:99"), "device"),
-        (search_in_little_memory, "memory"),
+        pytest.param(search_in_little_memory, "memory", marks=pytest.mark.limits_memory),
     ],
 )
 def test_an_error_has_a_kind_that_survives_pickling(call, kind):

@@ -52,6 +52,7 @@ def error_of(call, arguments):
 
 def test_no_call_is_left_out():
     results = {"Assembly", "Fits", "InteractionSpace", "LinkCheck", "Screening"}
+    results |= {"Assessment", "Doubt"}
     assert set(RIGHT) == set(sixdock.__all__) - results - {"Error", "__version__"}
 
 

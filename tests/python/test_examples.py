@@ -34,7 +34,7 @@ def test_the_links_state_their_distances_in_the_crystal():
         assert (distance > float(words[7])) == ("false" in line)
 
 
-def test_disvis_finds_the_false_link(ran):
+def test_dock_finds_the_false_link(ran):
     folder, _ = ran
     at_least = [row[3] for row in table(folder / "links/accessible_complexes.out")]
     assert at_least[7] > 0
@@ -44,15 +44,15 @@ def test_disvis_finds_the_false_link(ran):
     assert rmsd(atoms(folder / "links/pose_1.pdb"), prepare.read_atoms("AC")) < 2
 
 
-def test_powerfit_finds_all_five_subunits(ran):
+def test_fit_finds_all_five_subunits(ran):
     folder, _ = ran
     fits = [
         [line for line in path.read_text().splitlines() if line.startswith("ATOM")]
-        for path in folder.glob("fits/fit_*.pdb")
+        for path in folder.glob("fits/fit_[1-5].pdb")
     ]
     assert len(fits) == 5
     for chain in "DEFGH":
-        assert min(rmsd(fit, prepare.read_atoms(chain)) for fit in fits) < 3, chain
+        assert min(rmsd(fit, prepare.read_atoms(chain)) for fit in fits) < 1.5, chain
 
 
 def test_the_readme_shows_what_the_commands_print(ran):

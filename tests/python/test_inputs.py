@@ -2,6 +2,7 @@
 
 import gzip
 import math
+import os
 import resource
 import struct
 from array import array
@@ -18,6 +19,8 @@ MAP, MODEL = POWERFIT[1], POWERFIT[3]
 
 
 def cap():
+    if "libasan" in os.environ.get("LD_PRELOAD", ""):
+        return  # It reserves terabytes, and is slow.
     resource.setrlimit(resource.RLIMIT_AS, (800 << 20, 800 << 20))
     resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 

@@ -48,9 +48,16 @@ def recorded():
     return os.fsdecode(Path("recorded").read_bytes()).split("\0")[:-1]
 
 
-@pytest.mark.parametrize("scheduler", ["slurm", "pbs", "oar", "jdl"])
+@pytest.mark.parametrize("scheduler", ["slurm", "pbs", "oar", "htcondor", "dirac", "jdl"])
 def test_arguments_arrive_as_they_were_given(scheduler):
-    job(scheduler, "-o", "j.jdl" if scheduler == "jdl" else "j.sh", "--", "record", *ODD)
+    job(
+        scheduler,
+        "-o",
+        "j.sh" if scheduler in ("slurm", "pbs", "oar") else "j.job",
+        "--",
+        "record",
+        *ODD,
+    )
     succeed("./j.sh", env=recorder("record"))
     assert recorded()[: len(ODD)] == ODD
     assert not Path("x").exists()
@@ -123,6 +130,64 @@ def test_a_grid_job_takes_its_inputs_along():
     assert packed == results("plain")["violations.out"]
 
 
+GRID = ["--cores", "4", "--gpus", "1", "--time", "2:00:30"]
+FIT = ["sixdock", "fit", "map.mrc", "8", "model.pdb", "-g"]
+
+
+def test_dirac_reads_its_job():
+    light = pytest.importorskip("DIRACCommon.Core.Utilities.ClassAd.ClassAdLight")
+    from DIRACCommon.Core.Utilities.JDL import loadJDLAsCFG
+
+    job("dirac", *GRID, "--image", "LFN:/vo/images/sixdock.tar", "--", *FIT)
+    text = Path("sixdock.jdl").read_text()
+    assert loadJDLAsCFG(text)["OK"]
+    read = light.ClassAd(text)
+    assert read.getAttributeString("Executable") == "sixdock.sh"
+    assert [read.getAttributeInt(key) for key in ("NumberOfProcessors", "CPUTime")] == [4, 7230]
+    assert read.getListFromExpression("Tags") == ["GPU"]
+    sandbox = ["sixdock.sh", "map.mrc", "model.pdb", "LFN:/vo/images/sixdock.tar"]
+    assert read.getListFromExpression("InputSandbox") == sandbox
+    assert "results.tgz" in read.getListFromExpression("OutputSandbox")
+    assert "SIXDOCK_IMAGE=sixdock.tar\n" in Path("sixdock.sh").read_text()
+
+
+def test_htcondor_reads_its_job(monkeypatch):
+    monkeypatch.setenv("CONDOR_CONFIG", "ONLY_ENV")
+    htcondor = pytest.importorskip("htcondor2")
+    job("htcondor", *GRID, "--image", "/cvmfs/site/sixdock.sif", "--", *FIT)
+    read = htcondor.Submit(Path("sixdock.sub").read_text())
+    expected = {
+        "executable": "sixdock.sh",
+        "transfer_input_files": "map.mrc, model.pdb",
+        "container_image": "/cvmfs/site/sixdock.sif",
+        "transfer_container": "false",
+        "request_cpus": "4",
+        "request_gpus": "1",
+        "allowed_execute_duration": "7230",
+    }
+    assert {key: read.expand(key) for key in expected} == expected
+
+
+@pytest.mark.parametrize("scheduler", ["slurm", "pbs", "oar", "htcondor", "dirac", "jdl"])
+def test_a_job_keeps_to_its_cores(scheduler):
+    name = "j.sh" if scheduler in ("slurm", "pbs", "oar") else "j.job"
+    job(scheduler, "--cores", "1", "-o", name, "--", *DISVIS)
+    assert ", 1 thread\n" in succeed("./j.sh", env={"PBS_O_WORKDIR": "."}).stdout
+
+
+@pytest.mark.parametrize("name", ["PBS_NUM_PPN", "DIRAC_JOB_PROCESSORS", "OMP_NUM_THREADS"])
+def test_the_schedulers_count_is_heeded_unless_threads_are_given(name):
+    assert ", 1 thread\n" in succeed(*DISVIS, env={name: "1"}).stdout
+    assert ", 3 threads\n" in succeed(*DISVIS, "-p", "3", env={name: "1"}).stdout
+
+
+@pytest.mark.parametrize("own", [["-d", "x"], ["-dx"], ["--dir", "x"], ["--directory=x"]])
+def test_a_grid_job_has_its_own_folder_for_results(own):
+    job("dirac", "--", "record", *own, "--dock")
+    succeed("./sixdock.sh", env=recorder("record"))
+    assert recorded() == ["--dock", "-d", "out"]
+
+
 def run_on_grid(*words):
     """In a folder that holds only the sandbox. Returns the folder of results."""
     job("jdl", "--", *words)
@@ -167,7 +232,9 @@ def test_a_grid_job_takes_the_folders_and_lists_of_a_screen_along():
         (["slurm", "--gpu-model", "v100", "--", *DISVIS], "needs --gpus"),
         (["slurm", "--nodes", "2", "--", *DISVIS], "needs --mpi"),
         (["pbs", "--shards", "2", "--", *DISVIS], "is for slurm"),
-        (["slurm", "--shards", "2", "--", "sixdock", "merge"], "is for disvis and powerfit"),
+        (["slurm", "--shards", "2", "--", "sixdock", "merge"], "is for disvis, dock"),
+        (["dirac", "--image", "links.txt", "--", *DISVIS], "too large for DIRAC's sandbox"),
+        (["htcondor", "--image", "$(x).sif", "--", *DISVIS], "plainer name"),
         (["jdl", "--", "cat", "links.txt", "in/links.txt"], "would have one name"),
     ],
 )

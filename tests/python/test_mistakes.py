@@ -54,10 +54,12 @@ def limit(kind, amount):
     return lambda: resource.setrlimit(kind, (amount, amount))
 
 
+@pytest.mark.limits_memory
 def test_too_little_memory():
     assert "memory" in fail(*DISVIS, "-vs", "0.1", preexec_fn=limit(resource.RLIMIT_AS, 500 << 20))
 
 
+@pytest.mark.limits_memory
 def test_the_threads_that_a_refusal_advises_do_fit():
     little = limit(resource.RLIMIT_AS, 600 << 20)
     advice = re.search(
@@ -66,6 +68,7 @@ def test_the_threads_that_a_refusal_advises_do_fit():
     succeed(*DISVIS, "-a", "9", "-p", advice[1], preexec_fn=little)
 
 
+@pytest.mark.limits_memory
 def test_a_screen_that_cannot_fit_is_refused_once_and_not_for_each_model():
     values = np.random.default_rng(0).random((200, 200, 200), dtype=np.float32)
     sixdock.Map(values, voxel_size=1.1).write("large.mrc")
@@ -95,10 +98,3 @@ def test_a_folder_in_a_results_place_stops_all_of_them():
     assert "z-score.out" in fail(*DISVIS)
     Path("disvis.checkpoint").unlink()
     assert contents(".") == before
-
-
-def test_a_flag_keeps_its_abbreviations_beside_longer_flags():
-    Path("table.csv").write_text("Protein1,Protein2,AbsPos1,AbsPos2\nX,Y,3,5\n")
-    done = succeed("sixdock", "links", "table.csv", "--rec", "X=A", "--lig", "Y=B", "--mi", "2")
-    assert "A 3 CA B 5 CA 2 30" in done.stdout
-    assert "ambiguous" in run("sixdock", "links", "table.csv", "--ma", "9").stderr

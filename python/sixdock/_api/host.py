@@ -19,7 +19,8 @@ from .threads import Crew
 Progress: TypeAlias = bool | Callable[[int, int], object]
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
-Partial = TypeVar("Partial")
+Problem: TypeAlias = _core.InteractionProblem | _core.DensityProblem
+ScanTally: TypeAlias = _core.InteractionTally | _core.DensityTally
 # What a screen has of one model: its fit, or why there is none.
 Outcome: TypeAlias = _core.Screened | str
 # A screen's follow-up is a fit that scans no finer levels.
@@ -60,11 +61,11 @@ class Host:
 
     def scan(
         self,
-        problem: "_core.Problem[Partial]",
+        problem: Problem,
         backend: _core.Backend,
         threads: int,
         progress: Callable[[int, int], object],
-    ) -> Partial:
+    ) -> Any:
         return problem.scan(backend, threads, progress)
 
     def screen(
@@ -93,7 +94,7 @@ class Host:
             self.log(True, f"left out: {why}")
         return found
 
-    def store(self) -> "Callable[[_core.Work], Sequence[_core._Outcome]] | None":
+    def store(self) -> Callable[[_core.Work], Sequence[tuple[bytes, bytes, bytes, bool]]] | None:
         """What runs a job's units of work. None runs them all here, and keeps none."""
         return None
 

@@ -5,7 +5,7 @@ import math
 import os
 import shlex
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 from .. import __version__, _core
 from .console import LEVELS
@@ -15,19 +15,61 @@ class UsageError(Exception):
     """A mistake in the command line."""
 
 
+class _Once(argparse.Action):
+    """A second value is refused, since one of the two would be lost without a word."""
+
+    _given: tuple[object, object] = (None, None)  # To which namespace, and what.
+
+    def __call__(
+        self, parser: Any, namespace: argparse.Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        if flag and self._given[0] is namespace and self._given[1] != values:
+            raise argparse.ArgumentError(self, "it is given twice; give it once")
+        self._given = namespace, values
+        setattr(namespace, self.dest, values)
+
+
+class _ShortUsage(argparse.HelpFormatter):
+    """The first line of a help names only what must be given."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(f"{prog} [options]")
+
+    def add_usage(self, usage: Any, actions: Any, groups: Any, prefix: Any = None) -> None:
+        needed = [one for one in actions if one.required or not one.option_strings]
+        super().add_usage(usage, needed, (), prefix)
+
+
 class Parser(argparse.ArgumentParser):
-    def __init__(self, name: str, description: str) -> None:
-        super().__init__(prog=name, description=description)
+    """`common` names the few flags that most runs need, which its help shows first."""
+
+    latest: ClassVar["Parser | None"] = None  # That of the command which is running.
+
+    def __init__(self, name: str, description: str, common: str = "-d -o -p") -> None:
+        super().__init__(prog=name, description=description, formatter_class=_ShortUsage)
+        Parser.latest = self
+        self.common = common
+        self.register("action", None, _Once)
         self.add_argument("--version", action="version", version=f"{name} (sixdock) {__version__}")
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see {self.prog} --help)")
 
-    def _get_option_tuples(self, option_string: str) -> list[Any]:
-        """A flag keeps its abbreviations beside longer ones: --rec is never --receptor-chains."""
-        matches = super()._get_option_tuples(option_string)
-        stems = [one for one in matches if all(other[1].startswith(one[1]) for other in matches)]
-        return stems or matches
+    def takes(self, flag: str) -> bool:
+        return flag in self._option_string_actions
+
+    def format_help(self) -> str:
+        first = [self._option_string_actions[one] for one in self.common.split() if self.takes(one)]
+        for group in self._action_groups:
+            group._group_actions = [one for one in group._group_actions if one not in first]
+        self.add_argument_group("common options")._group_actions = first
+        self._action_groups.insert(1, self._action_groups.pop())
+        self._optionals.title = "further options" if first else "options"
+        return super().format_help()
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        """argparse's own passes over a write that fails."""
+        print(message, end="", file=file)
 
     def defaults(self) -> dict[str, Any]:
         return {a.dest: a.default for a in self._actions if a.default is not argparse.SUPPRESS}
@@ -138,5 +180,5 @@ def add_run_flags(parser: Parser, columns: str = "fixed width", report: bool = T
         ("--report", "store_false", "write report.html", report),
         ("--no-report", "store_true", "leave that to a later sixdock report DIR", not report),
     ):
-        text = meaning + " (the default)" * is_default
+        text = f"{meaning} (the default)" if is_default else meaning
         out.add_argument(flag, dest="no_report", action=action, default=not report, help=text)

@@ -6,9 +6,9 @@ import time
 from argparse import ArgumentTypeError, Namespace, _ActionsContainer
 from contextlib import suppress
 from math import ceil, prod
-from typing import Any
 
 from .. import _core
+from .._api.host import Problem
 from .._api.pace import duration
 from .._api.values import counted
 from .arguments import Parser, UsageError, count, positive_count
@@ -141,9 +141,7 @@ def _any_gpu(settings: list[str], console: Console) -> _core.Backend:
     return _open("cpu", [])
 
 
-def cpu_advice(
-    problem: "_core.Problem[Any]", rotations: int, threads: int, seconds: float, clock: Clock
-) -> str:
+def cpu_advice(problem: Problem, rotations: int, threads: int, seconds: float, clock: Clock) -> str:
     """What to say if the CPU would scan that many rotations in less time than a GPU takes.
 
     The CPU is timed on a few of them, but only if the GPU is slow enough to be beaten.
@@ -167,9 +165,7 @@ def cpu_advice(
     )
 
 
-def _seconds_on_cpu(
-    problem: "_core.Problem[Any]", rotations: int, threads: int, clock: Clock
-) -> float:
+def _seconds_on_cpu(problem: Problem, rotations: int, threads: int, clock: Clock) -> float:
     """From two rounds of a unit for each thread, since only the first has to set up."""
 
     def give_way_to_signals(_done: int = 0) -> bool:

@@ -1,4 +1,4 @@
-"""The `disvis` command."""
+"""The `disvis` command, and all that `sixdock dock` shares with it."""
 
 from pathlib import Path
 
@@ -42,11 +42,14 @@ def search(run: Run) -> None:
 
 
 def make_parser() -> Parser:
-    parser = Parser(
-        "disvis",
+    purpose = (
         "Count the ways in which two molecules can touch, by how many distance restraints each "
-        "way meets. Lengths are in angstroms.",
+        "way meets. Lengths are in angstroms."
     )
+    return with_flags(Parser("disvis", purpose, common="-d -a -vs --dock -oa -is -p -g"))
+
+
+def with_flags(parser: Parser) -> Parser:
     parser.add_argument("receptor", type=Path, help="the fixed molecule (PDB or mmCIF)")
     parser.add_argument("ligand", type=Path, help="the scanning molecule; best the smaller one")
     parser.add_argument(

@@ -8,24 +8,33 @@ from pathlib import Path
 
 from .._api import output
 from .arguments import Parser, UsageError, count, positive_count
-from .cluster import schedulers
+from .cluster import grids, schedulers
 from .cluster.flags import MOST_SHARDS
 from .cluster.schedulers import Job
 from .merge import PARSERS
 
 BATCH_SYSTEMS = {"slurm": schedulers.slurm, "pbs": schedulers.pbs, "oar": schedulers.oar}
+# Their jobs take their files along. Each gives a description, with this ending, and a script.
+GRIDS = {
+    "htcondor": (".sub", grids.htcondor),
+    "dirac": (".jdl", grids.dirac),
+    "jdl": (".jdl", grids.cream),
+}
 
 
 def main(argv: list[str]) -> None:
     split = argv.index("--") if "--" in argv else len(argv)
     args = _parser().parse_args(argv[:split])
     job = _job(args, argv[split + 1 :])
-    if args.scheduler == "jdl":
-        path = args.output or Path(f"{args.name}.jdl")
+    if args.scheduler in GRIDS:
+        ending, describe = GRIDS[args.scheduler]
+        path = args.output or Path(args.name + ending)
         script = path.with_suffix(".sh")
         if script == path:
-            raise UsageError("-o names the JDL file; its script is written beside it, as .sh")
-        description, text = schedulers.jdl(job, script)
+            raise UsageError(
+                "-o names the job's description; its script is written beside it, as .sh"
+            )
+        description, text = describe(job, script)
         _write({path: description, script: text}, job)
     elif args.output:
         _write({args.output: BATCH_SYSTEMS[args.scheduler](job)}, job)
@@ -49,7 +58,8 @@ def _job(args: Namespace, command: list[str]) -> Job:
         raise UsageError("give the job's command after --")
     search = _parse_search(command)
     is_mpi = "--mpi" in command
-    is_grid = args.scheduler == "jdl"
+    is_grid = args.scheduler in GRIDS
+    is_dirac = args.scheduler == "dirac"
     for is_wrong, message in (
         (args.gpu_model and not args.gpus, "--gpu-model needs --gpus"),
         (args.nodes > 1 and not is_mpi, "--nodes needs --mpi in the command"),
@@ -58,7 +68,7 @@ def _job(args: Namespace, command: list[str]) -> Job:
         (args.shards and args.scheduler != "slurm", "--shards is for slurm"),
         (
             args.shards and not search,
-            "--shards is for disvis and powerfit, and for screen and network",
+            f"--shards is for {', '.join(PARSERS)}",
         ),
         (args.shards and search and search.shard, "--shards adds --shard to the command itself"),
         (args.shards and args.shards > MOST_SHARDS, f"--shards can be at most {MOST_SHARDS}"),
@@ -67,6 +77,9 @@ def _job(args: Namespace, command: list[str]) -> Job:
             f"a --gpu-model of {args.scheduler} has no spaces",
         ),
         (args.image and args.module and is_grid, "a grid job with --image loads no --module"),
+        (is_dirac and args.account, "DIRAC takes no --account: your proxy names the organisation"),
+        (is_dirac and args.gpus > 1, "DIRAC can only be asked for one GPU"),
+        (args.scheduler == "htcondor" and args.partition, "HTCondor has no --partition"),
     ):
         if is_wrong:
             raise UsageError(message)
@@ -95,21 +108,25 @@ def _matching(pattern: str, what: str) -> Callable[[str], str]:
 
 
 def _parser() -> Parser:
-    parser = Parser("sixdock job", "Write a job that runs a command in the folder it is sent from.")
-    parser.usage = "sixdock job slurm|pbs|oar|jdl [OPTION ...] -- COMMAND ..."
+    parser = Parser(
+        "sixdock job",
+        "Write a job that runs a command in the folder it is sent from.",
+        common="-o --time --cores --gpus",
+    )
+    parser.usage = "sixdock job slurm|pbs|oar|htcondor|dirac|jdl [OPTION ...] -- COMMAND ..."
     word = _matching(r"\w[\w.+:@,-]*", "a name of letters, digits and _.+:@,-")
     add = parser.add_argument
-    add("scheduler", choices=[*BATCH_SYSTEMS, "jdl"], help="jdl is for the EGI grid")
+    add("scheduler", choices=[*BATCH_SYSTEMS, *GRIDS], help="dirac is for EGI, and jdl for CREAM")
     add(
         "-o",
         "--output",
         type=Path,
         metavar="FILE",
-        help="write it there (default: standard output; for jdl, NAME.jdl with NAME.sh)",
+        help="write it there (default: standard output; for a grid, NAME.jdl or NAME.sub)",
     )
     add("--name", type=word, default="sixdock", help="the job's (default: %(default)s)")
     add("--account", type=word, help="or project, or virtual organisation")
-    add("--partition", "--queue", type=word, help="or queue")
+    add("--partition", "--queue", type=word, help="or queue, or DIRAC's site")
     add(
         "--time",
         type=_matching(r"\d{1,4}:[0-5]\d:[0-5]\d", "HOURS:MM:SS"),
@@ -124,5 +141,5 @@ def _parser() -> Parser:
     add("--module", action="append", default=[], metavar="NAME", help="load this first; repeatable")
     software = parser.add_mutually_exclusive_group()
     software.add_argument("--conda", metavar="ENV", help="an environment's name or path")
-    software.add_argument("--image", metavar="FILE", help="for Apptainer; with jdl, for udocker")
+    software.add_argument("--image", metavar="FILE", help="for Apptainer; on EGI, for udocker")
     return parser

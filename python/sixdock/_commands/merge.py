@@ -10,8 +10,9 @@ from .._api import output
 from .._api.host import hosted_by
 from .._api.inputs import Input, Inputs
 from .._api.values import counted
-from . import disvis, network, powerfit, screen
+from . import disvis, dock, fit, network, powerfit, screen
 from .arguments import Parser
+from .backend import add_thread_flag
 from .cluster.partial_file import PartialFile
 from .cluster.recipe import RUN_OPTIONS
 from .console import Console
@@ -20,11 +21,19 @@ from .run import Run
 # The commands that take --shard, and the searches of those that a `Run` shares out.
 PARSERS = {
     "disvis": disvis.make_parser,
+    "dock": dock.make_parser,
+    "fit": fit.make_parser,
     "network": network.make_parser,
     "powerfit": powerfit.make_parser,
     "screen": screen.make_parser,
 }
-_SEARCHES = {"disvis": disvis.search, "network": network.search, "powerfit": powerfit.search}
+_SEARCHES = {
+    "disvis": disvis.search,
+    "dock": disvis.search,
+    "fit": powerfit.search,
+    "network": network.search,
+    "powerfit": powerfit.search,
+}
 
 
 def main(argv: list[str]) -> None:
@@ -44,6 +53,7 @@ def main(argv: list[str]) -> None:
         metavar="OUT",
         help="folder for the results, made if missing (default: the current one)",
     )
+    add_thread_flag(parser)
     own = parser.parse_args(argv)
     console = Console(["sixdock", "merge", *argv], "INFO")
     output.require_writable(own.directory)
@@ -52,12 +62,14 @@ def main(argv: list[str]) -> None:
     recipe = first.header.recipe
     if recipe.command not in PARSERS:
         raise _core.Error(f"{first.path} is of {recipe.command}, which needs a later sixdock")
-    parser = PARSERS[recipe.command]()
+    # Advice on memory names the flags of the merge, and not those of the search.
+    parser, Parser.latest = PARSERS[recipe.command](), parser
     console.say(f"Merging {counted(len(shards), 'shard')} of {recipe.command}")
     console.usage.others = [record for shard in shards for record in shard.header.usage]
     inputs = Inputs()
     with hosted_by(console):
         args = _arguments(first, parser.defaults(), own.directory, inputs, console)
+    args.nproc = own.nproc
     if recipe.command == "screen":
         screen.merge(parser, args, console, shards, inputs)
         return

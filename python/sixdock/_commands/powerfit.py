@@ -1,4 +1,4 @@
-"""The `powerfit` command."""
+"""The `powerfit` command, and all that `sixdock fit` shares with it."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -11,6 +11,8 @@ from .cluster.flags import add_cluster_flags
 from .fitting import flags
 from .run import Run, launch
 from .structure_flags import structure_keywords
+
+_USUAL_FITS = 10
 
 
 def main(argv: list[str]) -> None:
@@ -44,7 +46,7 @@ def search(run: Run) -> None:
         shared |= {
             "refine_voxel_size": args.refine_voxel_size,
             "flip_hand": args.flip_hand,
-            "domains": args.domains,
+            "domains": not args.flip_hand if args.domains is None else args.domains,
             "pae": args.pae,
             "search": not args.from_here,
             "full_scan": args.full_scan,
@@ -53,21 +55,33 @@ def search(run: Run) -> None:
     else:
         run.quicker_way = "; --refine searches from coarse to fine, and is far quicker"
         result = fit(density, args.resolution, model, **shared)
-    result.write(args.directory, num=args.num, lcc=not args.no_lcc, **flags.write_keywords(args))
+    num = max(_USUAL_FITS, result.copies or 0) if args.num is None else args.num
+    result.write(args.directory, num=num, lcc=not args.no_lcc, **flags.write_keywords(args))
 
 
 def make_parser() -> Parser:
-    parser = Parser(
-        "powerfit",
+    purpose = (
         "Fit a rigid model into a cryo-EM map, by trying every rotation and translation. "
-        "Lengths are in angstroms.",
+        "Lengths are in angstroms."
     )
+    common = "-d -a -n -c --refine --domains -p -g"
+    return with_flags(Parser("powerfit", purpose, common), is_plain=True)
+
+
+def with_flags(parser: Parser, is_plain: bool) -> Parser:
+    """`is_plain` gives PowerFit's defaults: one scan, ten fits and no report."""
     flags.add_map_arguments(parser)
     parser.add_argument("model", type=Path, help="the model to fit (PDB or mmCIF)")
-    flags.add_angle_flag(parser, "10; with --refine, by the model's size and the resolution")
+    by_size = "by the model's size and the resolution"
+    flags.add_angle_flag(parser, f"10; with --refine, {by_size}" if is_plain else by_size)
     flags.add_model_flags(parser)
     parser.add_argument(
-        "-n", "--num", type=count, default=10, metavar="N", help="fits to write (default: 10)"
+        "-n",
+        "--num",
+        type=count,
+        default=_USUAL_FITS if is_plain else None,
+        metavar="N",
+        help=f"fits to write (default: {_USUAL_FITS}{'' if is_plain else ', or every copy'})",
     )
     parser.add_argument(
         "--no-lcc", action="store_true", help="leave out lcc.mrc, the map of scores"
@@ -87,8 +101,17 @@ def make_parser() -> Parser:
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)
     add_backend_flags(parser, gpu_takes_device=True)
-    add_run_flags(parser, report=False)
+    add_run_flags(parser, report=not is_plain)
     add_cluster_flags(parser)
+    if not is_plain:
+        parser.set_defaults(refine=True, domains=None)
+        parser.add_argument(
+            "--rigid",
+            dest="domains",
+            action="store_false",
+            default=None,
+            help="keep the model whole and in its shape, as --flip-hand does too",
+        )
     return parser
 
 

@@ -11,9 +11,12 @@ from types import FrameType
 
 from .. import _core
 from .._api import output
-from .arguments import UsageError
+from .arguments import Parser, UsageError
 
 MISTAKES = (UsageError, _core.Error, OSError, MemoryError)
+
+# A command that lacks memory advises those of these flags that it has.
+_SAVINGS = (("-p", "fewer threads (-p)"), ("-vs", "a larger -vs"), ("-rr", "a lower -rr"))
 
 _deferred: set[int] = set()
 _is_deferring = threading.Event()
@@ -33,6 +36,10 @@ def run(name: str, main: Callable[[list[str]], None]) -> int:
     thus free to do so at once, however long the library is busy.
     """
     _core.become_command()
+    if (
+        sys.stdout is None
+    ):  # It is closed. Python would drop what is printed, and call that success.
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
@@ -72,12 +79,14 @@ def deferring_signals() -> Iterator[set[int]]:
 
 def _status_of(name: str, main: Callable[[list[str]], None]) -> int:
     try:
-        main(sys.argv[1:])
-    except SystemExit:  # After --help or --version.
-        return 0
+        with suppress(SystemExit):  # After --help or --version.
+            main(sys.argv[1:])
+        sys.stdout.flush()
     except Terminated:
         return -signal.SIGTERM
     except MISTAKES as error:
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try a failed write again as it ends.
         print(f"{name}: error: {cause(error)}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     return 0
@@ -85,7 +94,8 @@ def _status_of(name: str, main: Callable[[list[str]], None]) -> int:
 
 def cause(error: Exception) -> str:
     if isinstance(error, MemoryError):
-        return "out of memory: use fewer threads (-p) or larger voxels"
+        taken = (way for flag, way in _SAVINGS if Parser.latest and Parser.latest.takes(flag))
+        return f"out of memory: use {', '.join([*taken, 'smaller inputs'])} or a larger machine"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return str(error)

@@ -6,11 +6,11 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from .. import _core
 from .._api import output
-from .._api.host import hosted_by
+from .._api.host import Problem, ScanTally, hosted_by
 from .._api.inputs import Inputs
 from .._api.pace import Pace, duration
 from .._api.values import counted
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from .cluster.folders import Folder
     from .cluster.mpi import World
 
-Partial = TypeVar("Partial")
 
 # A scan of fewer seconds is not worth the wait for its checkpoint to reach the disk itself.
 _WORTH_A_SYNC = 10
@@ -143,17 +142,17 @@ class Run(CommandHost):
 
     def add_records(self, files: _core.ResultFiles) -> None:
         super().add_records(files)
-        if self._name == "disvis":
+        if self._name in ("disvis", "dock"):
             text = json.dumps(vars(self.args), indent=2, default=str)
             files.add_text("args.json", f"{text}\n".encode())
 
     def scan(
         self,
-        problem: "_core.Problem[Partial]",
+        problem: Problem,
         backend: _core.Backend,
         threads: int,
         progress: Callable[[int, int], object],
-    ) -> Partial:
+    ) -> Any:
         total = _core.tally(problem)
         if checkpoint := self._take_up(total):
             with process.deferring_signals() as signals:
@@ -230,8 +229,8 @@ class Run(CommandHost):
 
     def _scan_the_rest(
         self,
-        problem: "_core.Problem[Any]",
-        total: "_core.Tally[Any]",
+        problem: Problem,
+        total: ScanTally,
         checkpoint: Checkpoint,
         clock: Clock,
         threads: int,
@@ -287,7 +286,7 @@ class Run(CommandHost):
         self._announce_end(threads, seconds)
         advise(seconds)
 
-    def _announce_start(self, problem: "_core.Problem[Any]", rotations: int) -> None:
+    def _announce_start(self, problem: Problem, rotations: int) -> None:
         part = "" if rotations == problem.rotations else f"{rotations:,} of "
         self.console.say(
             f"Scanning {part}{counted(problem.rotations, 'rotation')} ({problem.angle:g} degrees) "

@@ -7,19 +7,21 @@ from .arguments import Parser
 
 # Each is a module of this package, with a `main(argv: list[str]) -> None`.
 COMMANDS = {
-    "disvis": "count the ways in which two molecules can touch and meet distance restraints",
-    "powerfit": "fit a rigid model into a cryo-EM map",
+    "fit": "find every place of a model in a cryo-EM map, and say whether the fit is sure",
+    "dock": "dock two molecules by their cross-links, and tell the true links from the false",
     "screen": "fit many models into one map, and rank them",
     "assemble": "place many models in one map together, with the help of cross-links",
     "links": "turn search engines' tables of cross-links into a restraints file",
     "check": "measure cross-links in models, and rank the models",
     "network": "give every linked pair of a complex's subunits its verdicts and poses",
+    "disvis": "the drop-in for DisVis: count the complexes that meet distance restraints",
+    "powerfit": "the drop-in for PowerFit: scan a rigid model through a map",
     "drop": "count a search's complexes as if some restraints had been left out",
     "report": "write the report of an earlier run, as one page of HTML",
     "merge": "join the shards of a search, and write its usual files",
     "devices": "list the back ends and devices, and why any is missing",
     "selftest": "check each CUDA and OpenCL device against the CPU",
-    "job": "write a job for Slurm, PBS, OAR or the EGI grid",
+    "job": "write a job for Slurm, PBS, OAR, HTCondor or the EGI grid",
 }
 
 

@@ -4,14 +4,14 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from ... import _core
+from ..._api.host import ScanTally
 from .mpi import World
 from .scans import Scan
 
 
-def scan_together(scan: Scan, world: World, total: "_core.Tally[Any]", units: list[int]) -> None:
+def scan_together(scan: Scan, world: World, total: ScanTally, units: list[int]) -> None:
     """Like `Scan.alone`. Only rank 0's `total` and `units` count."""
     dealer = _Dealer(scan, total, units, world.size)
     world.cooperate(lambda ask: _work(scan, ask), dealer.answer, dealer.save_if_due)
@@ -53,7 +53,7 @@ class _Dealer:
 
     _SETTLING = 0.5  # Seconds that a checkpoint waits, for the other ranks' tallies.
 
-    def __init__(self, scan: Scan, total: "_core.Tally[Any]", units: list[int], ranks: int) -> None:
+    def __init__(self, scan: Scan, total: ScanTally, units: list[int], ranks: int) -> None:
         self._scan = scan
         self._total = total
         self._units = units

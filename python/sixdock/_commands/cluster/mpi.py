@@ -73,8 +73,10 @@ class World:
         """Ranks that the launcher has not bound to cores of their own split those they have."""
         mine = allowed_cores()
         rivals = [i for i, cores in enumerate(self._node.allgather(mine)) if cores & mine]
-        cores = range(_core.available_cores())
-        return len(share(list(cores), rivals.index(self._node.rank), len(rivals)))
+        most = _core.available_cores()
+        # Of the counts that limit those, this one is for each rank and not for the node.
+        cores = range(len(mine) if "OMP_NUM_THREADS" in os.environ else most)
+        return min(len(share(list(cores), rivals.index(self._node.rank), len(rivals))), most)
 
     def _share_devices(self, devices: list[str]) -> list[str]:
         """A device's number means the same only among ranks that are shown the same devices."""

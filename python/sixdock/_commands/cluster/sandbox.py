@@ -35,7 +35,9 @@ class Sandbox:
         return flag + self._add_file(name)
 
     def _add_file(self, name: str) -> str:
-        if not os.path.isfile(name) or name.startswith(_CVMFS):  # noqa: PTH113 (it never raises)
+        is_on_storage = name.startswith("LFN:/")  # DIRAC fetches it from there.
+        is_here = os.path.isfile(name) and not name.startswith(_CVMFS)  # noqa: PTH113 (it never raises)
+        if not (is_here or is_on_storage):
             return name
         short = Path(name).name
         if Path(self.files.setdefault(short, name)).resolve() != Path(name).resolve():
@@ -84,7 +86,6 @@ def _flag_and_value(word: str) -> tuple[str, str]:
 
 
 def _warn_of_folders(words: list[str]) -> None:
-    for before, word in zip(["", *words], words, strict=False):
-        is_for_results = before in ("-d", "--directory")
-        if os.path.isdir(word) and not is_for_results and not word.startswith(_CVMFS):  # noqa: PTH112
+    for word in words:
+        if os.path.isdir(word) and not word.startswith(_CVMFS):  # noqa: PTH112
             print(f"warning: the folder {word} is not sent; name its files", file=sys.stderr)

@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ... import _core
+from ..._api.host import Problem, ScanTally
 from ..console import Console
 from .checkpoints import Checkpoint, Clock
 
 
 class Scan(NamedTuple):
-    problem: "_core.Problem[Any]"
+    problem: Problem
     backend: _core.Backend
     threads: int
     clock: Clock
@@ -18,7 +19,7 @@ class Scan(NamedTuple):
     progress: Callable[[int], object]  # Takes the rotations that this run has scanned.
     console: Console
 
-    def alone(self, total: "_core.Tally[Any]", units: list[int]) -> None:
+    def alone(self, total: ScanTally, units: list[int]) -> None:
         """Adds the units to `total`, or as many as are done when SIGTERM comes."""
         before = 0
 
@@ -36,7 +37,7 @@ class Scan(NamedTuple):
                 self.checkpoint.save(total)
 
     def step(
-        self, tally: "_core.Tally[Any]", units: list[int], should_pause: Callable[[int], bool]
+        self, tally: ScanTally, units: list[int], should_pause: Callable[[int], bool]
     ) -> list[int]:
         """Returns the units that are left."""
         start = time.perf_counter()

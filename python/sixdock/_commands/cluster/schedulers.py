@@ -1,4 +1,4 @@
-"""The text of a job, for each scheduler."""
+"""The text of a job, for each batch system."""
 
 import os
 import shlex
@@ -6,9 +6,6 @@ import sysconfig
 from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
-
-from ... import _core
-from .sandbox import Sandbox
 
 
 class Job(NamedTuple):
@@ -45,7 +42,7 @@ def slurm(job: Job) -> str:
         want.partition and f"--partition={want.partition}",
     ]
     if not want.shards:
-        return _script(job, "#SBATCH", directives, "sbatch FILE", [*_set_up(job), _launch(job)])
+        return bash_script(job, "#SBATCH", directives, "sbatch FILE", [*_set_up(job), _launch(job)])
     folder = quoted(os.path.join(".", job.directory, f"shards-of-{want.shards}"))  # noqa: PTH118
     shard = f'--shard "$SLURM_ARRAY_TASK_ID/{want.shards}" -d {folder}'
     merge = f"sixdock merge {folder} {quoted(f'--directory={job.directory}')}"
@@ -63,7 +60,7 @@ def slurm(job: Job) -> str:
         "fi",
         _launch(job, flags=shard),
     ]
-    return _script(job, "#SBATCH", directives, "bash FILE", body)
+    return bash_script(job, "#SBATCH", directives, "bash FILE", body)
 
 
 def pbs(job: Job) -> str:
@@ -79,7 +76,7 @@ def pbs(job: Job) -> str:
         want.partition and f"-q {want.partition}",
     ]
     launch = _launch(job, mpirun='-machinefile "$PBS_NODEFILE"')
-    return _script(
+    return bash_script(
         job, "#PBS", directives, "qsub FILE", ['cd "$PBS_O_WORKDIR"', *_set_up(job), launch]
     )
 
@@ -100,61 +97,12 @@ def oar(job: Job) -> str:
     # Open MPI has renamed the setting, and ignores the name that it does not know.
     mpirun = '-machinefile "$OAR_NODEFILE" --mca orte_rsh_agent oarsh --mca plm_rsh_agent oarsh'
     body = [*_set_up(job), _launch(job, mpirun=mpirun)]
-    return _script(job, "#OAR", directives, "oarsub -S ./FILE", body)
+    return bash_script(job, "#OAR", directives, "oarsub -S ./FILE", body)
 
 
-def jdl(job: Job, script: Path) -> tuple[str, str]:
-    """The description, and the script that it runs. The arguments stay in the script, since the
-    grid would pass them through a shell."""
-    want = job.request
-    sandbox = Sandbox(script)
-    command = sandbox.add_command(job.command)
-    lists = [f"printf '%s\\n' {_words(lines)} >{name}" for name, lines in sandbox.lists.items()]
-    if want.image:
-        image = sandbox.add(want.image)
-        first, rest = Path(_core.__file__).with_name("grid-job.sh").read_text().split("\n", 1)
-        settings = [
-            f"SIXDOCK_JOB=command SIXDOCK_IMAGE={quoted(image)}",
-            *(["SIXDOCK_GPU=${SIXDOCK_GPU:-yes}"] if want.gpus else []),
-            f"set -- {_words(command)}",
-        ]
-        text = "\n".join([first, *settings, *lists, "", rest])
-    else:
-        run = [_with_flags(command, "-d out"), "tar -czf results.tgz out"]
-        text = _script(job, "", [], "", [*_activate(want), *lists, *run])
-
-    hours, minutes, seconds = map(int, want.time.split(":"))
-    least = 60 * hours + minutes + (seconds > 0)
-    attributes = {
-        "executable": script.name,
-        "arguments": "",
-        "stdoutput": "std.out",
-        "stderror": "std.err",
-        "inputSandbox": list(sandbox.files.values()),
-        "outputsandbox": ["std.out", "std.err", "results.tgz"],
-        "outputsandboxbasedesturi": "gsiftp://localhost",
-        "CERequirements": f"other.GlueCEPolicyMaxWallClockTime >= {least}",
-        "VirtualOrganisation": want.account,
-        "QueueName": want.partition,
-        "CPUNumber": want.cores,
-        "SMPGranularity": want.cores,
-        "GPUNumber": want.gpus or None,
-        "GPUModel": want.gpu_model,
-    }
-    lines = (f"  {k} = {_class_ad(v)};\n" for k, v in attributes.items() if v is not None)
-    return f"[\n{''.join(lines)}]\n", text
-
-
-def _class_ad(value: object) -> str:
-    if isinstance(value, list):
-        return f"{{{', '.join(map(_class_ad, value))}}}"
-    if isinstance(value, str):
-        escapes = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
-        return f'"{value.translate(str.maketrans(escapes))}"'
-    return str(value)
-
-
-def _script(job: Job, prefix: str, directives: list[object], submit: str, body: list[str]) -> str:
+def bash_script(
+    job: Job, prefix: str, directives: list[object], submit: str, body: list[str]
+) -> str:
     # `module` and `conda` come from the login shell's profile.
     shell = "#!/bin/bash -l" if job.request.module or job.request.conda else "#!/bin/bash"
     lines = [shell, *(f"{prefix} {directive}" for directive in directives if directive)]
@@ -165,13 +113,15 @@ def _script(job: Job, prefix: str, directives: list[object], submit: str, body: 
 
 def _set_up(job: Job) -> list[str]:
     if job.request.conda or job.request.image:
-        return _activate(job.request)
+        return environment(job.request)
     own = f'export PATH={quoted(sysconfig.get_path("scripts"))}:"$PATH"'
-    return [*_activate(job.request), own]
+    return [*environment(job.request), own]
 
 
-def _activate(want: Namespace) -> list[str]:
-    lines = [f"module load {quoted(module)}" for module in want.module]
+def environment(want: Namespace) -> list[str]:
+    # Not every node keeps a job to its cores, but sixdock heeds this count.
+    lines = [f"export NCPUS={want.cores}"] if want.cores else []
+    lines += [f"module load {quoted(module)}" for module in want.module]
     if want.conda and "/" in want.conda:  # This needs no conda on the node.
         lines.append(f'export PATH={quoted(str(Path(want.conda, "bin").absolute()))}:"$PATH"')
     elif want.conda:
@@ -186,10 +136,11 @@ def _launch(job: Job, mpirun: str = "", flags: str = "") -> str:
         ranks = (
             f"-n {job.request.nodes * job.ranks_per_node} --map-by ppr:{job.ranks_per_node}:node"
         )
-        passed = "-x PATH ${LD_LIBRARY_PATH:+-x LD_LIBRARY_PATH}"
+        passed = "-x PATH ${LD_LIBRARY_PATH:+-x LD_LIBRARY_PATH} ${NCPUS:+-x NCPUS}"
         # By its full path, mpirun finds its own helpers on the other nodes.
         launcher = _joined(" ", '"$(command -v mpirun)"', mpirun, ranks, "--bind-to none", passed)
-    return _joined(" ", "exec", launcher, _with_flags(job.command, flags))
+    command = with_folder(job.command, flags) if flags else command_text(job.command)
+    return _joined(" ", "exec", launcher, command)
 
 
 def _container(job: Job) -> str:
@@ -198,13 +149,29 @@ def _container(job: Job) -> str:
     return _joined(" ", "apptainer exec", job.request.gpus and "--nv", quoted(job.request.image))
 
 
-def _with_flags(command: list[str], flags: str) -> str:
-    """They come last, and so win, but before a -- that ends the command's flags."""
+def with_folder(command: list[str], flags: str) -> str:
+    """`flags` name the job's own folder. They go before a -- that ends the command's flags."""
+    command = without_folder(command)
     end = command.index("--") if "--" in command else len(command)
-    return _joined(" ", _words(command[:end]), flags, _words(command[end:]))
+    return _joined(" ", command_text(command[:end]), flags, command_text(command[end:]))
 
 
-def _words(words: list[str]) -> str:
+def without_folder(command: list[str]) -> list[str]:
+    """Without -d and its value, in any spelling that argparse takes."""
+    kept: list[str] = []
+    words = iter(command)
+    for word in words:
+        flag = word.partition("=")[0]
+        if word == "--":
+            kept += [word, *words]
+        elif not (word.startswith("-d") or (len(flag) > 3 and "--directory".startswith(flag))):
+            kept.append(word)
+        elif word == "-d" or (word.startswith("--") and word == flag):
+            next(words, None)
+    return kept
+
+
+def command_text(words: list[str]) -> str:
     return " ".join(map(quoted, words))
 
 
