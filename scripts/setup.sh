@@ -38,9 +38,9 @@ need_python_packages() {
   python3 -m pip install --quiet "$@"
 }
 
-# For pip's --no-build-isolation. One dependency of pyXLMS has no wheel, and needs setuptools.
+# For pip's --no-build-isolation.
 need_build_tools() {
-  need_python_packages --upgrade pip scikit-build-core pybind11 setuptools
+  need_python_packages --upgrade pip scikit-build-core pybind11
 }
 
 # Builds and installs sixdock; the arguments go to pip. The build folder stays, so that a second run

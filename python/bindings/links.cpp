@@ -29,17 +29,25 @@ void bind_links(py::module_& module) {
       "measure_links",
       [](const LinkTable& table, const Structure& model, const MappingOptions& options,
          bool through_solvent, const py::object& log) {
+        Account account;
         const std::vector<MeasuredLink> measured = [&] {
           const py::gil_scoped_release released;
-          return measure_links(table, model, options, through_solvent, to_log(log));
+          return measure_links(table, model, options, through_solvent, to_log(log), account);
         }();
-        py::list all;
+        py::dict spans;
+        py::dict links;
         for (const MeasuredLink& one : measured) {
-          all.append(py::make_tuple(one.left_out, one.distance, one.bound, one.chance,
-                                    to_text(one.atoms), one.is_between_chains,
-                                    std::array{to_xyz(one.ends[0]), to_xyz(one.ends[1])}));
+          const Link& link = one.link;
+          spans[py::int_(link.id)] = py::make_tuple(
+              one.left_out, one.distance, one.bound, one.chance, to_text(one.atoms),
+              one.is_between_chains, std::array{to_xyz(one.ends[0]), to_xyz(one.ends[1])});
+          links[py::int_(link.id)] = py::dict(
+              "end1"_a = to_text(link.end_text(0)), "end2"_a = to_text(link.end_text(1)),
+              "linker"_a = to_text(link.row.linker),
+              "score"_a = to_text(link.row.score.value_or("")),
+              "fdr"_a = to_text(link.row.fdr.value_or("")), "rows"_a = to_texts(link.rows));
         }
-        return all;
+        return py::make_tuple(spans, links, account.text());
       },
       "table"_a, "model"_a, "options"_a, "through_solvent"_a, "log"_a);
   module.def("clashes_between_chains", &clashes_between_chains, "model"_a, WithoutGil());

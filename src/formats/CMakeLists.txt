@@ -7,7 +7,9 @@ target_sources(sixdock_cold PRIVATE
   byte_source.cpp
   elements.cpp
   fasta.cpp
+  link_cells.cpp
   link_columns.cpp
+  link_header.cpp
   link_table.cpp
   mmcif.cpp
   mmcif_writer.cpp

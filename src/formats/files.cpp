@@ -13,7 +13,6 @@ namespace sixdock::detail {
 namespace {
 
 constexpr std::size_t chunk_size = 1 << 18;
-constexpr std::size_t longest_line = 1 << 20;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// For reading so many bytes in all.
@@ -113,8 +112,10 @@ std::optional<std::string_view> InputFile::read_line() {
   do {
     const std::string_view rest = unread();
     size = std::find_if(rest.begin() + size, rest.end(), is_line_end) - rest.begin();
-    if (size > longest_line)
-      fail("line " + std::to_string(line_number_ + 1) + " is over 1 MB long");
+    if (size > longest_line_mb_ << 20) {
+      fail(line_name(line_number_ + 1) + " is over " + std::to_string(longest_line_mb_) +
+           " MB long");
+    }
   } while (size + 1 >= unread().size() && fill());  // One byte more, in case of CR LF.
   const std::string_view rest = unread();
   if (rest.empty()) return std::nullopt;

@@ -35,6 +35,7 @@ class InputFile {
   double most_bytes() const { return source_.most_bytes(); }
   /// Refuses to unpack more text than any real file of this size on disk holds.
   void refuse_gzip_bombs() { refuse_bombs_ = true; }
+  void allow_long_lines() { longest_line_mb_ = 100; }
 
   /// The next `count` bytes, or fewer at the end. The view lasts until the next read.
   std::string_view read(std::size_t count);
@@ -65,6 +66,7 @@ class InputFile {
   std::size_t line_number_ = 0;
   bool line_was_ended_ = true;
   bool refuse_bombs_ = false;
+  std::size_t longest_line_mb_ = 1;
 };
 
 /// Writes the parts, one after another, straight to the path.

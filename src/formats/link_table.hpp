@@ -1,14 +1,17 @@
-// Reading the rows of a cross-link table.
+// Reading a table of cross-links, row by row.
 #pragma once
 
-#include <vector>
+#include <functional>
+#include <set>
+#include <string>
 
-#include "formats/files.hpp"
 #include "sixdock/links/rows.hpp"
-#include "structure/atom_index.hpp"
 
 namespace sixdock::detail {
 
-std::vector<LinkRow> read_link_table(InputFile& file);
+/// Hands over each row as it is read. Use `settle` on them after the last. Returns the roles among
+/// `named` whose columns this table has.
+std::set<std::string> read_link_table(const FileContent& file, const NamedColumns& named,
+                                      const std::function<void(LinkRow&)>& take);
 
 }  // namespace sixdock::detail

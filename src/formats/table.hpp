@@ -39,11 +39,15 @@ inline std::string with_plain_punctuation(std::string_view line) {
                                                                                  {"\u2032", "'"},
                                                                                  {"\u201C", "\""},
                                                                                  {"\u201D", "\""}}};
-  if (std::all_of(line.begin(), line.end(), is_printable)) return std::string(line);
+  const auto is_plain = [](char c) { return is_printable(c) || c == '\t'; };
+  if (std::ranges::all_of(line, is_plain)) return std::string(line);
   std::string text;
   while (!line.empty()) {
-    const auto* const match = std::find_if(
-        plain.begin(), plain.end(), [&](const auto& pair) { return line.starts_with(pair.first); });
+    const auto* const match = is_plain(line[0])
+                                  ? plain.end()
+                                  : std::find_if(plain.begin(), plain.end(), [&](const auto& pair) {
+                                      return line.starts_with(pair.first);
+                                    });
     text += match != plain.end() ? match->second : line.substr(0, 1);
     line.remove_prefix(match != plain.end() ? match->first.size() : 1);
   }

@@ -114,7 +114,7 @@ bool share_a_chain(const Anchors& first, const Anchors& second) {
 
 std::vector<MeasuredLink> measure_links(const LinkTable& table, const Structure& model,
                                         const MappingOptions& options, bool through_solvent,
-                                        const Log& log) {
+                                        const Log& log, Account& account) {
   const Mapping mapping(table, {&model, 1}, options, log);
   Ruler ruler(model, through_solvent);
   RandomPairs random_pairs(mapping, ruler);
@@ -123,9 +123,8 @@ std::vector<MeasuredLink> measure_links(const LinkTable& table, const Structure&
   const auto mapped = std::ranges::count(mapping.links(), "", &MappedLink::left_out);
   const int draws = static_cast<int>(all_draws / std::max<std::ptrdiff_t>(mapped, 1)) + 1;
   std::vector<MeasuredLink> all;
-  for (std::size_t i = 0; i < table.links.size(); ++i) {
-    const auto& [ends, left_out] = mapping.links()[i];
-    MeasuredLink& measured = all.emplace_back(MeasuredLink{left_out});
+  for (const auto& [ends, left_out, link] : mapping.links()) {
+    MeasuredLink& measured = all.emplace_back(MeasuredLink{*link, left_out});
     if (!left_out.empty()) continue;
     const Span span = ruler.shortest(ends[0], ends[1], endless);
     if (span.from == nullptr) {
@@ -133,8 +132,8 @@ std::vector<MeasuredLink> measure_links(const LinkTable& table, const Structure&
       continue;
     }
     measured.distance = span.distance;
-    measured.bound = table.links[i].bound + span.slack();
-    measured.chance = random_pairs.share_within(table.links[i], span, measured.bound, draws);
+    measured.bound = link->bound + span.slack();
+    measured.chance = random_pairs.share_within(*link, span, measured.bound, draws);
     const auto label = [&](const Anchor& anchor, const Anchors& end) {
       return detail::atom_label(*anchor.atom) + (ruler.is_buried(end) ? " (buried)" : "");
     };
@@ -142,6 +141,8 @@ std::vector<MeasuredLink> measure_links(const LinkTable& table, const Structure&
     measured.ends = {span.from->atom->position, span.to->atom->position};
     measured.is_between_chains = !share_a_chain(ends[0], ends[1]);
   }
+  account = mapping.account();
+  for (const MeasuredLink& one : all) account.add(one.link, one.left_out);
   return all;
 }
 

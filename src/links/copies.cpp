@@ -5,6 +5,8 @@
 #include <set>
 
 #include "formats/text.hpp"
+#include "links/names.hpp"
+#include "links/row_store.hpp"
 
 namespace sixdock::links {
 namespace {
@@ -18,47 +20,38 @@ constexpr double least_identity = 0.7;
 /// Strains and mutants differ by less. Relatives within one complex mostly differ by more.
 constexpr double slight_difference = 0.05;
 
-std::vector<std::string> proteins_of(const Sequences& sequences) {
-  std::vector<std::string> proteins;
-  for (const auto& [protein, sequence] : sequences) proteins.push_back(protein);
-  return proteins;
+/// A table of nothing but peptides has those of its FASTA files.
+std::vector<std::string_view> proteins_of(const LinkTable& table) {
+  std::vector<std::string_view> names(table.rows->proteins().begin(), table.rows->proteins().end());
+  if (std::erase(names, "") == 0) return names;
+  for (const FastaEntry& entry : table.fasta) names.emplace_back(entry.name);
+  return names;
 }
 
-std::string protein_called(const std::string& typed, const LinkTable& table,
-                           const Sequences& sequences) {
-  const std::vector<std::string> proteins = proteins_of(sequences);
-  const auto found = names_called(typed, proteins);
-  if (found.size() == 1) return found.front();
-  for (const LinkRow& row : table.faulty) {
-    std::vector<std::string> names;
-    for (const RowEnd& end : row.ends) {
-      for (const ProteinSite& site : end.sites) names.push_back(site.protein);
-    }
-    if (found.empty() && !names_called(typed, names).empty()) {
-      throw Error(row.where() + ": " + row.fault);
-    }
-  }
-  throw Error(table.name + ": " +
-              (found.empty() ? "no protein is called " : "several proteins are called ") +
-              in_quotes(typed) + "; it has " +
-              excerpt(listed(found.empty() ? proteins : found), 2000));
+std::string list_of_proteins(const LinkTable& table) {
+  constexpr std::ptrdiff_t enough_to_list = 100;
+  std::vector<std::string_view> names = proteins_of(table);
+  const auto last = names.begin() + std::min(std::ssize(names), enough_to_list);
+  std::partial_sort(names.begin(), last, names.end());
+  return names.empty() ? "only peptides" : excerpt(listed({names.begin(), last}), 2000);
 }
 
 /// Aligns proteins with chains, and keeps what chance would not give.
 class Aligner {
  public:
-  Aligner(const Sequences& sequences, const std::vector<Chain>& chains) : sequences_(sequences) {
+  Aligner(const LinkTable& table, const KnownProteins& proteins, const std::vector<Chain>& chains)
+      : proteins_(proteins), all_proteins_(table.rows->proteins().size()) {
     std::set<std::string> distinct;
     for (const Chain& chain : chains) {
       if (distinct.insert(chain.letters).second) residues_ += chain.letters.size();
-      stretches_.emplace(&chain, chain.letters);
+      stretches_.emplace(&chain, Stretches(chain.letters));
     }
   }
 
   /// It has no matches unless it is sure.
   Alignment operator()(const std::string& protein, const Chain& chain) const {
-    const std::string& sequence = sequences_.at(protein);
-    if (!stretches_.at(&chain).meet(sequence)) return {};
+    const std::string& sequence = proteins_.at(protein).sequence;
+    if (stretches_.at(&chain).shared_with(sequence) <= telling_length - stretch_length) return {};
     Alignment found = align(sequence, chain);
     const bool is_sure = found.score >= least_score(sequence) && found.identity() >= least_identity;
     return is_sure ? found : Alignment{};
@@ -67,14 +60,14 @@ class Aligner {
  private:
   /// That at which one table in a hundred would have a protein placed by chance.
   double least_score(const std::string& sequence) const {
-    constexpr double chance_of_match = 0.07;  // Of two residues of real proteins.
     const double known = std::ssize(sequence) - std::ranges::count(sequence, unknown);
     const double starts = std::max(known - 6, 1.0);  // A match must start well before their end.
-    const double tries = starts * static_cast<double>(residues_ * sequences_.size());
+    const double tries = starts * static_cast<double>(residues_ * all_proteins_);
     return std::log(100 * tries) / -std::log(chance_of_match);
   }
 
-  const Sequences& sequences_;
+  const KnownProteins& proteins_;
+  std::size_t all_proteins_;
   std::size_t residues_ = 0;
   std::map<const Chain*, Stretches> stretches_;
 };
@@ -107,6 +100,22 @@ void add_named(Copies& copies, ProteinChain place, const std::vector<Chain>& cha
     throw Error("there is no protein chain " + in_quotes(place.chain) + " for " +
                 in_quotes(place.protein) + "; there are " + listed(names));
   }
+}
+
+/// Whether each of its peptides in the chain is also one of a protein that has more of them there.
+/// They then speak for that protein.
+bool has_only_shared_peptides(const std::string& name, const Chain& chain,
+                              const KnownProteins& proteins) {
+  const KnownProtein& protein = proteins.at(name);
+  const std::size_t own = protein.is_whole ? 0 : protein.peptides_in(chain.letters);
+  const auto has_more = [&](const std::string& other) {
+    return other != name && proteins.contains(other) &&
+           proteins.at(other).peptides_in(chain.letters) > own;
+  };
+  return own > 0 && std::ranges::all_of(protein.peptides, [&](const auto& peptide) {
+           return starts_of(peptide.first, chain.letters).empty() ||
+                  std::ranges::any_of(peptide.second, has_more);
+         });
 }
 
 bool overlap_in_chain(const Copy& a, const Copy& b) {
@@ -142,24 +151,41 @@ std::string numbering_text(const Copy& copy) {
 
 }  // namespace
 
-Copies find_copies(const LinkTable& table, const Sequences& sequences,
+std::string protein_called(const std::string& typed, const LinkTable& table) {
+  const auto found = names_called(typed, proteins_of(table));
+  if (found.size() == 1) return found.front();
+  for (const LinkRow& row : table.faulty) {
+    std::vector<std::string_view> names;
+    for (const RowEnd& end : row.ends) {
+      for (const ProteinSite& site : end.sites) names.emplace_back(site.protein);
+    }
+    if (found.empty() && !names_called(typed, names).empty()) {
+      throw Error(row.where() + ": " + row.fault);
+    }
+  }
+  throw Error(table.name + ": " +
+              (found.empty() ? "no protein is called " : "several proteins are called ") +
+              in_quotes(typed) + "; it has " +
+              (found.empty() ? list_of_proteins(table) : excerpt(listed(found), 2000)));
+}
+
+Copies find_copies(const LinkTable& table, const KnownProteins& proteins,
                    const std::vector<Chain>& chains, std::span<const ProteinChain> named) {
-  const Aligner aligner(sequences, chains);
+  const Aligner aligner(table, proteins, chains);
   Copies copies;
   std::set<std::pair<std::string, int>> settled;  // Proteins, with the body that they are named in.
-  for (ProteinChain place : named) {
-    place.protein = protein_called(place.protein, table, sequences);
+  for (const ProteinChain& place : named) {
     settled.emplace(place.protein, place.body);
     add_named(copies, place, chains, aligner);
   }
   std::vector<Copy> aligned;
-  for (const auto& [protein, sequence] : sequences) {
+  for (const auto& [protein, known] : proteins) {
     for (const Chain& chain : chains) {
       if (settled.contains({protein, -1}) || settled.contains({protein, chain.body})) continue;
       Copy copy{{protein, chain.name, chain.body}, &chain, aligner(protein, chain)};
       if (copy.is_by_sequence()) {
-        aligned.push_back(std::move(copy));
-      } else if (sequence.empty() && protein.substr(protein.rfind('/') + 1) == chain.name) {
+        if (!has_only_shared_peptides(protein, chain, proteins)) aligned.push_back(std::move(copy));
+      } else if (known.sequence.empty() && protein.substr(protein.rfind('/') + 1) == chain.name) {
         copy.alignment = by_numbers(chain, 0);
         copies.emplace(protein, std::move(copy));
       }
@@ -169,8 +195,7 @@ Copies find_copies(const LinkTable& table, const Sequences& sequences,
     if (!is_of_a_relative(copy, aligned)) copies.emplace(copy.place.protein, copy);
   }
   if (!copies.empty()) return copies;
-  const bool has_sequences =
-      std::ranges::any_of(sequences, [](const auto& entry) { return !entry.second.empty(); });
+  const bool has_sequences = table.rows->peptide_letters() > 0 || !table.fasta.empty();
   throw Error(table.name + ": " +
               (chains.empty() ? "name the structures, or say which chain each protein is, as in "
                                 "NAME=A"
@@ -178,7 +203,7 @@ Copies find_copies(const LinkTable& table, const Sequences& sequences,
                    ? "no chain has the sequence of any of its proteins"
                    : "it has no peptides to find the chains by; give the sequences with " +
                          option("fasta") + ", or the chains with " + option("map")) +
-              "; it has " + excerpt(listed(proteins_of(sequences)), 2000));
+              "; it has " + list_of_proteins(table));
 }
 
 bool cover_the_same(const Copy& a, const Copy& b) {
@@ -195,7 +220,7 @@ void describe(const Copies& copies, const Log& log) {
     std::map<std::string, std::vector<std::string>> by_numbering;
     double identity = 1;
     for (; entry != copies.end() && entry->first == protein; ++entry) {
-      if (!entry->second.is_by_sequence()) continue;
+      if (!entry->second.is_by_sequence() || protein.starts_with(chain_prefix)) continue;
       by_numbering[numbering_text(entry->second)].push_back(entry->second.place.chain);
       identity = std::min(identity, entry->second.alignment.identity());
     }

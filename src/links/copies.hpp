@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "links/sequences.hpp"
+#include "links/evidence.hpp"
 #include "sixdock/links/mapping.hpp"
 
 namespace sixdock::links {
@@ -24,10 +24,13 @@ struct Copy {
 /// By protein.
 using Copies = std::multimap<std::string, Copy>;
 
-/// First as the user has `named` them, where a body of -1 stands for any that has the chain. Then
-/// by sequence. A protein with no known sequence is the chain of its own name, if there is one.
-/// The chains must outlive the result.
-Copies find_copies(const LinkTable& table, const Sequences& sequences,
+/// The table's own name for a protein that the user names. Throws unless there is just one.
+std::string protein_called(const std::string& typed, const LinkTable& table);
+
+/// First as the user has `named` them, by those names, where a body of -1 stands for any that has
+/// the chain. Then by sequence. A protein with no known sequence is the chain of its own name, if
+/// there is one. The chains must outlive the result.
+Copies find_copies(const LinkTable& table, const KnownProteins& proteins,
                    const std::vector<Chain>& chains, std::span<const ProteinChain> named);
 
 /// Whether more than half of the shorter one is in the other.

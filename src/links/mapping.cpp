@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "formats/text.hpp"
+#include "links/names.hpp"
+#include "links/row_store.hpp"
 #include "structure/residue_kinds.hpp"
 
 namespace sixdock::links {
@@ -11,7 +13,6 @@ namespace {
 
 using detail::ResidueNumber;
 
-constexpr const char* of_other_proteins = "of other proteins";
 constexpr const char* on_another_residue = "on another kind of residue";
 constexpr double length_of_residue = 3.8;  // Å, in a stretched chain.
 
@@ -79,7 +80,7 @@ std::optional<Anchor> anchor_in(const Copy& copy, const ResidueNumber& place,
 
 Mapping::Mapping(const LinkTable& table, std::span<const Structure> bodies, MappingOptions options,
                  const Log& log)
-    : table_(table), options_(std::move(options)) {
+    : table_(table), options_(std::move(options)), account_(table.account) {
   for (int body = 0; body < std::ssize(bodies); ++body) {
     std::vector<Chain> own = protein_chains(bodies[body], body);
     if (own.empty() && !bodies[body].atoms.empty()) {
@@ -87,19 +88,43 @@ Mapping::Mapping(const LinkTable& table, std::span<const Structure> bodies, Mapp
     }
     std::ranges::move(own, std::back_inserter(chains_));
   }
-  sequences_ = known_sequences(table, chains_);
-  copies_ = find_copies(table, sequences_, chains_, options_.chains);
+  std::set<std::string> named;
+  for (ProteinChain& place : options_.chains) {
+    place.protein = protein_called(place.protein, table);
+    named.insert(place.protein);
+  }
+  Evidence evidence = gather_evidence(table, chains_, named);
+  proteins_ = std::move(evidence.proteins);
+  copies_ = find_copies(table, proteins_, chains_, options_.chains);
   check_faulty_rows(log);
-  for (const Link& link : table.links) {
-    MappedLink& mapped = links_.emplace_back();
-    const auto placed = [&](const RowEnd& end) { return is_placed(end); };
-    if (!std::ranges::all_of(link.row.ends, placed)) mapped.left_out = of_other_proteins;
+  links_ = distinct_links(placed_among(std::move(evidence.rows)));
+  for (const Link& link : links_) {
+    MappedLink& mapped = mapped_.emplace_back();
+    mapped.link = &link;
     for (int side = 0; side < 2 && mapped.left_out.empty(); ++side) {
       mapped.ends[side] = anchors_of(link.row.ends[side], options_.max_move, mapped.left_out);
     }
   }
   describe(copies_, log);
   warn_of_residues(log);
+}
+
+std::vector<LinkRow> Mapping::placed_among(std::vector<LinkRow> rows) {
+  std::vector<LinkRow> placed;
+  for (LinkRow& row : rows) {
+    if (!row.left_out.empty()) continue;
+    --account_.left_out[std::string(why_unplaced(table_.rows->row(row.index)))];
+    if (is_placed(row.ends[0]) && is_placed(row.ends[1])) {
+      placed.push_back(std::move(row));
+      continue;
+    }
+    // The name of a protein that is in a chain makes no decoy of the row.
+    for (RowEnd& end : row.ends) {
+      if (is_placed(end)) end.sites.clear();
+    }
+    ++account_.left_out[std::string(why_unplaced(row))];
+  }
+  return placed;
 }
 
 std::vector<Anchors> Mapping::ends_like(const RowEnd& end) const {
@@ -149,7 +174,7 @@ void Mapping::check_faulty_rows(const Log& log) const {
   constexpr std::size_t most_told = 5;
   for (const LinkRow& row : table_.faulty) {
     const auto may_be_placed = [&](const RowEnd& end) {
-      return end.sites.empty() || is_placed(end);
+      return end.sites.empty() || end.sites[0].protein.empty() || is_placed(end);
     };
     if (std::ranges::all_of(row.ends, may_be_placed)) throw Error(row.where() + ": " + row.fault);
   }
@@ -164,13 +189,13 @@ void Mapping::check_faulty_rows(const Log& log) const {
 void Mapping::warn_of_residues(const Log& log) const {
   std::vector<std::string> mismatched;
   std::map<std::string, std::map<std::string, bool>> is_linkable;  // By protein, and then by end.
-  for (std::size_t i = 0; i < links_.size(); ++i) {
-    const LinkRow& row = table_.links[i].row;
-    if (links_[i].left_out == on_another_residue) mismatched.push_back(row.where());
-    for (int side = 0; side < 2 && links_[i].left_out.empty(); ++side) {
-      const Anchor& anchor = links_[i].ends[side].front();
-      const std::string& protein = row.ends[side].sites.front().protein;
-      if (anchor.atom == nullptr || anchor.slack > 0 || !sequences_.at(protein).empty()) continue;
+  for (const auto& [ends, left_out, link] : mapped_) {
+    if (left_out == on_another_residue) mismatched.push_back(link->row.where());
+    for (int side = 0; side < 2 && left_out.empty(); ++side) {
+      const Anchor& anchor = ends[side].front();
+      const std::string& protein = anchor.protein;
+      if (anchor.atom == nullptr || anchor.slack > 0 || !proteins_.at(protein).sequence.empty())
+        continue;
       is_linkable[protein][anchor.text()] =
           detail::linkable_residues.contains(anchor.atom->residue_name);
     }
@@ -197,8 +222,13 @@ bool Mapping::is_placed(const RowEnd& end) const {
 }
 
 std::vector<ResidueNumber> Mapping::places_of(const RowEnd& end, const ProteinSite& site) const {
-  if (site.residue) return {*site.residue};
-  const std::string& sequence = sequences_.at(site.protein);
+  const KnownProtein& protein = proteins_.at(site.protein);
+  const std::string& sequence = protein.sequence;
+  if (site.residue) {
+    const bool is_c_terminus =
+        protein.is_whole && site.residue->number - 1L == std::ssize(sequence);
+    return {is_c_terminus ? ResidueNumber{site.residue->number - 1} : *site.residue};
+  }
   if (sequence.empty()) {
     throw Error(table_.name + ": it gives each link's place within its peptide, but not where " +
                 "the peptides are in " + detail::in_quotes(site.protein) +
@@ -214,7 +244,7 @@ Anchors Mapping::anchors_of(const RowEnd& end, int max_move, std::string& why_no
   Anchors anchors;
   const char* reason = "not modelled";
   const auto add = [&](const Copy& copy, const ResidueNumber& place) {
-    if (!agrees(copy, end, place.number, sequences_.at(copy.place.protein))) {
+    if (!agrees(copy, end, place.number, proteins_.at(copy.place.protein).sequence)) {
       reason = on_another_residue;
     } else if (const auto anchor = anchor_in(copy, place, atom_name, max_move)) {
       const auto is_same = [&](const Anchor& other) {

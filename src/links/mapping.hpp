@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "links/copies.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock::links {
 
@@ -32,6 +33,7 @@ using Anchors = std::vector<Anchor>;
 struct MappedLink {
   std::array<Anchors, 2> ends;
   std::string left_out;
+  const Link* link = nullptr;  ///< It lasts as long as the mapping.
 };
 
 /// The table and the bodies must outlive it. A body without atoms is known only by the chains that
@@ -44,8 +46,10 @@ class Mapping {
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
 
-  /// One for each of the table's.
-  const std::vector<MappedLink>& links() const { return links_; }
+  /// Those whose proteins are in the bodies, in the table's order.
+  const std::vector<MappedLink>& links() const { return mapped_; }
+  /// Of all the table's other rows.
+  const Account& account() const { return account_; }
   /// The anchors of every residue of the end's protein that is of the same kind as its own.
   std::vector<Anchors> ends_like(const RowEnd& end) const;
 
@@ -55,6 +59,8 @@ class Mapping {
   bool are_copies(int body, int other) const;
 
  private:
+  /// The rows that are links between placed proteins. The others stay in the account.
+  std::vector<LinkRow> placed_among(std::vector<LinkRow> rows);
   void check_faulty_rows(const Log& log) const;
   void warn_of_residues(const Log& log) const;
   bool is_placed(const RowEnd& end) const;
@@ -65,9 +71,11 @@ class Mapping {
   const LinkTable& table_;
   MappingOptions options_;
   std::vector<Chain> chains_;
-  Sequences sequences_;
+  KnownProteins proteins_;
   Copies copies_;
-  std::vector<MappedLink> links_;
+  Account account_;
+  std::vector<Link> links_;
+  std::vector<MappedLink> mapped_;
 };
 
 }  // namespace sixdock::links

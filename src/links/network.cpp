@@ -66,10 +66,9 @@ Network link_network(const LinkTable& table, std::span<const Structure> subunits
   const Mapping mapping(table, subunits, options, log);
   const PairFinder finder(mapping, subunits);
   std::map<std::pair<int, int>, RestraintList> lists;
-  Account account = table.account;
-  for (std::size_t i = 0; i < table.links.size(); ++i) {
-    const Link& link = table.links[i];
-    MappedLink mapped = mapping.links()[i];
+  Account account = mapping.account();
+  for (MappedLink mapped : mapping.links()) {
+    const Link& link = *mapped.link;
     const auto pair = mapped.left_out.empty() ? finder.narrow(mapped, link.bound) : std::pair(0, 0);
     const Ways ways = mapped.left_out.empty() ? ways_between_bodies(mapped) : Ways{};
     if (ways.empty()) {

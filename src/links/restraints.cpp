@@ -117,11 +117,10 @@ std::string restraints_text(const LinkTable& table, std::span<const Structure> b
                             const MappingOptions& options, bool with_notes, const Log& log) {
   const Mapping mapping(table, bodies, options, log);
   RestraintList list(table.min_distance);
-  Account account = table.account;
+  Account account = mapping.account();
   bool wants_homomer = false;
-  for (std::size_t i = 0; i < table.links.size(); ++i) {
-    const Link& link = table.links[i];
-    const MappedLink& mapped = mapping.links()[i];
+  for (const MappedLink& mapped : mapping.links()) {
+    const Link& link = *mapped.link;
     Ways ways = mapped.left_out.empty() ? ways_between_bodies(mapped) : Ways{};
     // --homomer turns such a link round, and knows when one copy meets it alone.
     const bool is_homomeric = is_between_two_copies(mapped);

@@ -102,6 +102,8 @@ BOTH = ["--receptor", "P1=A", "--ligand", "beta=B"]
         "; dashes = 0\n#1/P1:12@ca #2/beta:34@CA red\n",
         "12 |P1| 34 |beta|\n",
         "12 P1 34 beta 0.05\n",
+        "12 P1 34 beta 0 30 0.85\n",
+        "prot1  res1 prot2 res2\nP1 K12   beta K34\n",
         "PSMIDs,Protein1,Protein2,fromSite,ToSite,Croslinkers\ns1;s2,P1,beta,12,34,BS3\n",
         'protein1,abspos1,protein2,abspos2,note\nP1,12,beta,34,"on\ntwo lines"\n',
         "Protein1,PepSeq1,LinkPos1,Protein2,PepSeq2,LinkPos2\nP1,AKR,12,beta,GGKR,34\n",
@@ -109,7 +111,7 @@ BOTH = ["--receptor", "P1=A", "--ligand", "beta=B"]
     ],
     ids=[
         *("plain", "xiNET", "peptides", "xQuest", "xiVIEW", "pb", "PyXlinkViewer", "AlphaLink2"),
-        *("xiFDR", "long cell", "xiNET with peptides", "polyprotein"),
+        *("CombFold", "blanks", "xiFDR", "long cell", "xiNET with peptides", "polyprotein"),
     ],
 )
 def test_each_kind_of_table_gives_the_same_link(table):
@@ -141,7 +143,7 @@ def test_a_link_between_two_copies_is_kept_once():
     [
         ("P1,12,beta,34", [], "it has P1, beta"),
         ("P1,12,gamma,34", BOTH, 'no protein is called "beta"'),
-        ("P1,K12,beta,34", BOTH, 'line 2: "K12" is not a residue number'),
+        ("P1,12-Mar,beta,34", BOTH, 'line 2: "12-Mar" is not a residue number'),
         ("P1,12,beta", BOTH, "line 2: it has 3 fields"),
         ('P1,"1,234",beta,34', BOTH, 'line 2: the comma in "1,234" may mark thousands'),
         ("P1,1.234,beta,34", BOTH, 'line 2: "1.234" is not a residue number'),
@@ -178,7 +180,8 @@ def test_sample_tables_give_every_link_between_proteins(name, columns):
     proteins = sorted({row[0] for row in found} | {row[2] for row in found})
     chain = {protein: f"C{i}" for i, protein in enumerate(proteins)}
     expected = {frozenset({(chain[p], m), (chain[q], n)}) for p, m, q, n in found if p != q}
-    done = run("sixdock", "links", path, "--map", *(f"{p}={c}" for p, c in chain.items()))
+    named = [f"{p}={c}" for p, c in chain.items()]
+    done = run("sixdock", "links", path, "--max-fdr", "1", "--map", *named)
     links = [line.split() for line in done.stdout.splitlines()[1:]]
     assert len(links) == len(expected) > 10, done.stderr
     assert {frozenset({(w[0], w[1]), (w[3], w[4])}) for w in links} == expected
@@ -214,6 +217,8 @@ MIXED = (
         (["--max-fdr", "0.005"], [20]),
         (["--min-score", "35"], [20, 25]),
         (["--min-score", "4", "--max-score", "41.1"], [25]),
+        ([], [20, 25]),
+        (["--max-fdr", "1"], [20, 25, 90]),
     ],
 )
 def test_rows_are_filtered_by_score_or_fdr(flags, kept):
@@ -228,6 +233,14 @@ def test_rows_are_filtered_by_score_or_fdr(flags, kept):
         ("Target/Decoy", ["T", "D", "TT"], [], [1, 3]),
         ("Decoy Type", ["t", "TD", "d"], [], [1]),
         ("Decoy", ["T", "F", "D"], [], [2]),
+        ("Decoy", ["", "+", "target-decoy", "PRAWDA", "FALSO", "target"], [], [1, 5, 6]),
+        ("isTT", ["true", "false"], [], [1]),
+        ("PassThreshold", ["TRUE", "FALSE", ""], [], [1, 3]),
+        ("Rank", ["1", "2", "1.0"], [], [1, 3]),
+        ("Rank", ["1", "2", "3", "4", "5"], [], [1, 2, 3, 4, 5]),
+        ("Rank", ["1", "2"], ["--columns", "rank="], [1, 2]),
+        ("q-value", ["0.01", "", "<0.001", "0.051"], [], [1, 2, 3]),
+        ("E", ["0.01", "0.6"], ["--columns", "fdr=e"], [1]),
         ("Type", ["interlink", "intralink", "looplink"], [], [1, 2]),
         ("Type,Id", ["intralink,7", "intralink,AKGKR-K2-K4", "xlink,9"], [], [1, 3]),
     ],
@@ -238,10 +251,69 @@ def test_a_cell_means_what_its_column_says(column, cells, flags, kept):
     assert [int(link.split()[1]) for link in links] == kept
 
 
-def test_mixed_linkers_and_a_high_fdr_are_warned_of():
+@pytest.mark.parametrize(
+    ("column", "cell"), [("Decoy", "maybe"), ("Passed", "?"), ("Rank", "best"), ("FDR", "31")]
+)
+def test_a_mark_that_is_not_understood_never_means_target(column, cell):
+    Path("t").write_text(f"prot1,res1,prot2,res2,{column}\nP1,1,beta,2,\nP1,3,beta,4,{cell}\n")
+    assert re.search(f'line 3: .*"{re.escape(cell)}"', fail("sixdock", "links", "t", *BOTH))
+
+
+def test_a_protein_that_is_named_is_no_decoy():
+    rows = "Reverse_transcriptase,12,beta,34\nREV_beta,1,beta,2\nReverse_transcriptase,5,P3,6\n"
+    flags = ["--receptor", "Reverse_transcriptase=A", "--ligand", "beta=B"]
+    links, said = converted(f"prot1,res1,prot2,res2\n{rows}", *flags)
+    assert links == ["A 12 CA B 34 CA 0 30"]
+    assert said == "3 rows: 1 link kept; left out: 1 decoy, 1 of other proteins\n"
+
+
+def test_no_row_vanishes_as_a_comment():
+    rows = "#N/A,P1,1,beta,2\n# a note,,,,\n#rpoA,P1,3,beta,4\n#REF!,P1,5,beta,6\n"
+    links, said = converted(f"Gene,prot1,res1,prot2,res2\n{rows}", *BOTH)
+    assert links == ["A 1 CA B 2 CA 0 30", "A 5 CA B 6 CA 0 30"]
+    assert said == "3 rows: 2 links kept; left out: 1 hidden or commented out\n"
+
+
+def test_other_columns_are_shown_and_can_be_named():
+    text = 'My links\nBait,"Site, bait",Prey,At\nP1,12,beta,34\n'
+    Path("table").write_text(text)
+    message = fail("sixdock", "links", "table", *BOTH)
+    assert re.search("line 2: .* Bait, Site, bait, Prey, At.* --columns protein1=NAME,", message)
+    named = [
+        "--columns",
+        "protein1=bait,residue1=Site, bait",
+        "--columns",
+        "protein2=3,residue2=At",
+    ]
+    assert converted(text, *BOTH, *named)[0] == ["A 12 CA B 34 CA 0 30"]
+    for wrong, cause in (("fdr=Q", 'no column "Q"'), ("site=At", '"site" is no role')):
+        assert cause in fail("sixdock", "links", "table", *BOTH, *named, "--columns", wrong)
+    numbered = ["--columns", "protein1=1,residue1=2,protein2=3,residue2=4"]
+    for table in (text, "P1,12,beta,34\n"):
+        assert converted(table, *BOTH, *numbered)[0] == ["A 12 CA B 34 CA 0 30"]
+
+
+def test_numbers_too_large_for_thousands_are_a_list():
+    links, _ = converted('prot1,res1,prot2,res2\nP1,"188,200",beta,34\n', *BOTH)
+    assert [re.findall(r"resid (\d+)", line) for line in links] == [["188", "34"], ["200", "34"]]
+
+
+def test_a_list_s_own_bounds_hold_unless_one_is_given():
+    assert converted("12 P1 34 beta 0 22.5 0.9\n", *BOTH)[0] == ["A 12 CA B 34 CA 0 22.5"]
+    assert converted("12 P1 34 beta 0 22.5\n", *BOTH, "--max", "30")[0] == ["A 12 CA B 34 CA 0 30"]
+
+
+def test_a_table_past_the_limit_is_refused():
+    with Path("t").open("w") as file:
+        file.write("prot1,res1,prot2,res2\n")
+        file.truncate(10**9 + 1)
+    assert "t: it is larger than the limit for a table" in fail("sixdock", "links", "t", *BOTH)
+
+
+def test_mixed_linkers_and_a_high_fdr_are_told_of():
     said = converted(MIXED, *BOTH)[1]
     assert "the linkers DSS, EDC all get a bound of 30 A" in said
-    assert "FDR is over 0.05 for 1 of the links, first in table, line 4" in said
+    assert "Rows with an FDR over 0.05 are left out; --max-fdr 1 keeps them" in said
     links, said = converted(MIXED, *BOTH, "--linker", "edc=18.5", "--max-fdr", "0.05")
     assert links == ["A 20 CA B 31 CA 0 30", "A 25 CA B 40 CA 0 18.5"]
     assert "warning" not in said

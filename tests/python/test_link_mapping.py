@@ -1,12 +1,14 @@
 """Finding a table's proteins in structures, by their sequences."""
 
+import random
+import re
 from pathlib import Path
 
 import pytest
 
 import prepare
 from commands import fail, run, succeed
-from tables import end, number_of, numbered, restraints, sequence, write_chains, write_xquest
+from tables import End, end, number_of, numbered, restraints, sequence, write_chains, write_xquest
 
 pytestmark = pytest.mark.usefixtures("folder")
 PAIRS = [(7, 12), (25, 30), (53, 142), (66, 173), (97, 100)]  # In chains E and A.
@@ -137,3 +139,84 @@ def test_a_link_that_one_structure_meets_alone_is_no_restraint():
     done = succeed(*LINKS)
     assert restraints(done.stdout) == ["E 54 CA A 173 CA 0 30"]
     assert "1 within one body" in done.stderr
+
+
+def test_a_second_fasta_file_adds():
+    Path("t.csv").write_text(
+        "prot1,res1,prot2,res2\n" + "".join(f"P,{b},Q,{a}\n" for b, a in PAIRS)
+    )
+    Path("p.fa").write_text(f">P\n{whole_sequence('E')}\n")
+    Path("q.fa").write_text(f">Q\n{whole_sequence('A')}\n")
+    assert restraints(succeed(*LINKS, "--fasta", "p.fa", "--fasta", "q.fa").stdout) == lines(PAIRS)
+
+
+@pytest.mark.parametrize("swapped", [(0, 3), range(5)], ids=["some", "all"])
+def test_a_peptide_goes_to_the_end_that_it_fits(swapped):
+    def turned(first, second):
+        return first._replace(
+            peptide=second.peptide, in_peptide=second.in_peptide
+        ), second._replace(peptide=first.peptide, in_peptide=first.in_peptide)
+
+    links = [(end("B", "E", b, 9), end("A", "A", a, -1)) for b, a in PAIRS]
+    absent = [turned(End("C", 3 * a.number, "WWHHMMKWWH", 7), a) for _, a in links]
+    links = [turned(*link) if i in swapped else link for i, link in enumerate(links)]
+    write_xquest("t.csv", links + absent)
+    done = succeed(*LINKS)
+    assert restraints(done.stdout) == lines(PAIRS)
+    assert "C is chain" not in done.stderr
+
+
+def test_a_shared_or_short_peptide_names_no_chain():
+    links = [(end("B", "E", b), end("A", "A", a)) for b, a in PAIRS]
+    b, a = links[1]
+    shared = b._replace(protein="B;Shared", number="25;700")
+    short = b._replace(protein="Short", peptide=b.peptide[2:8], in_peptide=4)
+    write_xquest("t.csv", [*links, (shared, a), (short, a)])
+    done = succeed(*LINKS)
+    assert restraints(done.stdout) == lines(PAIRS)
+    assert re.findall(r"(\w+) is chain", done.stderr) == ["A", "B"]
+
+
+def test_a_protein_that_matches_a_chain_is_no_decoy():
+    links = [(end("Rev_protein", "E", b), end("A", "A", a)) for b, a in PAIRS]
+    decoy = end("REV_A", "A", 30)
+    write_xquest("t.csv", [*links, (links[0][0], decoy._replace(peptide=decoy.peptide[::-1]))])
+    done = succeed(*LINKS)
+    assert restraints(done.stdout) == lines(PAIRS)
+    assert "left out: 1 decoy" in done.stderr
+
+
+def test_a_decoy_does_not_get_the_sequence_of_its_real_protein():
+    rows = "".join(f"sp|P|B,{b},Q,{a}\n" for b, a in PAIRS)
+    Path("t.csv").write_text(f"prot1,res1,prot2,res2\n{rows}REV_sp|P|B,9,Q,9\nsp|P|DECOY_B,8,Q,8\n")
+    Path("s.fa").write_text(f">sp|P|B\n{whole_sequence('E')}\n>Q\n{whole_sequence('A')}\n")
+    done = succeed(*LINKS, "--fasta", "s.fa")
+    assert restraints(done.stdout) == lines(PAIRS)
+    assert "left out: 2 decoy" in done.stderr
+
+
+def test_a_table_of_nothing_but_peptides_is_placed_by_the_chains():
+    def marked(chain, number):
+        _, _, peptide, at = end("", chain, number)
+        return f"{peptide[: at - 1]}[{peptide[at - 1]}]{peptide[at:]}"
+
+    rows = "".join(f"{marked('E', b)},{marked('A', a)}\n" for b, a in PAIRS)
+    Path("t.csv").write_text(f"Sequence A,Sequence B\n{rows}WWHH[K]MMWW,{marked('A', 30)}\n")
+    write_chains("a.pdb", "A", lambda atom: None if number_of(atom) in (146, 147) else atom)
+    done = succeed(*LINKS)
+    assert restraints(done.stdout) == lines(PAIRS)
+    assert done.stderr == "6 rows: 5 links kept; left out: 1 of other proteins\n"
+
+
+def test_many_rows_about_other_proteins_are_only_counted():
+    draw = random.Random(1)
+
+    def other():
+        peptide = "".join(draw.choices("ACDEFGHKLMNPQRSTVWY", k=12))
+        return End(f"X{draw.randrange(2000)}", draw.randrange(20, 900), peptide, 5)
+
+    links = [(end("B", "E", b), end("A", "A", a)) for b, a in PAIRS]
+    write_xquest("t.csv", links + [(other(), other()) for _ in range(20_000)])
+    done = succeed(*LINKS)
+    assert restraints(done.stdout) == lines(PAIRS)
+    assert "5 links kept; left out: 20000 of other proteins" in done.stderr

@@ -1,10 +1,13 @@
-// The distinct links of one or more tables, filtered, and each with its bound.
+// The rows of one or more tables of cross-links, filtered, and each with its bound.
 #pragma once
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "sixdock/error.hpp"
@@ -12,27 +15,37 @@
 
 namespace sixdock::links {
 
+/// The most that the field's guidelines accept.
+inline constexpr double usual_max_fdr = 0.05;
+
 struct TableOptions {
-  double min_distance = 0;   ///< Å
-  double max_distance = 30;  ///< Å, for a linker that has no bound of its own.
-  /// In Å, by the name of a linker, or of a file whose rows name none.
+  double min_distance = 0;               ///< Å
+  std::optional<double> max_distance{};  ///< Å, for a linker that has no bound of its own.
+  /// In Å, by the name of a linker, or of a file or a sheet.
   std::map<std::string, double> linkers{};
   std::optional<double> min_score{};
   std::optional<double> max_score{};
+  /// Without it, `usual_max_fdr` holds for the rows that have an FDR. 1 keeps every row.
   std::optional<double> max_fdr{};
+  NamedColumns columns{};
+  double usual_bound = 30;  ///< Å, where neither these options nor the row give one.
 };
 
 /// The rows that join the same residues.
 struct Link {
-  LinkRow row;  ///< The first of those with the tightest bound.
+  LinkRow row{};  ///< The first of those with the tightest bound.
   double bound = 0;
   std::vector<std::string> rows{};  ///< Where each is.
+  std::size_t id = 0;               ///< The index of its first row, which is the same in any model.
 
   /// Such as "Rpb2 12", or "Rpb2 12 or Rpb3 40".
   std::string end_text(int side) const;
   /// One line with its proteins, linker, score and row.
   std::string note() const;
 };
+
+/// In the order of their first rows. Each row must have its bound.
+std::vector<Link> distinct_links(std::vector<LinkRow> rows);
 
 /// What has become of the rows.
 struct Account {
@@ -46,27 +59,27 @@ struct Account {
   std::string text() const;
 };
 
+class RowStore;
+
 struct LinkTable {
   std::string name;  ///< Of its files, for messages.
   double min_distance = 0;
-  std::vector<Link> links{};
+  /// Also those that a filter drops, since they still show a sequence.
+  std::shared_ptr<const RowStore> rows{};
   std::vector<LinkRow> faulty{};
-  /// Of every row but the decoys, since a row that a filter drops still shows a sequence.
-  std::vector<RowEnd> ends{};
   std::vector<FastaEntry> fasta{};
+  /// As it would be if no protein were in any chain.
   Account account{};
 };
 
-LinkTable link_table(std::vector<LinkRow> rows, std::vector<FastaEntry> fasta,
+using TableFile = std::variant<std::filesystem::path, FileContent>;
+
+/// Joins tables of text, whichever program wrote them. The FASTA files give their sequences.
+LinkTable link_table(std::span<const TableFile> tables, std::span<const TableFile> fasta,
                      const TableOptions& options, const Log& log);
 
-/// Reads one table of text: any but the exports that need pyXLMS.
+/// The same for one table.
 LinkTable read_table(const std::filesystem::path& path, const TableOptions& options = {},
                      const Log& log = {});
-
-/// The names that are just what was typed; failing that, those with such a part; failing that,
-/// such a part in any letter case.
-std::vector<std::string> names_called(const std::string& typed,
-                                      const std::vector<std::string>& names);
 
 }  // namespace sixdock::links

@@ -49,6 +49,7 @@ class _Model(NamedTuple):
     spans: list[_Span]
     clashes: int
     outline: _report.Facts
+    account: str
 
     @property
     def tested(self) -> list[_Span]:
@@ -92,7 +93,8 @@ def check(
     min_score: float | None = None,
     max_score: float | None = None,
     max_fdr: float | None = None,
-    fasta: PathLike | None = None,
+    fasta: PathLike | Iterable[PathLike] | None = None,
+    columns: Mapping[str, str | int] | None = None,
     map: Iterable[str] = (),
     atom: str | None = None,
     max_move: int = 0,
@@ -107,8 +109,9 @@ def check(
     solvent:      measure along the shortest path through solvent, and not in a straight line.
     max_distance: a link holds up to this, in angstroms; by default 30, or 35 through solvent.
     linkers:      the same for single linkers or tables, as in {"EDC": 20}.
-    min_score, max_score, max_fdr: leave out the rows beyond these.
-    fasta:        the proteins' sequences, for a table without peptides.
+    min_score, max_score, max_fdr: leave out the rows beyond these; the FDR is 0.05 by default.
+    fasta:        the proteins' sequences, for a table without peptides; one file or several.
+    columns:      what a table calls its columns, as in {"protein1": "Bait", "residue1": "Site"}.
     map:          the chains of proteins whose sequences are not known, as in ["Rpb2=B"].
     atom:         at both ends; by default CA.
     max_move:     an end that is not modelled may move by this many residues, with a longer bound.
@@ -121,12 +124,14 @@ def check(
     repeat = host().repeat(check, locals())
     paths = _paths(table)
     sources = _sources(models)
-    usual_bound = SOLVENT_BOUND if solvent else STRAIGHT_BOUND
+    fasta_paths = _paths(fasta) if fasta else []
     links = read_tables(
         paths,
-        None if fasta is None else Path(fasta),
+        fasta_paths,
         linkers or {},
-        max_distance=usual_bound if max_distance is None else max_distance,
+        columns or {},
+        usual_bound=SOLVENT_BOUND if solvent else STRAIGHT_BOUND,
+        max_distance=max_distance,
         min_score=min_score,
         max_score=max_score,
         max_fdr=max_fdr,
@@ -134,16 +139,21 @@ def check(
     options = mapping_options([protein_chain(text) for text in map], atom, max_move)
     remarks: list[list[tuple[bool, str]]] = [[] for _ in sources]
 
+    met: dict[int, dict[str, Any]] = {}
+    spans: dict[int, dict[int, _Span]] = {}
+
     def measure(index: int) -> _Model | _core.Error:
         try:
             model = Structure(sources[index], keep_solvent=keep_solvent, all_models=all_models)
-            found = _core.measure_links(
+            found, own_links, account = _core.measure_links(
                 links, model._atoms, options, bool(solvent), lambda *one: remarks[index].append(one)
             )
         except _core.Error as error:
             return error
-        spans, clashes = [_Span(*one) for one in found], _core.clashes_between_chains(model._atoms)
-        return _Model(model.name, spans, clashes, _core.backbone(model._atoms))
+        met.update(own_links)
+        spans[index] = {key: _Span(*one) for key, one in found.items()}
+        clashes = _core.clashes_between_chains(model._atoms)
+        return _Model(model.name, [], clashes, _core.backbone(model._atoms), account)
 
     pool = ThreadPoolExecutor(thread_count(threads))
     try:
@@ -153,14 +163,20 @@ def check(
         pool.shutdown(cancel_futures=True)
     for remark in dict.fromkeys(remark for own in remarks for remark in own):
         host().tell(*remark)
+    absent = _Span("of other proteins", 0, 0, 0, "", False, [])
+    for index, outcome in enumerate(outcomes):
+        if isinstance(outcome, _Model):
+            outcome.spans.extend(spans[index].get(key, absent) for key in sorted(met))
     measured = _without_failures(sources, outcomes)
     best = max(measured, key=_Model.merit)
-    account = links.account([span.left_out for span in best.spans])
+    account = best.account
     if not best.tested:
         raise _core.Error(f"no link can be tested in {best.name} ({account})")
     host().tell(False, account)
-    files = [path for one in (*paths, *sources, fasta) for path in files_of(one)]
-    return LinkCheck(links.links(), measured, account, bool(solvent), files, repeat)
+    files = [path for one in (*paths, *sources, *fasta_paths) for path in files_of(one)]
+    return LinkCheck(
+        [met[key] for key in sorted(met)], measured, account, bool(solvent), files, repeat
+    )
 
 
 def _paths(table: Any) -> list[Path]:

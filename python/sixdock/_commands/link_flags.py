@@ -11,16 +11,39 @@ from .._links.chains import protein_chain
 from .arguments import Parser, count, number
 
 TABLE_HELP = "a search engine's export, as text, xlsx or mzIdentML, or a plain list of links"
+_ROLE = re.compile(r"(\w+)=(.*?)(?:,\s*(?=\w+=)|$)")  # A column's name may hold a comma.
 _STRUCTURE = re.compile(r".*\.(pdb\d*|ent|cif|mmcif)(\.gz)?", re.IGNORECASE | re.DOTALL)
 
 
 def add_table_flags(parser: Parser, default_bound: str = "30") -> None:
     group = parser.add_argument_group("the links")
     add = group.add_argument
-    add("--fasta", type=Path, metavar="FILE", help="the sequences, if the table has no peptides")
+    add(
+        "--fasta",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="the sequences, if the table has no peptides; repeatable",
+    )
+    add(
+        "--columns",
+        type=_columns,
+        action="append",
+        default=[],
+        metavar="ROLE=NAME,...",
+        help="the names or numbers of columns that are not recognised, as in protein1=Bait,"
+        "residue1=3; the roles are protein, residue, peptide, start and link with 1 or 2, and "
+        "score, fdr, decoy, passed, rank and linker",
+    )
     add("--min-score", type=number, metavar="S", help="leave out the rows that score lower")
     add("--max-score", type=number, metavar="S", help="likewise higher, where lower is better")
-    add("--max-fdr", type=number, metavar="Q", help="likewise by FDR or q-value, such as 0.05")
+    add(
+        "--max-fdr",
+        type=number,
+        metavar="Q",
+        help="likewise by FDR or q-value (default: 0.05; 1 keeps every row)",
+    )
     add(
         "--max",
         type=number,
@@ -65,7 +88,9 @@ def table_keywords(args: Namespace) -> dict[str, Any]:
     }
     bound = {} if args.max is None else {"max_distance": args.max}
     linkers = (text.rpartition("=") for text in args.linker)
-    return keywords | bound | {"linkers": {name: float(length) for name, _, length in linkers}}
+    bounds = {name: float(length) for name, _, length in linkers}
+    columns = {role: name for text in args.columns for role, name in _ROLE.findall(text)}
+    return keywords | bound | {"linkers": bounds, "columns": columns}
 
 
 def tables_and_structures(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
@@ -84,6 +109,12 @@ def named_chain(text: str) -> str:
         protein_chain(text)
     except _core.Error as error:
         raise ArgumentTypeError(str(error)) from None
+    return text
+
+
+def _columns(text: str) -> str:
+    if not _ROLE.match(text):
+        raise ArgumentTypeError(f"'{text}' is not ROLE=NAME, such as protein1=Bait")
     return text
 
 

@@ -42,7 +42,7 @@ def main(argv: list[str]) -> None:
     options = mapping_options(chains, args.atom, args.max_move)
     text = _core.restraints_text(table, bodies, options, bool(args.output), remarks.tell)
     if args.output:
-        words = [*args.receptor, *args.ligand, *args.map, args.fasta]
+        words = [*args.receptor, *args.ligand, *args.map, *args.fasta]
         inputs = [word for word in words if isinstance(word, Path)]
         with output.staged_file(args.output, inputs) as file:
             file.write_bytes(text)

@@ -1,1 +1,1 @@
-"""Tables of cross-links. The library reads the plain kinds, and pyXLMS the search engines' own."""
+"""Tables of cross-links. The library reads text; workbooks and mzIdentML are made text here."""

@@ -1,26 +1,33 @@
-"""From the user's files to one table of distinct links."""
+"""From the user's files to one table of links. The library reads text, so all else becomes text."""
 
-import csv
-import gzip
 import io
 import os
-import warnings
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from .. import _core
 from .._api.host import host
 from .._api.values import filled, real
-from . import engines
-from .extra import needing_extra
+from . import mzidentml, workbooks
+
+_ZIP, _GZIP = b"PK\3\4", b"\x1f\x8b"
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_HEAD = 10_000  # Bytes, which tell a file's kind.
+# A MeroX archive has these columns, and then more, without a header.
+_MEROX_COLUMNS = (
+    b"Score;;;;;;Peptide 1;Protein 1;From;To;Peptide 2;Protein 2;From;To;;;;;;;"
+    b"best linkage position peptide 1;best linkage position peptide 2;;;FDR" + b";" * 50
+)
 
 
 def read_tables(
     paths: Sequence[Path],
-    fasta: Path | None,
+    fasta: Sequence[Path],
     linkers: Mapping[str, float],
+    columns: Mapping[str, str | int],
     **options: float | None,
 ) -> _core.LinkTable:
     """`options` are fields of `TableOptions`."""
@@ -28,65 +35,57 @@ def read_tables(
         os.fsencode(str(name)): real(bound, f"the bound of {name}")
         for name, bound in dict(linkers).items()
     }
-    how = filled(_core.TableOptions(), linkers=bounds, **options)
-    rows = [row for path in dict.fromkeys(paths) for row in _rows(path)]
-    entries = []
-    if fasta is not None:
-        entries = _core.read_fasta(_core.FileContent(os.fsencode(fasta), host().bytes_of(fasta)))
-    return _core.LinkTable(rows, entries, how, host().tell)
+    named = {os.fsencode(str(role)): os.fsencode(str(name)) for role, name in dict(columns).items()}
+    how = filled(_core.TableOptions(), linkers=bounds, columns=named, **options)
+    with ExitStack() as files:
+        tables: list[Path | _core.FileContent] = []
+        for path in dict.fromkeys(paths):
+            if _is_file_of_text(path):
+                tables.append(files.enter_context(host().reading(path)))
+            else:
+                tables += _as_text(path, named)
+        sequences = [files.enter_context(host().reading(path)) for path in dict.fromkeys(fasta)]
+        return _core.LinkTable(tables, sequences, how, host().tell)
 
 
-def _rows(path: Path) -> list[_core.LinkRow]:
-    data, unit = _unpacked(path, host().bytes_of(path)), "line"
-    if data.startswith(b"PK\3\4"):
-        if "Result.csv" in _names_in(path, data):
-            return engines.merox_archive_rows(path, data)
-        data, unit = _first_sheet(path, data), "row"
-    elif b"<MzIdentML" in data[:10_000]:
-        return engines.mzidentml_rows(path, data)
-    rows = engines.export_rows(path, data.decode("utf-8-sig", "replace"), unit)
-    if rows is None:
-        return _core.read_link_table(_core.FileContent(os.fsencode(path), data, unit))
-    return rows
+def _is_file_of_text(path: Path) -> bool:
+    """Such a file is read piece by piece. A pipe is not, as it cannot be looked into first."""
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as file:
+        head = file.read(100 * _HEAD)
+        size = file.seek(0, os.SEEK_END)
+        if head.startswith(_GZIP) and size > len(head):
+            file.seek(-4, os.SEEK_END)  # There gzip notes the unpacked size.
+            size = max(size, min(int.from_bytes(file.read(), "little"), 200 * size))
+    _require_size(path, size)
+    head = _core.unpacked(_core.FileContent(os.fsencode(path), head), _HEAD)
+    return not head.startswith((_ZIP, _OLD_WORKBOOK)) and not mzidentml.starts(head)
 
 
-def _unpacked(path: Path, data: bytes) -> bytes:
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    most = 200 * len(data) + 10_000_000  # Far more than any real table packs by.
+def _require_size(path: Path, size: int) -> None:
+    if size > _core.most_table_bytes:
+        raise _core.Error(f"{path}: it is larger than the limit for a table, 1 GB")
+
+
+def _as_text(path: Path, columns: dict[bytes, bytes]) -> list[_core.FileContent]:
+    name = os.fsencode(path)
+    packed = _core.FileContent(name, host().bytes_of(path))
+    data = _core.unpacked(packed, _core.most_table_bytes + 1)
+    _require_size(path, len(data))
+    if mzidentml.starts(data[:_HEAD]):
+        return [_core.FileContent(name, mzidentml.as_table(path, data), "match")]
+    if data.startswith(_OLD_WORKBOOK):
+        raise _core.Error(f"{path}: it is an old or encrypted workbook; save it as .xlsx or CSV")
+    if not data.startswith(_ZIP):
+        return [_core.FileContent(name, data)]
     try:
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most)
-    except (OSError, EOFError, zlib.error) as error:
-        raise _core.Error(f"{path}: its gzip data are damaged or cut short: {error}") from None
-    if len(unpacked) == most:
-        raise _core.Error(f"{path}: it unpacks to over 200 times its size, as no real table does")
-    return unpacked
-
-
-def _names_in(path: Path, data: bytes) -> list[str]:
-    try:
-        return zipfile.ZipFile(io.BytesIO(data)).namelist()
-    except zipfile.BadZipFile:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if "Result.csv" not in archive.namelist():
+            workbooks.require_size(path, sum(one.file_size for one in archive.infolist()))
+            return workbooks.tables_in(path, data, columns)
+        _require_size(path, archive.getinfo("Result.csv").file_size)
+        text = _MEROX_COLUMNS + b"\n" + archive.read("Result.csv")
+    except (zipfile.BadZipFile, zlib.error):
         raise _core.Error(f"{path}: the workbook or archive is damaged or cut short") from None
-
-
-def _first_sheet(path: Path, data: bytes) -> bytes:
-    """As text, with one line for each of its rows."""
-    with needing_extra(path, "a workbook"):
-        from openpyxl import load_workbook
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # They are about styles.
-            sheets = load_workbook(io.BytesIO(data), data_only=True).worksheets
-    except Exception as error:
-        raise _core.Error(f"{path}: it cannot be read as an xlsx workbook: {error}") from None
-    used = [sheet for sheet in sheets if any(any(row) for row in sheet.values)] or sheets
-    if used[1:]:
-        host().tell(True, f'{path}: only its first sheet, "{used[0].title}", is read')
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t").writerows(
-        ["" if cell is None else " ".join(str(cell).split()) for cell in row]
-        for row in used[0].values
-    )
-    return text.getvalue().encode()
+    return [_core.FileContent(name, text, "match")]
