@@ -17,12 +17,13 @@ both_commands = pytest.mark.parametrize("command", [DISVIS, POWERFIT], ids=lambd
 
 def overriding(words):
     """Lets a test change a flag of a command above by giving it again, as a user may not."""
-    words = list(words)
+    start = next((i for i, w in enumerate(words) if w in ("disvis", "powerfit", "sixdock")), 0)
+    own = list(words[start:])  # Not a launcher's, such as the -n of mpirun.
     for flag in ("-a", "-vs", "-d", "-n", "-p"):
-        while words.count(flag) > 1:
-            first = words.index(flag)
-            del words[first : first + 2]
-    return words
+        while own.count(flag) > 1:
+            first = own.index(flag)
+            del own[first : first + 2]
+    return [*words[:start], *own]
 
 
 def run(*words, env=None, **options):

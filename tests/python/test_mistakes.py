@@ -34,6 +34,7 @@ pytestmark = pytest.mark.usefixtures("folder")
         ([*DISVIS, "-is", "residues.txt"], "residues.txt"),
         ([*DISVIS, "-wc", "101"], "-wc"),
         ([*POWERFIT, "-n", "-1"], "--num"),
+        (["sixdock", "fit", *POWERFIT[1:], "--rigid", "--pae", "pae.json"], "--rigid can't"),
         ([*POWERFIT, "-c", "Z"], "Z"),
     ],
 )

@@ -25,6 +25,15 @@ def _is_refined(args: Namespace) -> bool:
     return bool(args.refine or args.domains or args.pae or any(implying) or of_the_map)
 
 
+def _has_domains(args: Namespace) -> bool:
+    is_asked = bool(args.domains or args.pae)
+    if "rigid" not in args:  # It is powerfit.
+        return is_asked
+    if args.rigid and is_asked:
+        raise UsageError("--rigid can't go with --domains or --pae")
+    return is_asked or not (args.rigid or args.flip_hand)
+
+
 def search(run: Run) -> None:
     args = run.args
     if args.from_here and (args.shard or args.mpi):
@@ -46,7 +55,7 @@ def search(run: Run) -> None:
         shared |= {
             "refine_voxel_size": args.refine_voxel_size,
             "flip_hand": args.flip_hand,
-            "domains": not args.flip_hand if args.domains is None else args.domains,
+            "domains": _has_domains(args),
             "pae": args.pae,
             "search": not args.from_here,
             "full_scan": args.full_scan,
@@ -104,12 +113,10 @@ def with_flags(parser: Parser, is_plain: bool) -> Parser:
     add_run_flags(parser, report=not is_plain)
     add_cluster_flags(parser)
     if not is_plain:
-        parser.set_defaults(refine=True, domains=None)
+        parser.set_defaults(refine=True)
         parser.add_argument(
             "--rigid",
-            dest="domains",
-            action="store_false",
-            default=None,
+            action="store_true",
             help="keep the model whole and in its shape, as --flip-hand does too",
         )
     return parser

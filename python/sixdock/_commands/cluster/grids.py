@@ -15,6 +15,7 @@ from .schedulers import (
     bash_script,
     command_text,
     environment,
+    installation,
     quoted,
     with_folder,
     without_folder,
@@ -120,7 +121,9 @@ def _packed(job: Job, script: Path, udocker_image: str | None) -> tuple[list[str
         text = "\n".join([first, *set_up, "", rest])
     else:
         run = [with_folder(command, "-d out"), "tar -czf results.tgz out"]
-        text = bash_script(job, "", [], "", [*environment(want), *set_up, *run])
+        # A pool of HTCondor often shares its users' files, as EGI never does.
+        software = installation(job) if want.scheduler == "htcondor" else environment(want)
+        text = bash_script(job, "", [], "", [*software, *set_up, *run])
     return list(sandbox.files.values()), text
 
 

@@ -42,7 +42,9 @@ def slurm(job: Job) -> str:
         want.partition and f"--partition={want.partition}",
     ]
     if not want.shards:
-        return bash_script(job, "#SBATCH", directives, "sbatch FILE", [*_set_up(job), _launch(job)])
+        return bash_script(
+            job, "#SBATCH", directives, "sbatch FILE", [*installation(job), _launch(job)]
+        )
     folder = quoted(os.path.join(".", job.directory, f"shards-of-{want.shards}"))  # noqa: PTH118
     shard = f'--shard "$SLURM_ARRAY_TASK_ID/{want.shards}" -d {folder}'
     merge = f"sixdock merge {folder} {quoted(f'--directory={job.directory}')}"
@@ -54,7 +56,7 @@ def slurm(job: Job) -> str:
         '  echo "Submitted the array ${array%%;*} and its merge ${merge%%;*}"',
         "  exit",
         "fi",
-        *_set_up(job),
+        *installation(job),
         "if [[ $1 == merge ]]; then",
         f"  exec {_joined(' ', _container(job), merge)}",
         "fi",
@@ -77,7 +79,7 @@ def pbs(job: Job) -> str:
     ]
     launch = _launch(job, mpirun='-machinefile "$PBS_NODEFILE"')
     return bash_script(
-        job, "#PBS", directives, "qsub FILE", ['cd "$PBS_O_WORKDIR"', *_set_up(job), launch]
+        job, "#PBS", directives, "qsub FILE", ['cd "$PBS_O_WORKDIR"', *installation(job), launch]
     )
 
 
@@ -96,7 +98,7 @@ def oar(job: Job) -> str:
     ]
     # Open MPI has renamed the setting, and ignores the name that it does not know.
     mpirun = '-machinefile "$OAR_NODEFILE" --mca orte_rsh_agent oarsh --mca plm_rsh_agent oarsh'
-    body = [*_set_up(job), _launch(job, mpirun=mpirun)]
+    body = [*installation(job), _launch(job, mpirun=mpirun)]
     return bash_script(job, "#OAR", directives, "oarsub -S ./FILE", body)
 
 
@@ -111,7 +113,8 @@ def bash_script(
     return "\n".join([*lines, "set -e", *body, ""])
 
 
-def _set_up(job: Job) -> list[str]:
+def installation(job: Job) -> list[str]:
+    """Unless the job names its software, it uses the installation that wrote it."""
     if job.request.conda or job.request.image:
         return environment(job.request)
     own = f'export PATH={quoted(sysconfig.get_path("scripts"))}:"$PATH"'
