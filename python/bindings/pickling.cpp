@@ -43,6 +43,7 @@ SIXDOCK_MEMBERS(InteractionResult, a, b, c, d, e, f, g, h, i, j, k, l, m)
 SIXDOCK_MEMBERS(DensityResult, a, b)
 SIXDOCK_MEMBERS(DomainFit, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Screened, a, b, c, d, e, f, g)
+SIXDOCK_MEMBERS(ScreenRow, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f, g, h, i)
 SIXDOCK_MEMBERS(ResidueFit, a, b, c, d, e, f)
 SIXDOCK_MEMBERS(Validation, a, b, c, d, e, f, g)
@@ -139,7 +140,7 @@ void make_all_picklable() {
 }  // namespace
 
 void bind_pickling() {
-  make_all_picklable<Structure, Map, Restraint, MapOptions, Solution, Screened, InteractionResult,
+  make_all_picklable<Structure, Map, Restraint, MapOptions, Solution, ScreenRow, InteractionResult,
                      FitResult, Assembly, Placement, Validation>();
 }
 

@@ -5,7 +5,8 @@ target_sources(sixdock PRIVATE
   search.cpp domains.cpp fsc.cpp validation.cpp voxel_size.cpp
   assembly/choice.cpp screen/parts.cpp  symmetry/groups.cpp symmetry/mates.cpp)
 target_sources(sixdock_cold PRIVATE
-  calibration.cpp files.cpp fit.cpp links.cpp screen/files.cpp screen/screen.cpp
+  calibration.cpp files.cpp fit.cpp links.cpp
+  screen/files.cpp screen/record.cpp screen/screen.cpp screen/screener.cpp
   assembly/assemble.cpp assembly/builder.cpp assembly/partial_assembly.cpp assembly/pool.cpp
   domain_placer.cpp flexible.cpp together.cpp
   symmetry/find.cpp symmetry/find_helix.cpp symmetry/find_point_group.cpp

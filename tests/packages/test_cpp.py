@@ -84,6 +84,16 @@ def test_the_manual_prints_what_it_says():
     assert table("fits/solutions.out") == table("powerfit/solutions.out")
 
 
+def test_the_screen_s_example_gives_what_the_command_gives():
+    assert len((ROOT / "examples/cpp/screen.cpp").read_text().splitlines()) < 30
+    models = ["subunit_b.pdb", "pentamer.pdb", "links.txt.pdb"]
+    said = succeed("build/example/screen_models", "toxin.mrc", "8", "screened", *models).stdout
+    assert said == "sure: pentamer.pdb fits the map best\n"
+    succeed("sixdock", "screen", "toxin.mrc", "8", *models[:2], "-d", "by-command")
+    for name in ("matches.csv", "verdicts.csv"):
+        assert Path("screened", name).read_text() == Path("by-command", name).read_text()
+
+
 def test_a_program_finds_the_installed_plugins():
     succeed("build/example/count_complexes", *INPUTS, "on-fftw", "fftw")
     assert results("on-fftw") == results("results")

@@ -25,7 +25,7 @@ from pathlib import Path
 import sixdock_launch
 from sixdock._commands.command_host import CommandHost
 from sixdock._commands.run import Run
-from sixdock._commands.screen import Screener
+from sixdock._commands.cluster.journal import Journal
 original = {moment}
 def changed(*arguments):
     {change}
@@ -58,7 +58,7 @@ def test_a_merge_refuses_an_input_that_changes_after_it_was_found():
 def test_the_journal_has_the_key_of_the_map_that_was_read():
     prepare.write_simulated_map(Path("new.mrc"), prepare.read_atoms("DE"))
     change = "Path('new.mrc').replace('map.mrc')"
-    assert meddled(change, "Screener.screen", *SCREEN, "-d", "out").returncode == 0
+    assert meddled(change, "Run.store", *SCREEN, "-d", "out").returncode == 0
     succeed(*SCREEN, "-d", "out")
     succeed(*SCREEN, "-d", "fresh")
     assert Path("out/screen.csv").read_text() == Path("fresh/screen.csv").read_text()
@@ -67,7 +67,7 @@ def test_the_journal_has_the_key_of_the_map_that_was_read():
 @pytest.mark.parametrize("change", ["unlink(True)", "write_text(Path('model.pdb').read_text())"])
 def test_a_model_that_changes_after_its_fit_costs_only_its_own_file(change):
     succeed(*SCREEN, "-d", "plain")
-    done = meddled(f"Path('ligand.pdb').{change}", "Screener._record", *SCREEN, "-d", "out")
+    done = meddled(f"Path('ligand.pdb').{change}", "Journal.add", *SCREEN, "-p", "1", "-d", "out")
     assert done.returncode == 0
     assert "ligand.pdb has changed or gone" in done.stderr
     assert Path("out/screen.csv").read_text() == Path("plain/screen.csv").read_text()

@@ -1,6 +1,7 @@
 """What a screen keeps of its work, and which files it takes for models."""
 
 import csv
+import hashlib
 import json
 import shutil
 import struct
@@ -10,7 +11,9 @@ from pathlib import Path
 import pytest
 
 import prepare
-from commands import succeed
+import sixdock
+from commands import run, succeed
+from sixdock._commands.cluster.journal import Journal
 
 pytestmark = pytest.mark.usefixtures("folder")
 SCREEN = ["sixdock", "screen", "map.mrc", "8", "-a", "63", "--log-level", "DEBUG"]
@@ -29,8 +32,8 @@ def rows(path="screen.csv"):
 def by_method(number, *words):
     script = f"""
 from sixdock_launch import run_sixdock
-from sixdock._commands.fitting import journal
-journal.METHOD = {number}
+from sixdock._commands.cluster import store
+store.METHODS["screen"] = {number}
 raise SystemExit(run_sixdock())
 """
     return succeed(sys.executable, "-c", script, *words[1:])
@@ -45,25 +48,21 @@ def write_stepped_ball(path):
 
 
 def test_no_changed_byte_of_a_record_gets_through():
-    from sixdock._commands.fitting.journal import Journal
-
     succeed(*SCREEN, MODELS[0])
     whole = Path("screen.journal").read_bytes()
-    key = json.loads(whole)["key"]
-    assert Journal(Path(), print).get(key)
+    path, record = Path("screen.journal"), json.loads(whole)
+    assert Journal(path, record["method"], print).known == {record["key"]}
     for place in range(1, len(whole)):
         changed = whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :]
-        Path("screen.journal").write_bytes(changed)
-        journal = Journal(Path(), lambda _: None)
-        # The last digit of a number may change without changing its value.
-        assert not journal.get(key) or json.loads(changed) == json.loads(whole)
+        path.write_bytes(changed)
+        assert not Journal(path, record["method"], lambda _: None).known
 
 
 def test_a_damaged_record_is_fitted_again():
     succeed(*SCREEN, *MODELS)
     before = rows()
     journal = Path("screen.journal")
-    journal.write_text(journal.read_text().replace('"fit": [', '"fit": [1', 1))
+    journal.write_text(journal.read_text().replace('"data": "', '"data": "1', 1))
     done = succeed(*SCREEN, *MODELS)
     assert "damaged records" in done.stderr
     assert recalled(done) == 1
@@ -79,10 +78,66 @@ def test_a_journal_of_the_first_release_counts_as_method_1():
     assert (recalled(done), done.stderr) == (2, "")
     assert {row["cc"] for row in rows()} == {f"{one['fit'][1]:.3f}" for one in stored}
     done = by_method(2, *SCREEN, *MODELS)
-    assert "2 fits by another method" in done.stdout
+    assert "2 records by another method" in done.stdout
     assert recalled(done) == 0
     assert recalled(by_method(2, *SCREEN, *MODELS)) == 2
     assert recalled(by_method(3, *SCREEN, *MODELS)) == 0
+
+
+def test_records_that_spell_their_numbers_out_are_still_used():
+    """As release 0.1 wrote them, with a fit's domains, sites and misfits."""
+    succeed(*SCREEN, "ligand.pdb")
+    now = json.loads(Path("screen.journal").read_text())
+    turn = [0, -1, 0, 1, 0, 0, 0, 0, 1]
+    record = {"key": now["key"], "fit": [31.5, 0.75, 12.25, 2, 100, 10, 20, 30, *turn]}
+    record |= {"verdict": [0.5, False, "C:1-9"], "sites": [[10, 20, 30, 8], [40, 20, 30, 8]]}
+    record |= {"pieces": [[0, 60, [*turn, 1, 2, 3]]], "method": now["method"]}
+    checksum = hashlib.sha256(json.dumps(record).encode()).hexdigest()[:16]
+    Path("screen.journal").write_text(json.dumps(record | {"checksum": checksum}))
+    assert recalled(succeed(*SCREEN, "ligand.pdb")) == 1
+    assert [float(cell) for cell in list(rows()[0].values())[2:-1]] == pytest.approx(
+        record["fit"], abs=0.06
+    )
+    assert list(rows("verdicts.csv")[0].values())[2:] == ["no", "0.50", "C:1-9"]
+    assert len(sixdock.Structure("fit_1.pdb")) == 60
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+@pytest.mark.parametrize("kind", ["memory", "device"])
+def test_a_model_that_fails_for_no_fault_of_its_own_is_no_result(kind, threads):
+    script = f"""
+from sixdock_launch import run_sixdock
+from sixdock import _core
+from sixdock._api import screening
+read = screening.Structure
+def failing(source, **part):
+    if "receptor" in source.__fspath__():
+        error = _core.Error("there is none left")
+        error.kind = "{kind}"
+        raise error
+    return read(source, **part)
+screening.Structure = failing
+raise SystemExit(run_sixdock())
+"""
+    succeed(*SCREEN, "model.pdb")
+    before = Path("screen.csv").read_bytes()
+    done = run(sys.executable, "-c", script, *SCREEN[1:], *MODELS, "-p", threads)
+    assert done.returncode == 1
+    assert "there is none left" in done.stderr
+    assert "run the same command again" in done.stderr
+    assert Path("screen.csv").read_bytes() == before
+    assert recalled(succeed(*SCREEN, *MODELS, "--resume")) == 1
+    assert [row["error"] for row in rows()] == ["", ""]
+
+
+def test_a_bad_file_is_an_answer_and_is_read_again_by_the_next_run():
+    Path("bad.pdb").write_text("not yet downloaded")
+    succeed(*SCREEN, "ligand.pdb", "bad.pdb")
+    assert len(Path("screen.journal").read_text().strip().splitlines()) == 1
+    assert rows()[1]["error"]
+    shutil.copy("receptor.pdb", "bad.pdb")
+    succeed(*SCREEN, "ligand.pdb", "bad.pdb")
+    assert [row["error"] for row in rows()] == ["", ""]
 
 
 def test_a_file_that_is_no_journal_is_not_written_to():
@@ -94,7 +149,7 @@ def test_a_file_that_is_no_journal_is_not_written_to():
 
 def test_a_journal_that_cannot_be_written_costs_no_results():
     Path("screen.journal").mkdir()
-    assert "the journal lacks this fit" in succeed(*SCREEN, MODELS[0]).stderr
+    assert "the journal lacks a part of the work" in succeed(*SCREEN, MODELS[0]).stderr
     assert len(rows()) == 1
 
 
@@ -105,10 +160,11 @@ def test_linked_folders_are_screened_once():
     Path("library/batch").symlink_to("../store")
     Path("store/back").symlink_to("../library")
     Path("library/unmounted").symlink_to("../nowhere")
-    assert "library/unmounted is left out" in succeed(*SCREEN, "library").stderr
+    assert "left out: library/unmounted: it is a link" in succeed(*SCREEN, "library").stderr
     assert sorted(row["model"] for row in rows()) == [
         "library/batch/receptor.pdb",
         "library/ligand.pdb",
+        "library/unmounted",
     ]
 
 

@@ -184,17 +184,13 @@ def test_a_screen_names_the_best_model_and_those_left_out():
 
 
 def test_a_screen_of_thousands_makes_a_small_page():
-    density = _report.coarse_map(_core.read_map(Path("map.mrc"), None, print), "map.mrc")
-    turn = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
-    poses = [_core.Solution(0.5, n / 100, (0, 0, 0), turn) for n in range(5000)]
-    model = _report.posed_outline(sixdock.Structure("model.pdb")._atoms, poses[0])
-    fits = [_core.Screened(pose, _core.Confidence(1, 9, 1, True), 99, [], "") for pose in poses]
-    rows = [(f"m{n}.pdb", fit) for n, fit in enumerate(fits)]
-    rows += [("bad.pdb", "unreadable")] * 5000
-    _report.record.write(Path(), _report.screen_facts(rows, density, 8, [model] * 30), "", [])
-    Path("report.html").write_bytes(_report.page(Path()))
+    found = sixdock.screen("map.mrc", 8, ["model.pdb", "absent.pdb"], angle=36)
+    good, bad = found._rows
+    found._rows = [good.renamed(b"m%d.pdb" % n) for n in range(5000)] + [bad] * 5000
+    found._sources, found._solutions = found._sources * 5000, found._solutions * 5000
+    found.write(".", num=30)
     page = Page(".")
-    assert page.headline == "m4999.pdb scores best, but does not stand out"
+    assert page.headline == "It is one of these 5000, which share a fold"
     assert len(page.source) < 1e6
 
 

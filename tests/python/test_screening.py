@@ -55,6 +55,7 @@ def rows(path):
 def test_the_right_model_is_named_and_only_it_gets_a_fit(library):
     found = sixdock.screen(library, 5, ["decoys", "D.pdb"], threads=1)
     assert (found.verdict, found.answer, found.matches) == ("this one", ["D.pdb"], ["D.pdb"])
+    assert (found.assessment.tone, found.assessment.doubts) == ("sure", ())
     assert found.stages == ["fit"] + ["glance"] * DECOYS
     assert found.e_values[0] < 1e-3 < 0.1 < found.e_values[1:].min()
     assert site_of(found.structure(0), RING, within=1)
@@ -77,6 +78,9 @@ def test_models_of_one_fold_share_the_verdict_and_other_subunits_do_not(library,
     write_model("cousin.pdb", prepare.read_atoms("D"), warped("D", 0, 0.5))
     found = sixdock.screen(library, 5, ["decoys", "D.pdb", "cousin.pdb"])
     assert (found.verdict, found.answer) == ("one of these few", ["D.pdb", "cousin.pdb"])
+    (doubt,) = found.assessment.doubts
+    assert (found.assessment.tone, doubt.kind, doubt.subject) == ("doubt", "rivals", "D.pdb")
+    assert doubt.value == found.rel_z[1] >= doubt.limit
     found.write("out")
     assert "share a fold" in Path("out/report.html").read_text()
     first = sixdock.Structure(model_of("A", folder, seed=2), residues="1-110")
@@ -130,8 +134,11 @@ def test_a_screen_looks_only_where_it_is_told(way, folder):
         "region": [*map(str, xyz_of("D").mean(0)), "8"],
         "mask": ["mask.mrc"],
     }
-    assert "matches: A.pdb" in succeed(*SCREEN, "A.pdb", "D.pdb").stdout
-    assert "matches: D.pdb" in succeed(*SCREEN, "A.pdb", "D.pdb", f"--{way}", *flags[way]).stdout
+    assert "A.pdb fits the map best" in succeed(*SCREEN, "A.pdb", "D.pdb").stdout
+    assert (
+        "D.pdb fits the map best"
+        in succeed(*SCREEN, "A.pdb", "D.pdb", f"--{way}", *flags[way]).stdout
+    )
 
 
 def write_tar(path, names):

@@ -3,13 +3,16 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "sixdock/assessment.hpp"
 #include "sixdock/fit/fit.hpp"
 #include "sixdock/result_files.hpp"
+#include "sixdock/work.hpp"
 
 namespace sixdock {
 
@@ -38,7 +41,7 @@ class Screener {
   /// Refuses, before any model is read, a map that is too large to search in memory.
   void require_room(const Backend& backend) const;
 
-  /// An error of the kind `device` is not the model's fault, and should end the screen.
+  /// Only an error of the kind `input` is the model's fault.
   Screened fit(const Structure& model,
                const std::shared_ptr<const Backend>& backend = open_backend()) const;
   /// On so many threads, so that the caller can share the others among models. Unless it may go
@@ -55,26 +58,75 @@ class Screener {
   std::shared_ptr<const State> state_;
 };
 
+/// What became of one of a screen's models.
 struct ScreenRow {
-  std::string model;  ///< Its name.
-  std::optional<Screened> fit;
-  std::string error;  ///< Why there is no fit.
+  std::string model;      ///< Its name.
+  std::size_t index = 0;  ///< Its place in the library.
+  std::string key{};      ///< Of the LibraryModel that was fitted.
+  std::optional<Screened> fit{};
+  std::string error{};  ///< Why there is no fit.
   /// How many of the library's wrong models are expected to stand out as much, if that is known.
   std::optional<double> e_value{};
   bool is_match = false;
 };
 
-/// Adds or writes screen.csv, by falling rel-z and with the failures last, verdicts.csv and
-/// matches.csv.
-void add_screen(ResultFiles& files, std::vector<ScreenRow> rows,
-                const std::string& delimiter = ",");
-void write_screen(const std::filesystem::path& directory, std::vector<ScreenRow> rows,
-                  const std::string& delimiter = ",");
+enum class ScreenStage {
+  glance,
+  follow_up,  ///< A fit after a glance, which scans one level only.
+  fit,        ///< A whole fit, in a library that is small.
+};
 
-/// Adds or writes the model at a solution as STEM.pdb, or as STEM.cif if that format can't hold it.
+/// How far a stage of a screen has come.
+struct ScreenStep {
+  ScreenStage stage;
+  std::size_t done;
+  std::size_t total;
+  std::optional<ScreenRow> row{};  ///< The latest model's. There is none at the start.
+  bool is_recalled = false;        ///< A store knew it.
+};
+
+struct LibraryModel {
+  /// What a store knows the model by, such as a digest of its file. If it is empty, none keeps it.
+  std::string key;
+  /// An `Error` of the kind `input` leaves the model out. Any other exception ends the screen.
+  std::function<Structure()> read;
+};
+
+/// A screen's models. Each is opened at its turn, on any thread, and is not kept.
+struct Library {
+  std::vector<std::string> names{};
+  std::function<LibraryModel(std::size_t)> open{};
+  std::function<void(const ScreenStep&)> watch{};  ///< May be empty. Calls never overlap.
+};
+
+/// Of PDB and mmCIF files. Their paths are their keys.
+Library library_of(const std::vector<std::filesystem::path>& files, const Log& log = {});
+
+struct ScreenResult {
+  std::vector<ScreenRow> rows;  ///< By falling rel-z, and then those that were left out.
+  /// The rows that the verdict names: the best match, and its rivals for the same density.
+  std::vector<std::size_t> answer{};
+  Assessment assessment{};
+
+  /// "this one", "one of these few" or "nothing matches".
+  std::string verdict() const;
+};
+
+/// Ranks the models, and says whether any matches the map. Of more than 20, each gets a glance, and
+/// only those that might lead get a fit. Threads share the models, and `progress` counts them.
+ScreenResult screen(const PreparedMap& map, const Library& library,
+                    const SearchOptions& options = {}, const Constraints& constraints = {},
+                    const std::shared_ptr<const Backend>& backend = open_backend(),
+                    const Log& log = {}, const WorkStore& store = {});
+
+/// The last step of screen(): ranks these rows, marks the matches and gives the verdict.
+ScreenResult screen_result(std::vector<ScreenRow> rows);
+
+/// Adds screen.csv, verdicts.csv and matches.csv.
+void add_screen(ResultFiles& files, const ScreenResult& result, const std::string& delimiter = ",");
+
+/// Adds the model at a solution as STEM.pdb, or as STEM.cif if that format can't hold it.
 void add_fit(ResultFiles& files, const std::string& stem, const Structure& model,
              const Solution& solution, bool as_mmcif = false);
-void write_fit(const std::filesystem::path& directory, const std::string& stem,
-               const Structure& model, const Solution& solution);
 
 }  // namespace sixdock

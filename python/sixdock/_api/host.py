@@ -7,31 +7,19 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import wraps
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, ParamSpec, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from .. import _core
 from .calls import call_text
 from .errors import WrongTypeError
 from .inputs import Inputs
 from .pace import Pace, duration
-from .threads import Crew
 
 Progress: TypeAlias = bool | Callable[[int, int], object]
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 Problem: TypeAlias = _core.InteractionProblem | _core.DensityProblem
 ScanTally: TypeAlias = _core.InteractionTally | _core.DensityTally
-# What a screen has of one model: its fit, or why there is none.
-Outcome: TypeAlias = _core.Screened | str
-# A screen's follow-up is a fit that scans no finer levels.
-Stage: TypeAlias = Literal["glance", "follow-up", "fit"]
-# Gives the fit that is already known for a file with this SHA-256, if any.
-Recall: TypeAlias = Callable[[str], _core.Screened | None]
-
-
-class Tried(NamedTuple):
-    outcome: Outcome
-    sha256: str = ""  # Of the file that was fitted.
 
 
 class Host:
@@ -68,31 +56,8 @@ class Host:
     ) -> Any:
         return problem.scan(backend, threads, progress)
 
-    def screen(
-        self,
-        stage: Stage,
-        models: Sequence[Item],
-        attempt: Callable[[Item, Recall], Tried],
-        crew: Crew,
-        progress: Callable[[int, int], object],
-    ) -> list[Tried]:
-        found: list[Tried] = []
-        known: dict[str, _core.Screened] = {}
-
-        def collect(_model: Item, tried: Tried) -> None:
-            found.append(tried)
-            if not isinstance(tried.outcome, str):
-                known[tried.sha256] = tried.outcome
-
-        crew.each(
-            models,
-            lambda model: attempt(model, known.get),
-            collect,
-            lambda: progress(len(found), len(models)),
-        )
-        for why in (outcome for outcome, _ in found if isinstance(outcome, str)):
-            self.log(True, f"left out: {why}")
-        return found
+    def watch_screen(self, step: _core.ScreenStep, progress: Callable[[int, int], object]) -> None:
+        progress(step.done, step.total)
 
     def store(self) -> Callable[[_core.Work], Sequence[tuple[bytes, bytes, bytes, bool]]] | None:
         """What runs a job's units of work. None runs them all here, and keeps none."""

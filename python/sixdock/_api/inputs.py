@@ -75,17 +75,17 @@ class Member(os.PathLike[str]):
     """A file in a tar. Its path is as if the tar were a folder."""
 
     def __init__(self, tar: Path, name: str, start: int, size: int) -> None:
-        self.tar, self._name, self._start, self._size = tar, name, start, size
+        self.tar, self._name, self._start, self.size = tar, name, start, size
 
     def absolute(self) -> "Member":
         if self.tar.is_absolute():
             return self
-        return Member(_absolute(self.tar, os.getcwd()), self._name, self._start, self._size)  # noqa: PTH109
+        return Member(_absolute(self.tar, os.getcwd()), self._name, self._start, self.size)  # noqa: PTH109
 
     def read_bytes(self) -> bytes:
         try:
             with self.tar.open("rb") as file:
-                return os.pread(file.fileno(), self._size, self._start)
+                return os.pread(file.fileno(), self.size, self._start)
         except OSError as error:
             raise _core.Error(f"cannot read {self.tar}: {error.strerror}") from error
 

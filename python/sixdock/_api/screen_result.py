@@ -1,59 +1,31 @@
 """What a screen has found."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import _core, _report
-from . import chimerax, significance
-from .host import Host, Outcome, Silent, host, hosted_by
+from . import chimerax
+from .assessment import Assessment, assessment_of
+from .host import Host, Silent, host, hosted_by
 from .inputs import Member, Snapshot
 from .layout import is_mmcif, to_write
 from .maps import Map
 from .results import Poses, delimiter_bytes
-from .structures import Structure, StructureLike, files_of, name_of
+from .structures import Structure, StructureLike, files_of
 from .values import Floats, PathLike, counted, frozen, is_path, whole
 
 FIT_FILES = r"fit_\d+\.(pdb|cif)"
 
 
-class Entry(NamedTuple):
-    """What became of one model."""
-
-    source: StructureLike
-    outcome: Outcome
-    sha256: str
-    e_value: float | None = None
-
-
-def add_tables(
-    files: _core.ResultFiles, rows: Iterable[tuple[str, Outcome, float | None]], delimiter: str
-) -> None:
-    """A row is a model's name, its fit or why there is none, and its E-value."""
-    made = [
-        _core.ScreenRow(os.fsencode(name), None, os.fsencode(one), None, False)
-        if isinstance(one, str)
-        else _core.ScreenRow(os.fsencode(name), one, b"", e, significance.is_match(one, e))
-        for name, one, e in rows
-    ]
-    _core.add_screen(files, made, delimiter_bytes(delimiter))
-
-
-def _name_now(name: str, moved: dict[Path, Path]) -> str:
-    place = moved.get(Path(name).absolute())
-    if place is None:
-        return name
-    return str(place) if Path(name).is_absolute() else os.path.relpath(place)
-
-
-class _Fitted(NamedTuple):
-    name: str
-    # A whole path or our own structure: those hold in another folder, and in a pickle.
-    source: Path | Member | Structure
-    fit: _core.Screened
-    sha256: str
-    e_value: float | None
+def _renamed(row: _core.ScreenRow, moved: dict[Path, Path]) -> _core.ScreenRow:
+    """A candidate that gives up its name to a fit is listed under its new one."""
+    path = Path(os.fsdecode(row.model))
+    if (place := moved.get(path.absolute())) is None:
+        return row
+    return row.renamed(os.fsencode(place if path.is_absolute() else os.path.relpath(place)))
 
 
 class Screening(Poses):
@@ -64,7 +36,8 @@ class Screening(Poses):
 
     def __init__(
         self,
-        entries: Sequence[Entry],
+        found: _core.ScreenResult,
+        sources: Sequence[StructureLike],
         part: dict[str, Any],
         density: Map,
         resolution: float,
@@ -77,52 +50,48 @@ class Screening(Poses):
         self._map = density._coarse, resolution
         self._repeat = repeat
         self._view_lines = density._view_lines
-        self._outcomes = [(name_of(one.source), one.outcome, one.e_value) for one in entries]
-        self._ranked = [
-            _Fitted(name, self._lasting(source), fit, sha256, e_value)
-            for (source, fit, sha256, e_value), (name, _, _) in zip(
-                entries, self._outcomes, strict=True
-            )
-            if not isinstance(fit, str)
-        ]
-        self._ranked.sort(key=lambda one: -one.fit.best.rel_z)
-        own = (path for one in entries for path in files_of(one.source))
-        self._files = list(dict.fromkeys([*own, *files]))
-        self._solutions = [one.fit.best for one in self._ranked]
-        self._is_match = [significance.is_match(one.fit, one.e_value) for one in self._ranked]
-        self._verdict = significance.Verdict.on([one.fit for one in self._ranked], self._is_match)
+        self._rows = found.rows  # By rank, and then those that were left out.
+        self._sources = [self._lasting(sources[row.index]) for row, _ in self._fitted()]
+        self._solutions = [fit.best for _, fit in self._fitted()]
+        self._files = list(dict.fromkeys([*(p for one in sources for p in files_of(one)), *files]))
+        self._verdict, self._answer = found.verdict, found.answer
+        self._assessment = assessment_of(found.assessment)
+
+    @property
+    def assessment(self) -> Assessment:
+        """The verdict in words, with its tone and its doubts."""
+        return self._assessment
 
     @property
     def verdict(self) -> str:
         """One of "this one", "one of these few" and "nothing matches"."""
-        return self._verdict.words
+        return self._verdict
 
     @property
     def answer(self) -> list[str]:
         """The models that the verdict names. If there are several, they share a fold."""
-        return [self._ranked[i].name for i in self._verdict.models]
+        return [os.fsdecode(self._rows[i].model) for i in self._answer]
 
     @property
     def matches(self) -> list[str]:
         """All that match some part of the map, which includes weaker ones of the same fold."""
-        return [one.name for one, yes in zip(self._ranked, self._is_match, strict=True) if yes]
+        return [os.fsdecode(row.model) for row in self._rows if row.is_match]
 
     @property
     def e_values(self) -> Floats:
         """How many wrong models are expected to stand out as much. NaN in a library of up to 20."""
-        return frozen(
-            [float("nan") if one.e_value is None else one.e_value for one in self._ranked]
-        )
+        values = (row.e_value for row, _ in self._fitted())
+        return frozen([float("nan") if one is None else one for one in values])
 
     @property
     def stages(self) -> list[str]:
         """How far each model went: "glance" or "fit"."""
-        return ["glance" if one.fit.is_coarse else "fit" for one in self._ranked]
+        return ["glance" if fit.is_coarse else "fit" for _, fit in self._fitted()]
 
     @property
     def names(self) -> list[str]:
         """The models' paths or names."""
-        return [one.name for one in self._ranked]
+        return [os.fsdecode(row.model) for row, _ in self._fitted()]
 
     @property
     def gaps(self) -> Floats:
@@ -130,17 +99,17 @@ class Screening(Poses):
 
         It is 0 after only a glance.
         """
-        return frozen([one.fit.confidence.gap for one in self._ranked])
+        return frozen([fit.confidence.gap for _, fit in self._fitted()])
 
     @property
     def sure(self) -> list[bool]:
         """The verdict on each pose, with the other hand untried. It says nothing of the ranking."""
-        return [one.fit.confidence.is_sure for one in self._ranked]
+        return [fit.confidence.is_sure for _, fit in self._fitted()]
 
     @property
     def failures(self) -> list[tuple[str, str]]:
         """The name of each model that was left out, and why."""
-        return [(name, why) for name, why, _ in self._outcomes if isinstance(why, str)]
+        return [(os.fsdecode(row.model), row.error) for row in self._rows if not row.fit]
 
     def write(
         self,
@@ -158,29 +127,19 @@ class Screening(Poses):
         """
         with self._writing(directory, "screen", FIT_FILES) as files:
             views = self._add_fits(files, whole(num, "num", 0), is_mmcif(format), plddt_to_b)
-            # A candidate that gives up its name to a fit is listed under its new one.
             moved = self._moved_by(files)
-            rows = [(_name_now(name, moved), one, e) for name, one, e in self._outcomes]
-            add_tables(files, rows, delimiter)
+            found = _core.screen_result([_renamed(row, moved) for row in self._rows])
+            _core.add_screen(files, found, delimiter_bytes(delimiter))
             self._add_view(files, self._view_lines, chimerax.fits_in(files.stage), shown=1)
-            facts = _report.screen_facts([row[:2] for row in rows], *self._map, views)
-            for row, one, yes in zip(facts["models"], self._ranked, self._is_match, strict=False):
-                row |= {"e_value": one.e_value, "match": yes}
-            facts |= {"verdict": self.verdict, "answer": self._verdict.models}
+            facts = _report.screen_facts(found, *self._map, views)
+            facts["assessment"] = asdict(assessment_of(found.assessment))
             self._add_report(files, facts | self._facts, report)
 
-    def _verdict_text(self) -> str:
-        if self.verdict == significance.NOTHING:
-            name, _, _, _, e_value = self._ranked[0]
-            if e_value is not None and e_value <= significance.SIGNIFICANT:
-                return f"Nothing matches for sure: {name} stands out, but its pose is in doubt"
-            return "Nothing matches: no model stands out"
-        if self.verdict == significance.THIS_ONE:
-            return f"This one matches: {self.answer[0]}"
-        more = f" and {len(self.answer) - 5:,} more" * (len(self.answer) > 5)
-        return f"One of these few matches, which share a fold: {', '.join(self.answer[:5])}{more}"
+    def _fitted(self) -> list[tuple[_core.ScreenRow, _core.Screened]]:
+        return [(row, fit) for row in self._rows if (fit := row.fit)]
 
     def _lasting(self, source: StructureLike) -> Path | Member | Structure:
+        """A whole path or our own structure: those hold in another folder, and in a pickle."""
         if isinstance(source, Member):
             return source.absolute()
         return files_of(source)[0] if is_path(source) else self._read(source, whole_of_it=True)
@@ -190,20 +149,20 @@ class Screening(Poses):
     ) -> list[Any]:
         """Returns the outlines of the first, for the report."""
         views: list[Any] = []
-        for i, solution in enumerate(self._solutions[:count]):
+        for i, (_, fit) in enumerate(self._fitted()[:count]):
             try:
                 model = self._model_of(i)._atoms
             except _core.Error as error:
                 host().tell(True, f"fit {i + 1} is not written: {error}")
                 continue
-            if misfits := self._ranked[i].fit.misfits:
+            if misfits := fit.misfits:
                 host().tell(
                     True, f"residues {misfits} of fit {i + 1} do not fit, or found no place"
                 )
-            _core.add_fit(files, f"fit_{i + 1}", to_write(model, plddt_to_b), solution, as_mmcif)
+            _core.add_fit(files, f"fit_{i + 1}", to_write(model, plddt_to_b), fit.best, as_mmcif)
             # The report takes them by rank, so none may follow one that is missing.
             if len(views) == i < _report.MOST_SCREENED:
-                views.append(_report.posed_outline(model, solution))
+                views.append(_report.posed_outline(model, fit.best))
         return views
 
     def _read(self, source: StructureLike, whole_of_it: bool = False) -> Structure:
@@ -214,15 +173,16 @@ class Screening(Poses):
             return Structure(source, **part)
 
     def _model_of(self, index: int) -> Structure:
-        _, source, fit, sha256, _ = self._ranked[index]
+        source, row = self._sources[index], self._rows[index % len(self)]
+        pieces = row.fit.pieces if row.fit else []
         if isinstance(source, Structure):
-            return self._read(source)._reshaped(fit.pieces)
+            return self._read(source)._reshaped(pieces)
         # A pose is right only for the atoms that were fitted.
         path = source if isinstance(source, Member) else self._moved.get(source, source)
         now = Snapshot(path) if files_of(path)[0].is_file() else None
-        if now is None or now.sha256 != sha256:
+        if now is None or now.sha256 != row.key:
             raise _core.Error(f"{os.fspath(path)} has changed or gone since it was fitted")
-        return self._read(now)._reshaped(fit.pieces)
+        return self._read(now)._reshaped(pieces)
 
     def _summary(self) -> str:
         text = f"{counted(len(self), 'model')} fitted and {len(self.failures):,} left out"
@@ -233,9 +193,9 @@ class Screening(Poses):
         return {
             "rank": range(1, len(self) + 1),
             "model": self.names,
-            "gap": [one.fit.confidence.gap for one in self._ranked],
+            "gap": self.gaps.tolist(),
             **self._pose_columns(),
             "e_value": self.e_values.tolist(),
-            "match": self._is_match,
+            "match": [row.is_match for row, _ in self._fitted()],
             "stage": self.stages,
         }

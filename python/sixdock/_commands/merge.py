@@ -18,7 +18,7 @@ from .cluster.recipe import RUN_OPTIONS
 from .console import Console
 from .run import Run
 
-# The commands that take --shard, and the searches of those that a `Run` shares out.
+# The commands that take --shard, and their searches.
 PARSERS = {
     "disvis": disvis.make_parser,
     "dock": dock.make_parser,
@@ -33,6 +33,7 @@ _SEARCHES = {
     "fit": powerfit.search,
     "network": network.search,
     "powerfit": powerfit.search,
+    "screen": screen.search,
 }
 
 
@@ -70,9 +71,6 @@ def main(argv: list[str]) -> None:
     with hosted_by(console):
         args = _arguments(first, parser.defaults(), own.directory, inputs, console)
     args.nproc = own.nproc
-    if recipe.command == "screen":
-        screen.merge(parser, args, console, shards, inputs)
-        return
     console.command = parser.command_line(args)  # What a report gives as the way to repeat it.
     run = Run(parser, args, console, shards=shards)
     run.inputs = inputs

@@ -5,8 +5,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import _core
 from .._api import output
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from .cluster.folders import Folder
     from .cluster.mpi import World
 
+Item = TypeVar("Item")
 
 # A scan of fewer seconds is not worth the wait for its checkpoint to reach the disk itself.
 _WORTH_A_SYNC = 10
@@ -65,6 +65,9 @@ class Run(CommandHost):
     ) -> None:
         """Given `shards`, the run merges them in place of a scan."""
         self.quicker_way = ""  # What a long scan should suggest.
+        # Options that only add units of work. A journal serves any values of them, and so is kept.
+        self.options_of_units: tuple[str, ...] = ()
+        self.screen_watcher: Callable[..., None] = super().watch_screen
         self._parser = parser
         self._world = world
         self._shards = shards
@@ -73,6 +76,7 @@ class Run(CommandHost):
         name = parser.prog.split()[-1]
         self._stem = name + ("-{}-of-{}".format(*args.shard) if args.shard else "")
         self._checkpoint: Checkpoint | None = None
+        self._opened_store: Store | None = None
         if self._is_writer:
             output.require_writable(args.directory)
         if world:
@@ -93,14 +97,28 @@ class Run(CommandHost):
                     search(self)
                     self.say_where()
             except (_core.Error, MemoryError) as error:
-                if not (self._checkpoint and self._checkpoint.holds_whole_scan):
+                if not (saved := self._what_is_saved()):
                     raise
-                saved = f"The scan is saved in {self._checkpoint.path}: add --resume to skip it"
                 raise _core.Error(f"{process.cause(error)}. {saved}") from error
             if self._checkpoint and self._is_writer:
                 self._checkpoint.remove()
-            if "_store" in vars(self) and self._is_writer:
-                self._store.forget()
+            if self._opened_store and self._is_writer and not self.options_of_units:
+                self._opened_store.forget()
+
+    def _what_is_saved(self) -> str:
+        if self._checkpoint and self._checkpoint.holds_whole_scan:
+            return f"The scan is saved in {self._checkpoint.path}: add --resume to skip it"
+        if self._opened_store and (journal := self._opened_store.saved_in):
+            return f"What was done is in {journal}: run the same command again to go on"
+        return ""
+
+    def watch_screen(self, step: _core.ScreenStep, progress: Callable[[int, int], object]) -> None:
+        self.screen_watcher(step, progress)
+
+    def on_first_rank(self, make: Callable[[], list[Item]]) -> list[Item]:
+        """Every rank gets what the first makes."""
+        made = make() if self._is_writer else []
+        return self._world.from_first(made) if self._world else made
 
     def store(self) -> Callable[[_core.Work], list[Outcome]]:
         return self._run_units
@@ -115,10 +133,11 @@ class Run(CommandHost):
     def _recipe(self) -> Recipe:
         return Recipe.of(self._name, self.args, self._parser.defaults(), self.inputs)
 
-    @cached_property
-    def _store(self) -> Store:
-        """It is first asked for when all inputs have been read."""
-        fingerprint = self._recipe().fingerprint
+    def _open_store(self) -> Store:
+        """By the first work, all inputs have been read."""
+        recipe = self._recipe()
+        fixed = {k: v for k, v in recipe.options.items() if k not in self.options_of_units}
+        fingerprint = recipe._replace(options=fixed).fingerprint
         if self._world:
             self._world.require_same(fingerprint)
         # Shards that share a folder need not wait for one another, or read one another's records.
@@ -128,14 +147,15 @@ class Run(CommandHost):
 
     def _run_units(self, work: _core.Work) -> list[Outcome]:
         """A shard ends with its share of the job's first work."""
-        outcomes = self._store.run(work, self._shard)
+        store = self._opened_store = self._opened_store or self._open_store()
+        outcomes = store.run(work, self._shard)
         if work.is_last or self.args.shard:
             self.finish()
         elif self._world:
             outcomes = self._world.from_first(outcomes)
         if self.args.shard:
             header = Header(self._recipe(), self._shard, self.console.usage.records())
-            lines = self._store.lines_of(outcomes)
+            lines = store.lines_of(outcomes)
             self.write_shard(self._stem, header, lines, input_paths(self.args))
             raise NothingToWrite
         return outcomes

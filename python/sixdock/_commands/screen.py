@@ -2,76 +2,44 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from .. import Map, Screening, Structure, _core, screen
+from .. import Map, Screening, Structure, _core, _report, screen
 from .._api import output
-from .._api.host import hosted_by
-from .._api.inputs import Inputs
-from .._api.library import in_folder
+from .._api.assessment import tell
+from .._api.library import LeftOut, in_folder
+from .._api.results import delimiter_bytes
+from .._api.screen_result import FIT_FILES
 from .._api.values import counted
+from . import process
 from .arguments import Parser, UsageError, add_run_flags, count
 from .backend import add_backend_flags
 from .cluster.flags import add_shard_flag
-from .cluster.partial_file import PartialFile
-from .command_host import NothingToWrite
-from .console import Console
-from .fitting import flags
-from .fitting.screener import Screener
+from .cluster.recipe import input_paths
+from .fitting import flags, model_lists
+from .run import Run, launch
 from .structure_flags import structure_keywords
-
-if TYPE_CHECKING:
-    from .cluster.mpi import World
 
 
 def main(argv: list[str]) -> None:
-    parser = make_parser()
-    args = parser.parse_intermixed_args(argv)
-    console = Console(["sixdock", "screen", *argv], args.log_level)
-    if not args.mpi:
-        _screen(parser, args, console)
-        return
-    from .cluster import mpi
-
-    with mpi.joined("sixdock") as world:
-        world.share_node(args)
-        _screen(parser, args, console, world)
+    launch(make_parser(), argv, search, intermixed=True)
 
 
-def merge(
-    parser: Parser, args: Namespace, console: Console, shards: Sequence[PartialFile], inputs: Inputs
-) -> None:
-    """Shards name their models, and carry none."""
-    args.models, args.list = [*map(Path, args.models)], [*map(Path, args.list)]
-    console.command = parser.command_line(args)
-    _screen(parser, args, console, shards=shards, inputs=inputs)
-
-
-def _screen(
-    parser: Parser,
-    args: Namespace,
-    console: Console,
-    world: "World | None" = None,
-    shards: Sequence[PartialFile] = (),
-    inputs: Inputs | None = None,
-) -> None:
-    is_writer = world is None or world.rank == 0
-    if is_writer:
-        output.require_writable(args.directory)
-    with hosted_by(console):
-        paths = model_paths(args) if is_writer else []
+def search(run: Run) -> None:
+    args = run.args
+    run.options_of_units = ("models", "list")
+    paths = run.on_first_rank(lambda: model_paths(args))
     if not args.map.is_file() and args.map.exists():
         raise _core.Error(f"a screen needs its map in a regular file: {args.map}")
-    host = Screener(parser, args, console, world, shards)
-    host.inputs = inputs or host.inputs
-    with suppress(NothingToWrite), hosted_by(host), host.leaving_a_table():
+    so_far = run.screen_watcher = _SoFar(run, paths)
+    if not args.shard:  # One shard's table would pass for the library's.
+        process.on_stop.append(so_far.write_table)
+    try:
         result = screen(
             flags.read_map(args),
             args.resolution,
-            world.from_first(paths) if world else paths,
+            paths,
             chains=args.chain,
             residues=args.residues,
             min_plddt=args.min_plddt,
@@ -79,63 +47,93 @@ def _screen(
             region=args.region,
             fixed=[Structure(path, **structure_keywords(args)) for path in args.fixed],
             domains=args.domains,
-            progress=host.wants_bar and not world,
+            progress=run.wants_bar,
             **structure_keywords(args),
             full_scan=args.full_scan,
             **flags.symmetry_keywords(args),
             **flags.score_keywords(args),
         )
-        host.finish()
-        _summarise(result, console)
-        result.write(args.directory, num=args.num, **flags.write_keywords(args))
-        host.say_where()
+    finally:
+        process.on_stop.clear()
+        so_far.rows.clear()
+    run.finish()
+    _summarise(result, run)
+    result.write(args.directory, num=args.num, **flags.write_keywords(args))
 
 
-def model_paths(args: Namespace) -> list[Path]:
+class _SoFar:
+    """Tells of each model as it is done, and can write the table of those if a signal comes."""
+
+    def __init__(self, run: Run, paths: list[Path | LeftOut]) -> None:
+        self.rows: dict[int, _core.ScreenRow] = {}
+        self._run = run
+        self._paths = paths
+
+    def __call__(self, step: _core.ScreenStep, progress: Callable[[int, int], object]) -> None:
+        run, row, total = self._run, step.row, step.total
+        if shard := run.args.shard:
+            total = len(range(shard.number, total, shard.of))
+        if row is None and step.is_follow_up:
+            run.console.say(f"Fitting the {counted(total, 'model')} that might lead")
+        elif row and row.fit:
+            self.rows[row.index], name = row, os.fsdecode(row.model)
+            if step.is_recalled:
+                run.console.detail(f"{name} was fitted before")
+            # Thousands of lines would bury the bar.
+            say = run.console.detail if step.is_glance and run.wants_bar else run.console.say
+            say(f"{step.done}/{total} {name}: rel-z {row.fit.best.rel_z:.1f}")
+        elif row:
+            self.rows.setdefault(row.index, row)
+        progress(step.done, total)
+
+    def write_table(self) -> None:
+        args, rows = self._run.args, [row for _, row in sorted(self.rows.copy().items())]
+        if not rows:
+            return
+        outdated = rf"{FIT_FILES}|{_report.OUTDATED}|sixdock-report\.json|view\.cxc|matches\.csv"
+        inputs = [*input_paths(args), *map(Path, self._paths)]
+        with output.writing(args.directory, "screen", outdated=outdated, inputs=inputs) as files:
+            _core.add_screen(files, _core.screen_result(rows), delimiter_bytes(args.delimiter))
+            (files.stage / "matches.csv").unlink()  # That takes the whole library.
+        self._run.console.warn(
+            f"stopped; screen.csv has the {counted(len(rows), 'model')} so far. "
+            "Run the same command again to go on"
+        )
+
+
+def model_paths(args: Namespace) -> list[Path | LeftOut]:
     """Each once, in the order given."""
     paths: list[Path] = []
-    for path in args.models:
-        is_list = path.suffix.lower() in (".txt", ".lst", ".list")
-        paths += _listed(path) if is_list else [path]
-    paths += [path for listing in args.list for path in _listed(listing)]
+    for path in map(Path, args.models):
+        is_list = path.suffix.lower() in model_lists.ENDINGS and not path.is_dir()
+        paths += model_lists.listed(path) if is_list else [path]
+    paths += [path for listing in args.list for path in model_lists.listed(Path(listing))]
     results = {
         os.path.realpath(args.directory / name)
         for name in _core.files_written_by(args.directory, "screen")
     }
-    found = [one for path in paths for one in _in_folder(path, results)]
+    found = {os.fspath(one): one for path in paths for one in in_folder(path, results)}
     if not found:
         raise UsageError(
             "no models: name files, folders or tars with .pdb or .cif files, or a --list"
         )
-    return list(dict.fromkeys(found))
+    return list(found.values())
 
 
-def _listed(listing: Path) -> list[Path]:
-    """A relative path is taken from the list's folder, or else from the current one."""
-    lines = listing.read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
-    names = [line.strip() for line in lines if line.strip() and not line.lstrip().startswith("#")]
-    if any("\0" in name for name in names):
-        raise _core.Error(f"{listing} is not UTF-8 text; save it so, with one path a line")
-    beside = (listing.parent / name for name in names)
-    return [one if os.path.exists(one) else Path(name) for one, name in zip(beside, names)]  # noqa: B905, PTH110
+def _summarise(result: Screening, run: Run) -> None:
+    say = run.console.say
+    say(f"{counted(len(result), 'model')} fitted and {len(result.failures)} left out")
+    say("  rank   rel-z      cc  E-value  model")
+    for rank, (row, fit) in enumerate(result._fitted()[:5], start=1):
+        e_value = "" if row.e_value is None else f"{row.e_value:.0e}"
+        scores = f"{fit.best.rel_z:8.1f}{fit.best.cc:8.3f}{e_value:>9}"
+        say(f"{rank:6}{scores}  {os.fsdecode(row.model)}")
+    tell(result.assessment)
 
 
-def _in_folder(path: Path, results: set[str]) -> list[Path]:
-    """Without the fits of an earlier screen."""
-    return [one for one in in_folder(path) if one == path or os.path.realpath(one) not in results]
-
-
-def _summarise(result: Screening, console: Console) -> None:
-    console.say(f"{counted(len(result), 'model')} fitted and {len(result.failures)} left out")
-    console.say("  rank   rel-z      cc  E-value  model")
-    for rank, one in enumerate(result._ranked[:5], start=1):
-        e_value = "" if one.e_value is None else f"{one.e_value:.0e}"
-        console.say(
-            f"{rank:6}{one.fit.best.rel_z:8.1f}{one.fit.best.cc:8.3f}{e_value:>9}  {one.name}"
-        )
-    console.say(result._verdict_text())
-    if others := len({*result.matches} - {*result.answer}):
-        console.say(f"Weaker, or elsewhere in the map: {others:,} more, which matches.csv lists")
+def _name(text: str) -> str:
+    """Models are no inputs of the run as a whole, so a shard names them and does not carry them."""
+    return str(Path(text))
 
 
 def make_parser() -> Parser:
@@ -146,15 +144,15 @@ def make_parser() -> Parser:
     flags.add_map_arguments(parser)
     parser.add_argument(
         "models",
-        type=Path,
+        type=_name,
         nargs="*",
         default=[],
         metavar="MODEL",
-        help="a structure, a folder or a .tar of them, or a list that ends in .txt, .lst or .list",
+        help="a structure, a folder or a .tar of them, or a list in a .txt, .lst or .csv file",
     )
     parser.add_argument(
         "--list",
-        type=Path,
+        type=_name,
         action="append",
         default=[],
         metavar="FILE",

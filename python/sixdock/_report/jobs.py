@@ -124,20 +124,14 @@ def _validation_facts(
 
 
 def screen_facts(
-    rows: Sequence[tuple[str, _core.Screened | str]],
-    density: Facts,
-    resolution: float,
-    best: Sequence[Facts],
+    found: _core.ScreenResult, density: Facts, resolution: float, best: Sequence[Facts]
 ) -> Facts:
-    """A row is a model's name, and its fit or why there is none.
-
-    `best` holds the `posed_outline` of each of the first models by rank, up to `MOST_SCREENED`.
-    """
-    ranked = [(name, fit) for name, fit in rows if not isinstance(fit, str)]
-    ranked.sort(key=lambda row: -row[1].best.rel_z)
+    """`best` has the `posed_outline` of each of the first models, up to `MOST_SCREENED`."""
+    rows = found.rows
+    ranked = [(row, fit) for row in rows if (fit := row.fit)]
     models: list[Facts] = [
         {
-            "name": name,
+            "name": os.fsdecode(row.model),
             "rel_z": fit.best.rel_z,
             "cc": fit.best.cc,
             "gap": fit.confidence.gap,
@@ -147,20 +141,22 @@ def screen_facts(
             "in_density": fit.confidence.share_in_density,
             "misfits": fit.misfits,
             "glance": fit.is_coarse,
+            "e_value": row.e_value,
+            "match": row.is_match,
         }
-        for name, fit in ranked[:_MOST_ROWS]
+        for row, fit in ranked[:_MOST_ROWS]
     ]
     room = _MOST_COORDINATES
-    for row, view in zip(models, best[:MOST_SCREENED], strict=False):
+    for model, view in zip(models, best[:MOST_SCREENED], strict=False):
         room -= sum(map(len, view["model"]["backbone"]))
         if room >= 0:
-            row |= view
-    errors = [why for _, why in rows if isinstance(why, str)]
+            model |= view
+    errors = [row.error for row in rows[len(ranked) :]]
     facts = {"map": density, "resolution": resolution, "models": models, "fitted": len(ranked)}
     facts |= {"left_out": len(errors), "errors": errors[:_MOST_ROWS]}
     counts = Counter(math.floor(2 * fit.best.rel_z) / 2 for _, fit in ranked)
     facts["scores"] = sorted(counts.items())  # How many lie in each half of a unit of rel-z.
-    return {"job": "screen", **facts}
+    return {"job": "screen", **facts, "verdict": found.verdict, "answer": found.answer}
 
 
 def assembly_facts(

@@ -9,13 +9,18 @@ from typing import Any
 
 from .. import _core
 from .._stored.fits import assembly_assessment, fit_assessment
+from .._stored.screens import screen_assessment
 
 NAME = "sixdock-report.json"
 VERSION = 1
 _FORMAT = "sixdock report"
 _MOST_WARNINGS = 20
 # For each job, what gives an assessment to a record that has none.
-_ASSESSORS = {"assemble": assembly_assessment, "powerfit": fit_assessment}
+_ASSESSORS = {
+    "assemble": assembly_assessment,
+    "powerfit": fit_assessment,
+    "screen": screen_assessment,
+}
 
 Facts = dict[str, Any]
 

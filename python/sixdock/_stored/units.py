@@ -17,7 +17,9 @@ def bytes_of(record: dict[str, Any]) -> bytes:
         return _packed(record["found"])
     share, is_sure, misfits = record.get("verdict", (0, False, ""))
     sites, pieces = record.get("sites", ()), record.get("pieces", ())
-    numbers = [*record["fit"], share, is_sure, "glance" in record, len(sites), len(pieces)]
+    unrecorded = (0, 0, 0, 0)  # The motion's shift and the Fisher transform, which no command uses.
+    numbers = [*record["fit"], *unrecorded, share, is_sure, "glance" in record]
+    numbers += [len(sites), len(pieces)]
     numbers += [number for site in sites for number in site]
     numbers += [number for first, end, pose in pieces for number in (first, end, *pose)]
     return _packed(numbers) + str(misfits).encode()

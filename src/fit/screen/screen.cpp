@@ -1,203 +1,193 @@
+// The order of a screen: a glance at every model, and a fit of those that might lead.
 #include "sixdock/fit/screen.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <atomic>
+#include <new>
+#include <numeric>
+#include <set>
 #include <utility>
 
-#include "fit/flexible.hpp"
-#include "fit/funnel.hpp"
-#include "fit/screen/parts.hpp"
+#include "fit/prepared_map.hpp"
+#include "fit/screen/record.hpp"
+#include "judge/screen_limits.hpp"
+#include "judge/screen_scores.hpp"
+#include "sixdock/interruption.hpp"
+#include "sixdock/resources.hpp"
 
 namespace sixdock {
+namespace fitting {
+namespace {
 
-struct Screener::State {
-  PreparedMap prepared;
-  SearchOptions options;
-  Constraints constraints;
-  // These are set if there are fixed subunits.
-  Structure neighbours;
-  std::optional<fitting::WorkingMap> unexplained;
-  std::shared_ptr<const fitting::ExcludedVolume> fixed;
-
-  const fitting::WorkingMap& map() const { return unexplained ? *unexplained : prepared.data(); }
-  class Model;
-};
-
-/// One model's turn in a screen. What it is given must outlive it.
-class Screener::State::Model {
+/// Takes models through one stage of a screen, as units of work.
+class ScreenStages {
  public:
-  Model(const State& screen, const Structure& model, std::shared_ptr<const Backend> backend,
-        int threads)
-      : screen_(screen),
-        model_(model),
-        domains_(model, screen.map().resolution),
-        options_(screen.options),
-        backend_(std::move(backend)) {
-    options_.threads = threads;
+  ScreenStages(const PreparedMap& map, const Library& library, const SearchOptions& options,
+               const Constraints& constraints, const std::shared_ptr<const Backend>& backend,
+               const Log& log, const WorkStore& store)
+      : library_(library),
+        progress_(options.progress),
+        backend_(backend),
+        log_(log),
+        store_(store),
+        threads_(options.threads > 0 ? options.threads : available_cores()),
+        is_full_scan_(map.data().is_for_full_scan),
+        screener_(map, ending_when_cancelled(options), constraints, log) {
+    screener_.require_room(*backend);
   }
 
-  // Neighbours are seldom all subtracted, so the score is always filtered unless the user says no.
-  Screened glance() const {
-    const std::optional<Part> best = best_part();
-    if (!best) throw_unplaced();
-    const fitting::SearchInput input = input_for(best->body, true);
-    Solution at = best->at;
-    if (fitting::level_of_glance(input.map) > 1) {
-      at = fitting::Funnel(input).best_of({{fitting::pose_of(at)}}, 1, 1).value_or(at);
-    }
-    Screened made{of_whole(at), {}, best->body.model.atoms.size()};
-    made.confidence.share_in_density =
-        input.map.share_in_density(best->body.shape, fitting::pose_of(at));
-    made.is_coarse = true;
-    made.sites = {{at.position, best->body.shape.radius()}};
-    return made;
-  }
-
-  Screened fit(bool may_go_finer) const {
-    using namespace fitting;
-    PlacedDomains placed;
-    Screened made = options_.domains ? by_domains(placed) : rigid(may_go_finer);
-    if (made.confidence.gap < Confidence::sure) return made;
-    if (!options_.domains) {
-      placed.fits =
-          fits_of(domains_, made.best.motion, screen_.map(), scoring_for(options_, !screen_.fixed));
-    }
-    for (const DomainFit& one : placed.fits) {
-      if (!one.fits()) made.misfits += (made.misfits.empty() ? "" : ",") + one.residues;
-    }
-    made.confidence.is_sure &= made.misfits.empty();
-    return made;
+  std::vector<ScreenRow> run(ScreenStage stage, const Units& models) {
+    const std::size_t total = models.size();
+    // The boxes of a full scan are too large to have several at once.
+    const bool is_large = is_full_scan_ && stage != ScreenStage::glance;
+    const int at_once = is_large ? 1 : static_cast<int>(std::min<std::size_t>(threads_, total));
+    std::size_t done = 0;
+    const Work work{
+        .count = total,
+        .unit = [&](std::size_t i) { return unit(stage, models[i], threads_ / at_once); },
+        .at_once = at_once,
+        .done =
+            [&](std::size_t i, const WorkOutcome& outcome) {
+              const ScreenRow row = row_of(stage, models[i], outcome);
+              if (!row.fit) detail::warn(log_, "left out: " + row.error);
+              report({stage, ++done, total, row, outcome.is_recalled});
+            },
+        .cancel = [this] { is_cancelled_ = true; }};
+    report({stage, 0, total});
+    const std::vector<WorkOutcome> outcomes = run_work(work, store_);
+    std::vector<ScreenRow> rows;
+    rows.reserve(total);
+    for (std::size_t i = 0; i < total; ++i) rows.push_back(row_of(stage, models[i], outcomes[i]));
+    return rows;
   }
 
  private:
-  struct Part {
-    fitting::RigidBody body;
-    Solution at;
-  };
-
-  [[noreturn]] void throw_unplaced() const {
-    throw Error(model_.source + " correlates with no part of the map");
+  SearchOptions ending_when_cancelled(SearchOptions options) const {
+    options.progress = [this](std::size_t /*done*/, std::size_t /*total*/) {
+      detail::allow_interruption();
+      return !is_cancelled_;
+    };
+    return options;
   }
 
-  fitting::SearchInput input_for(const fitting::RigidBody& body, bool laplace) const {
-    return {screen_.map(), body, options_, screen_.constraints, {screen_.fixed}, laplace};
+  void report(const ScreenStep& step) const {
+    if (library_.watch) library_.watch(step);
+    if (progress_ && !progress_(step.done, step.total)) throw Cancelled();
   }
 
-  static std::vector<Region> sites_of(const fitting::SearchResult& found,
-                                      const fitting::RigidBody& body) {
-    std::vector<Region> sites;
-    sites.reserve(found.confidence.copies);
-    for (int i = 0; i < found.confidence.copies; ++i)
-      sites.push_back({found.solutions[i].position, body.shape.radius()});
-    return sites;
+  static std::string key_ending(ScreenStage stage) {
+    if (stage == ScreenStage::fit) return "";
+    return stage == ScreenStage::glance ? "-glance" : "-follow-up";
   }
 
-  /// A part's solution, as a pose of all the model.
-  Solution of_whole(Solution solution) const {
-    solution.position = solution.motion(centre(model_));
-    return solution;
+  WorkUnit unit(ScreenStage stage, std::size_t index, int threads) const {
+    LibraryModel model = library_.open(index);
+    return {
+        model.key.empty() ? "" : model.key + key_ending(stage),
+        [=, this, read = std::move(model.read)] { return attempt(stage, index, read, threads); }};
   }
 
-  std::optional<Part> best_part() const {
-    using namespace fitting;
-    std::optional<Part> best;
-    for (const Structure& part : compact_parts(domains_, screen_.map().envelope.volume())) {
-      RigidBody body(part);
-      const std::optional<Solution> found = fitting::glance(input_for(body, true), backend_);
-      if (found && (!best || found->rel_z > best->at.rel_z)) best = Part{std::move(body), *found};
+  /// A bad model is an answer. A lack of memory or a device's fault says nothing of the model.
+  WorkOutcome attempt(ScreenStage stage, std::size_t index, const std::function<Structure()>& read,
+                      int threads) const {
+    const std::string& name = library_.names[index];
+    try {
+      const Structure model = read();
+      if (stage == ScreenStage::glance) return {screen_record(screener_.glance(model, backend_))};
+      return {screen_record(screener_.fit(model, backend_, threads, stage == ScreenStage::fit))};
+    } catch (const Error& error) {
+      if (error.kind == Error::Kind::input) return {.refusal = error.what()};
+      throw Error(error.kind, "the screen failed at " + name + ": " + error.what());
+    } catch (const std::bad_alloc&) {
+      throw Error(Error::Kind::memory, "the screen ran out of memory at " + name +
+                                           "; leave that model out, or lower " +
+                                           option("threads", "-p"));
     }
-    return best;
   }
 
-  /// From a seed, so that it does not lose what the glance found.
-  Screened searched(const fitting::RigidBody& body, const std::optional<Part>& seed,
-                    bool may_go_finer) const {
-    fitting::SearchInput input = input_for(body, !screen_.fixed);
-    if (seed) input.seeds.push_back({body.shape.pose(seed->at.motion)});
-    const fitting::SearchResult found = fitting::Search(input).run(backend_, may_go_finer);
-    if (found.solutions.empty()) throw_unplaced();
-    return {.best = of_whole(found.solutions.front()),
-            .confidence = found.confidence,
-            .atoms = body.model.atoms.size(),
-            .sites = sites_of(found, body)};
+  ScreenRow row_of(ScreenStage stage, std::size_t index, const WorkOutcome& outcome) const {
+    ScreenRow row{.model = library_.names[index], .index = index, .error = outcome.refusal};
+    if (!outcome.refusal.empty()) return row;
+    row.fit = screened_from(outcome.bytes);
+    row.key = outcome.key.substr(0, outcome.key.rfind(key_ending(stage)));
+    return row;
   }
 
-  // A sprawling model is sought by its best part. All that is predicted well is then tried there.
-  Screened rigid(bool may_go_finer) const {
-    using namespace fitting;
-    const std::optional<Part> part = best_part();
-    if (!part || is_compact(model_)) return searched(RigidBody(model_), part, may_go_finer);
-    Screened made = searched(part->body, part, may_go_finer);
-    if (made.confidence.gap < Confidence::sure) return made;
-    const RigidBody kept(model_, domains_.unmoved());
-    const SearchInput input = input_for(kept, !screen_.fixed);
-    Funnel funnel(input);
-    funnel.add({{kept.shape.pose(made.best.motion)}}, 0, 0);
-    const SearchResult all = funnel.result();
-    if (!all.solutions.empty() && all.solutions.front().rel_z > made.best.rel_z) {
-      made.best = of_whole(all.solutions.front());
-      made.atoms = kept.model.atoms.size();
-    }
-    return made;
-  }
-
-  Screened by_domains(fitting::PlacedDomains& placed) const {
-    using namespace fitting;
-    const RigidBody body(model_, domains_.unmoved());
-    const SearchInput input = input_for(body, !screen_.fixed);
-    const auto no_clash = [&](const RigidBody&) { return input.constraints; };
-    FlexibleResult result =
-        FlexibleFit(input, domains_, screen_.neighbours, no_clash, backend_).run();
-    if (result.found.solutions.empty()) throw_unplaced();
-    placed = std::move(result.placed);
-    const RigidBody shaped(model_, placed.pieces);
-    return {.best = result.found.solutions.front(),
-            .confidence = result.found.confidence,
-            .atoms = shaped.model.atoms.size(),
-            .pieces = placed.pieces,
-            .sites = sites_of(result.found, shaped)};
-  }
-
-  const State& screen_;
-  const Structure& model_;
-  fitting::Domains domains_;
-  SearchOptions options_;
-  std::shared_ptr<const Backend> backend_;
+  const Library& library_;
+  const Progress& progress_;
+  const std::shared_ptr<const Backend>& backend_;
+  const Log& log_;
+  const WorkStore& store_;
+  int threads_;
+  bool is_full_scan_;
+  std::atomic<bool> is_cancelled_ = false;
+  Screener screener_;
 };
 
-Screener::Screener(const PreparedMap& map, const SearchOptions& options,
-                   const Constraints& constraints, const Log& log) {
-  fitting::require_refined_in_one_hand(options, "a screen");
-  if (!constraints.links.empty()) {
-    throw Error("a screen takes no links, since they name the atoms of one model");
+/// Gives a fit to those of the glances that are worth one, and an E-value to all.
+void follow_up(std::vector<ScreenRow>& rows, ScreenStages& stages) {
+  using namespace judging;
+  Glances glances;
+  double best = 0;
+  for (const ScreenRow& row : rows) {
+    if (!row.fit) continue;
+    glances.emplace(row.index, *row.fit);
+    best = std::max(best, row.fit->best.rel_z);
   }
-  fitting::require_valid(constraints, 0);
-  State state{map, options, constraints};
-  if (!constraints.fixed.empty()) {
-    const Structure& fixed = state.neighbours = fitting::fixed_atoms(constraints, map.data(), log);
-    state.unexplained = map.data().without(fixed);
-    state.fixed = std::make_shared<fitting::ExcludedVolume>(fixed);
+  // Files that could not be read make no library large.
+  const ScreenStage stage =
+      glances.size() <= few_models ? ScreenStage::fit : ScreenStage::follow_up;
+  Glances unproven = glances;
+  std::set<std::size_t> tried;
+  std::optional<WrongModels> wrong;
+  // Models that find a place are no guide to wrong ones. Without them, more may stand out.
+  for (;;) {
+    wrong = WrongModels::among(unproven);
+    Units next = worth_a_fit(unproven, wrong, best);
+    std::erase_if(next, [&](std::size_t model) { return tried.contains(model); });
+    if (next.empty()) break;
+    tried.insert(next.begin(), next.end());
+    for (const ScreenRow& row : stages.run(stage, next)) {
+      if (!row.fit) continue;  // It keeps its glance.
+      if (row.fit->confidence.gap >= sure_gap) unproven.erase(row.index);
+      rows[row.index] = row;
+    }
   }
-  state_ = std::make_shared<State>(std::move(state));
+  if (!wrong) return;
+  for (const auto& [model, glance] : glances) {
+    // A fit may have found what the glance missed.
+    const ScreenScore fit(*rows[model].fit);
+    rows[model].e_value = std::min(wrong->e_value(glance), wrong->e_value(fit));
+  }
 }
 
-void Screener::require_room(const Backend& backend) const {
-  fitting::require_room_for_any_model(state_->prepared.data(), state_->options, backend);
+}  // namespace
+}  // namespace fitting
+
+Library library_of(const std::vector<std::filesystem::path>& files, const Log& log) {
+  Library library{.open = [files, log](std::size_t i) {
+    return LibraryModel{files[i].string(),
+                        [file = files[i], log] { return read_structure(file, log); }};
+  }};
+  for (const std::filesystem::path& file : files) library.names.push_back(file.string());
+  return library;
 }
 
-Screened Screener::fit(const Structure& model,
-                       const std::shared_ptr<const Backend>& backend) const {
-  return fit(model, backend, state_->options.threads, true);
-}
-
-Screened Screener::fit(const Structure& model, const std::shared_ptr<const Backend>& backend,
-                       int threads, bool may_go_finer) const {
-  return State::Model(*state_, model, backend, threads).fit(may_go_finer);
-}
-
-Screened Screener::glance(const Structure& model,
-                          const std::shared_ptr<const Backend>& backend) const {
-  return State::Model(*state_, model, backend, 1).glance();
+ScreenResult screen(const PreparedMap& map, const Library& library, const SearchOptions& options,
+                    const Constraints& constraints, const std::shared_ptr<const Backend>& backend,
+                    const Log& log, const WorkStore& store) {
+  if (library.names.empty()) throw Error("a screen needs at least one model");
+  fitting::ScreenStages stages(map, library, options, constraints, backend, log, store);
+  Units all(library.names.size());
+  std::iota(all.begin(), all.end(), 0);
+  const bool is_small = all.size() <= judging::few_models;
+  std::vector<ScreenRow> rows = stages.run(is_small ? ScreenStage::fit : ScreenStage::glance, all);
+  if (!is_small) fitting::follow_up(rows, stages);
+  ScreenResult result = screen_result(std::move(rows));
+  if (const ScreenRow& first = result.rows.front(); !first.fit) {
+    throw Error("no model could be fitted; the first: " + first.error);
+  }
+  return result;
 }
 
 }  // namespace sixdock

@@ -30,9 +30,10 @@ def add_cluster_flags(parser: Parser, *, with_timer: bool = True) -> None:
             metavar="SECONDS",
             help="save the scan this often (default: 600); 0 for only on SIGTERM and SIGUSR1",
         )
-    group.add_argument(
-        "--resume", action="store_true", help="go on from the output folder's checkpoint, if any"
-    )
+    meaning = "go on from the output folder's checkpoint, if any"
+    if not with_timer:
+        meaning = "accepted: the same command always goes on from its journal"
+    group.add_argument("--resume", action="store_true", help=meaning)
 
 
 def _shard(text: str) -> Shard:

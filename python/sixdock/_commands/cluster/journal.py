@@ -49,8 +49,8 @@ class Journal:
         """Makes these lines known, but adds none to the file. Returns how many are damaged."""
         return sum(not self._take(line) for line in _lines(text))
 
-    def add(self, key: str, data: bytes) -> None:
-        """A full disk is no reason to give up."""
+    def add(self, key: str, data: bytes) -> bool:
+        """Returns whether it is in the file. A full disk is no reason to give up."""
         packed = b64encode(zlib.compress(data, 1)).decode()
         record = {"key": key, "data": packed, "method": self._method}
         line = self._lines[key] = json.dumps(record | {"checksum": _checksum(record)}).encode()
@@ -68,6 +68,8 @@ class Journal:
                 file.write(b"\n" + line)
         except _core.Error as error:
             self._warn(f"the journal lacks a part of the work: {error}")
+            return False
+        return True
 
     def remove_if_all_begin_with(self, start: str) -> None:
         """Another run may share the folder, and have records of its own there."""

@@ -64,17 +64,17 @@ class Sandbox:
 
         def on_grid(word: str) -> str:
             flag, name = _flag_and_value(word)
-            path = Path(name)
+            path = str(Path(name))
             if name.startswith(_CVMFS) or path not in [*args.models, *args.list]:
                 return self.add(word)
             only_this = {"models": [path], "list": []}
             if path in args.list:
                 only_this = {"models": [], "list": [path]}
             models = screen.model_paths(Namespace(**vars(args) | only_this))
-            if models == [path]:
+            if models == [Path(path)]:
                 return self.add(word)
             listing = f"sixdock-models-{len(self.lists) + 1}.txt"
-            self.lists[listing] = [self._add_file(str(model)) for model in models]
+            self.lists[listing] = [self._add_file(os.fspath(model)) for model in models]
             return flag + listing
 
         return [on_grid(word) for word in words]

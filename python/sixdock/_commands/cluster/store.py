@@ -49,6 +49,7 @@ class Store:
         device: str,
     ) -> None:
         """It knows the units in the journal at `path`, and those of the `shards`."""
+        self.saved_in: Path | None = None  # The journal, once it holds some of this work.
         self._fingerprint = fingerprint
         self._world = world
         self._console = console
@@ -154,8 +155,8 @@ class Store:
                 self._has_resumed = True
                 self._console.say(f"Resuming from {self._journal.path}")
             return outcome._replace(data=self._journal[key])
-        if outcome.key and not outcome.refusal:
-            self._journal.add(key, outcome.data)
+        if outcome.key and not outcome.refusal and self._journal.add(key, outcome.data):
+            self.saved_in = self._journal.path
         return outcome
 
     def _compare_with_shards(self, outcomes: list[Outcome]) -> None:
