@@ -24,6 +24,7 @@
 #include "sixdock/links/table.hpp"
 #include "sixdock/map.hpp"
 #include "sixdock/map_tools.hpp"
+#include "sixdock/pae.hpp"
 #include "sixdock/partial_bytes.hpp"
 #include "sixdock/plddt.hpp"
 #include "sixdock/resources.hpp"

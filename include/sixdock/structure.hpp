@@ -56,13 +56,13 @@ struct Structure {
 struct StructureFileOptions {
   /// Keep solvent and ions that are there in bulk, and markers that are no atoms.
   bool keep_solvent = false;
-  /// Take every model, as a biological assembly needs. Chains whose id is taken get a new one.
+  /// Take every model as one body, even those that lie on top of one another.
   bool all_models = false;
 };
 
-/// Reads the first model of a PDB or mmCIF file, gzipped or not. Of alternate locations it keeps
-/// the one with the highest occupancy. Solvent and ions in bulk and markers are left out, with a
-/// warning; the waters and ions of a crystal stay.
+/// Reads a PDB or mmCIF file, gzipped or not: the first model of an ensemble, or all that lie side
+/// by side, with an id for each chain. Of alternate locations it keeps the most occupied. Solvent
+/// and ions in bulk and markers are left out, with a warning; those of a crystal stay.
 Structure read_structure(const std::filesystem::path& path, const Log& log = {},
                          const StructureFileOptions& options = {});
 Structure read_structure(const FileContent& content, const Log& log = {},

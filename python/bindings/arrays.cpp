@@ -6,8 +6,10 @@
 #include <tuple>
 
 #include "bindings.hpp"
+#include "sixdock/ensemble.hpp"
 #include "sixdock/interaction/result.hpp"
 #include "sixdock/map.hpp"
+#include "sixdock/pae.hpp"
 #include "sixdock/rotations.hpp"
 
 namespace sixdock::python {
@@ -48,10 +50,8 @@ Structure structure_from(std::string source, const py::iterable& models,
   std::string locations;
   std::vector<std::size_t> later_models;
   for (const py::handle rows : models) {
-    if (!atoms.empty()) {
-      later_models.push_back(atoms.size());
-      if (!options.all_models) break;
-    }
+    if (!options.all_models && is_ensemble(atoms, later_models)) break;
+    if (!atoms.empty()) later_models.push_back(atoms.size());
     for (const py::handle row : rows) {
       Atom& a = atoms.emplace_back();
       std::array<double, 3> position{};
@@ -83,6 +83,16 @@ void bind_array_inputs(py::module_& module) {
            }),
            "matrices"_a);
   module.def("structure_from", &structure_from, "source"_a, "models"_a, "options"_a, "log"_a);
+  py::class_<PredictedErrors>(module, "PredictedErrors").def(py::init());
+  module.def(
+      "predicted_errors_of",
+      [](const Structure& part, const Structure& whole, const Array<float>& matrix,
+         const std::string& source) {
+        const std::span values(matrix.data(), static_cast<std::size_t>(matrix.size()));
+        return predicted_errors_of(part, whole, values, source);
+      },
+      "part"_a, "whole"_a, "matrix"_a, "source"_a);
+  module.def("most_pae_rows", &most_pae_rows, "whole"_a);
   module.def("map_from", &map_from, "values"_a, "voxel_size"_a, "origin"_a);
   module.def(
       "restraint_between",

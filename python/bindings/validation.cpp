@@ -24,12 +24,6 @@ void bind_domains(py::module_& module) {
       .def_readonly("turn", &DomainFit::turn)
       .def_readonly("cc", &DomainFit::cc)
       .def_readonly("share_in_density", &DomainFit::share_in_density);
-  py::class_<PredictedErrors>(module, "PredictedErrors").def(py::init());
-  module.def(
-      "predicted_errors_of",
-      [](const Structure& part, const Structure& whole, const std::vector<float>& matrix,
-         const std::string& source) { return predicted_errors_of(part, whole, matrix, source); },
-      "part"_a, "whole"_a, "matrix"_a, "source"_a);
   module.def("reshaped", &reshaped, "model"_a, "pieces"_a);
   module.def("select_residues", &select_residues, "model"_a, "ranges"_a);
   module.def(

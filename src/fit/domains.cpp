@@ -202,7 +202,7 @@ Domains::Domains(const Structure& model, double resolution, const PredictedError
     throw Error("the PAE is not that of " + model.source);
   }
   const ContactLists contacts = contacts_of(trace_);
-  const std::vector<bool> bad = badly_predicted(model, trace_, contacts);
+  const std::vector<bool> bad = badly_predicted(trace_, contacts);
   const bool trims = std::ranges::count(bad, false) >= static_cast<int>(least_domain);
   Indices kept;
   for (std::size_t i = 0; i < trace_.size(); ++i) {

@@ -9,6 +9,8 @@
 #include "fit/pose.hpp"
 #include "sixdock/csv.hpp"
 #include "sixdock/fit/assemble.hpp"
+#include "structure/atom_index.hpp"
+#include "structure/chains.hpp"
 
 namespace sixdock {
 namespace fitting {
@@ -18,43 +20,30 @@ namespace {
 class ChainIds {
  public:
   explicit ChainIds(const std::vector<AssemblyModel>& models) {
-    for (const AssemblyModel& model : models) {
-      for (const Atom& atom : model.structure.atoms) spoken_for_.insert(atom.chain);
-    }
+    for (const AssemblyModel& model : models) spare_.avoid(model.structure.atoms);
   }
 
   /// Returns the ids.
   std::string assign(Structure& subunit) {
-    std::map<std::string, std::string> ids;
+    std::map<std::string, std::string> by_name;  // A chain without an id goes by its segment.
+    std::map<std::string, std::string> by_id;
     std::string listed;
     for (Atom& atom : subunit.atoms) {
-      const auto [id, is_new] = ids.try_emplace(atom.chain);
+      const auto [id, is_new] = by_name.try_emplace(detail::chain_name(atom));
       if (is_new) {
-        id->second = used_.insert(atom.chain).second ? atom.chain : fresh();
+        id->second = used_.insert(id->first).second ? atom.chain : spare_.next();
+        by_id.try_emplace(atom.chain, id->second);
         listed += (listed.empty() ? "" : " ") + id->second;
       }
       atom.chain = id->second;
     }
-    rename_in_annotations(subunit, ids);
+    rename_in_annotations(subunit, by_id);
     return listed;
   }
 
  private:
-  std::string fresh() {
-    constexpr std::string_view letters =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-    for (;;) {
-      std::string id;
-      for (std::size_t n = ++tried_; n > 0; n = (n - 1) / letters.size()) {
-        id.insert(id.begin(), letters[(n - 1) % letters.size()]);
-      }
-      if (!spoken_for_.contains(id)) return id;
-    }
-  }
-
-  std::set<std::string> spoken_for_;
+  detail::SpareChainIds spare_;
   std::set<std::string> used_;
-  std::size_t tried_ = 0;
 };
 
 /// As mmCIF if the name says so or the PDB format can't hold it. Returns the name used.

@@ -187,8 +187,8 @@ StructureFile read_mmcif(InputFile& file, bool all_models) {
     }
     for (const std::vector<int>& rows : models) {
       if (!model.atoms.empty()) {
-        model.later_models.push_back(model.atoms.size());
-        if (!all_models) return model;
+        if (!all_models && is_ensemble(model.atoms, model.boundaries.models)) return model;
+        model.boundaries.models.push_back(model.atoms.size());
       }
       for (const int row : rows) {
         const Site site(file, table[row]);

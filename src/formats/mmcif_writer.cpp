@@ -46,7 +46,7 @@ gemmi::Structure gemmi_atoms(const Structure& structure) {
   for (const Residue& residue : residues(structure)) {
     const Atom& atom = residue.front();
     if (last == nullptr || last->chain != atom.chain || last->segment != atom.segment) {
-      chains.emplace_back(atom.chain);
+      chains.emplace_back(atom.chain.empty() ? atom.segment : atom.chain);
     }
     chains.back().residues.push_back(gemmi_residue(residue));
     last = &atom;

@@ -113,9 +113,10 @@ class ResidueReader {
     return residue_numbers_.empty() ? std::string_view() : residue_numbers_.back();
   }
 
-  void start_model() {
+  /// Ends the residue, and returns the index that the next atom will have.
+  std::size_t boundary() {
     flush();
-    model_.later_models.push_back(model_.atoms.size());
+    return model_.atoms.size();
   }
 
   void finish() {
@@ -274,14 +275,16 @@ StructureFile read_pdb(InputFile& file, bool all_models, const Log& log) {
         const std::size_t blanks = 80 - std::min<std::size_t>(line->size(), 80);
         model.records.append(*line).append(blanks, ' ') += '\n';
       }
+      if (record == "TER" || record == "END") model.boundaries.chains.push_back(reader.boundary());
       after_model |= !first_atom.empty() && (record == "ENDMDL" || record == "MODEL");
       after_end |= !first_atom.empty() && record == "END";
       continue;
     }
     // END parts both the frames of a trajectory and files that were joined into one.
     if (after_model || (after_end && columns(*line, 13, 27) == first_atom)) {
-      reader.start_model();
-      if (!all_models) break;
+      const std::size_t start = reader.boundary();
+      if (!all_models && is_ensemble(model.atoms, model.boundaries.models)) break;
+      model.boundaries.models.push_back(start);
       after_model = after_end = false;
     }
     if (std::exchange(after_end, false)) {

@@ -80,12 +80,37 @@ std::size_t keep_best_locations(StructureFile& model) {
 Annotations sequences_of(const Structure& structure) {
   std::map<std::string, std::vector<std::string>> sequences;
   for (const Residue& residue : residues(structure)) {
-    std::vector<std::string>& sequence = sequences[residue.front().chain];
-    if (trace_atom(residue) != nullptr) sequence.push_back(residue.front().residue_name);
+    const Atom& atom = residue.front();
+    std::vector<std::string>& sequence = sequences[atom.chain];
+    // Chains that go by their segments share the blank id, and so no sequence is kept for it.
+    const bool goes_by_id = !atom.chain.empty() || atom.segment.empty();
+    if (goes_by_id && trace_atom(residue) != nullptr) sequence.push_back(atom.residue_name);
   }
   Annotations made;
   for (auto& [id, sequence] : sequences) made.chains.push_back({id, id, std::move(sequence)});
   return made;
+}
+
+/// It takes the file's atoms.
+Structure structure_of(StructureFile& model, std::string source,
+                       const StructureFileOptions& options, const Log& log) {
+  if (model.atoms.empty()) throw Error(source + " has no atoms");
+  for (const Atom& atom : model.atoms) {
+    const auto [x, y, z] = atom.position;
+    if (is_coordinate(x) && is_coordinate(y) && is_coordinate(z)) continue;
+    throw Error(source + ": a coordinate of " + atom_label(atom) + " is not " + coordinate_rule);
+  }
+  settle_chains(model.atoms, model.locations, model.boundaries, options.all_models, source, log);
+  if (const std::size_t count = keep_best_locations(model)) {
+    inform(log, source + ": of alternate locations the most occupied are used; " +
+                    std::to_string(count) + " atoms were left out");
+  }
+  Structure structure{std::move(source), std::move(model.atoms)};
+  settle_elements(structure, log);
+  if (!options.keep_solvent) leave_out_solvent(structure, log);
+  take_unknown_elements_as_carbon(structure, log);
+  structure.annotations = {sequences_of(structure)};
+  return structure;
 }
 
 }  // namespace
@@ -106,26 +131,9 @@ void StructureFile::add(const InputFile& file, Atom atom, char location) {
 Structure make_structure(std::string source, std::vector<Atom> atoms, std::string locations,
                          const Log& log, const StructureFileOptions& options,
                          const std::vector<std::size_t>& later_models) {
-  using namespace detail;
   locations.resize(atoms.size(), ' ');
-  StructureFile model{std::move(atoms), std::move(locations), later_models};
-  choose_models(model, source, options.all_models, log);
-  if (model.atoms.empty()) throw Error(source + " has no atoms");
-  for (const Atom& atom : model.atoms) {
-    const auto [x, y, z] = atom.position;
-    if (is_coordinate(x) && is_coordinate(y) && is_coordinate(z)) continue;
-    throw Error(source + ": a coordinate of " + atom_label(atom) + " is not " + coordinate_rule);
-  }
-  if (const std::size_t count = keep_best_locations(model)) {
-    inform(log, source + ": of alternate locations the most occupied are used; " +
-                    std::to_string(count) + " atoms were left out");
-  }
-  Structure structure{std::move(source), std::move(model.atoms)};
-  settle_elements(structure, log);
-  if (!options.keep_solvent) leave_out_solvent(structure, log);
-  take_unknown_elements_as_carbon(structure, log);
-  structure.annotations = {sequences_of(structure)};
-  return structure;
+  detail::StructureFile model{std::move(atoms), std::move(locations), {later_models}};
+  return detail::structure_of(model, std::move(source), options, log);
 }
 
 Structure read_structure(const std::filesystem::path& path, const Log& log,
@@ -142,8 +150,7 @@ Structure read_structure(const FileContent& content, const Log& log,
   StructureFile model = file.content() == Content::mmcif ? read_mmcif(file, options.all_models)
                                                          : read_pdb(file, options.all_models, log);
   if (model.atoms.empty()) file.fail("it holds no atoms; expected a structure (PDB or mmCIF)");
-  Structure made = make_structure(file.name(), std::move(model.atoms), std::move(model.locations),
-                                  log, options, model.later_models);
+  Structure made = structure_of(model, file.name(), options, log);
   if (made.atoms.empty())
     file.fail("it holds only solvent or markers; " + option("keep_solvent=True") + " keeps them");
   made.annotations.front().records = std::make_shared<std::string>(std::move(model.records));

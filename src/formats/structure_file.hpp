@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "formats/files.hpp"
-#include "sixdock/structure.hpp"
+#include "structure/chains.hpp"
 
 namespace gemmi {
 struct Structure;
@@ -19,18 +19,15 @@ namespace sixdock::detail {
 struct StructureFile {
   std::vector<Atom> atoms;  ///< An element that is not known has the atomic number 0.
   std::string locations;    ///< For each atom, its alternate location's letter or a blank.
-  /// Where each model after the first starts. A reader that is to skip them notes the second only.
-  std::vector<std::size_t> later_models;
+  Boundaries boundaries;
   std::string records;  ///< See Annotations.
 
   void add(const InputFile& file, Atom atom, char location);
 };
 
+/// Unless `all_models`, they stop after the second model of an ensemble.
 StructureFile read_pdb(InputFile& file, bool all_models, const Log& log);
 StructureFile read_mmcif(InputFile& file, bool all_models);
-
-/// Leaves the first model, or else makes all one, in which each chain has an id of its own.
-void choose_models(StructureFile& file, const std::string& source, bool all_models, const Log& log);
 
 /// Gives each atom an element that it can have, whatever the file or its reader has guessed.
 void settle_elements(Structure& structure, const Log& log);

@@ -1,6 +1,7 @@
 #include "links/alignment.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "sixdock/grid.hpp"
 #include "sixdock/resources.hpp"
@@ -95,6 +96,35 @@ std::vector<Pairing> best_path(const std::string& protein, const Chain& chain, d
   return path;
 }
 
+/// Whether the unbroken stretch of the chain from `first` to `end` has a sequence that came before.
+bool repeats_sequence(const Chain& chain, std::size_t first, std::size_t end) {
+  constexpr std::size_t window = 12;
+  constexpr std::size_t least_variety = 5;  // A model of alanines repeats itself everywhere.
+  if (end - first < window) return false;
+  const std::string middle = chain.letters.substr((first + end - window) / 2, window);
+  return std::set(middle.begin(), middle.end()).size() >= least_variety &&
+         chain.letters.find(middle) + window <= first;
+}
+
+/// Copies of a protein are often merged under one id and numbered through, as for HADDOCK. They
+/// keep that id and those numbers, which restraints go by, but each is aligned by itself.
+void add_copies(Chain chain, std::vector<Chain>& chains) {
+  const auto& alphas = chain.alpha_carbons;
+  for (std::size_t first = 0, end = 1; first < alphas.size(); first = end++) {
+    while (end < alphas.size() && detail::are_consecutive(*alphas[end - 1], *alphas[end])) ++end;
+    if (!repeats_sequence(chain, first, end)) continue;
+    const auto take_start = [first](auto& all) {
+      std::remove_reference_t<decltype(all)> start(all.begin(), all.begin() + first);
+      all.erase(all.begin(), all.begin() + first);
+      return start;
+    };
+    chains.push_back({chain.name, chain.body, take_start(chain.residues),
+                      take_start(chain.alpha_carbons), take_start(chain.letters)});
+    end -= first;
+  }
+  chains.push_back(std::move(chain));
+}
+
 }  // namespace
 
 std::vector<Chain> protein_chains(const Structure& structure, int body) {
@@ -109,7 +139,9 @@ std::vector<Chain> protein_chains(const Structure& structure, int body) {
     chain.alpha_carbons.push_back(&*alpha);
     chain.letters += as_weighed(detail::amino_acid_letter(alpha->residue_name));
   }
-  return chains;
+  std::vector<Chain> copies;
+  for (Chain& chain : chains) add_copies(std::move(chain), copies);
+  return copies;
 }
 
 // Between two matches, a jump may lie anywhere. And past the last match, a gap that the numbers

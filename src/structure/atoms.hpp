@@ -42,6 +42,11 @@ inline bool is_alpha_carbon(const Atom& atom) {
   return atom.name == "CA" && atom.atomic_number == 6;
 }
 
+/// Whether the atoms that stand for two residues are near enough for those to be bonded.
+inline bool are_consecutive(const Atom& last, const Atom& next) {
+  return length(next.position - last.position) < (next.name == "CA" ? 5 : 9);  // Å
+}
+
 /// The CA or O3' atom that stands for the residue, if it has one.
 inline const Atom* backbone_atom_of(const Residue& residue) {
   for (const Atom& atom : residue) {

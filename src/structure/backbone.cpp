@@ -1,6 +1,6 @@
 #include "sixdock/backbone.hpp"
 
-#include "sixdock/detail/residues.hpp"
+#include "structure/atoms.hpp"
 
 namespace sixdock {
 
@@ -10,9 +10,8 @@ std::vector<std::vector<Vec3>> backbone_traces(const Structure& structure) {
   for (const detail::Residue& residue : detail::residues(structure)) {
     const Atom* traced = detail::trace_atom(residue);
     if (traced != nullptr) {
-      const double longest_step = traced->name == "CA" ? 5 : 9;  // Å; any more is a gap.
       const bool goes_on = last != nullptr && last->chain == traced->chain &&
-                           length(traced->position - last->position) < longest_step;
+                           detail::are_consecutive(*last, *traced);
       (goes_on ? all.back() : all.emplace_back()).push_back(traced->position);
     } else if (residue.front().residue_name != "HOH") {
       for (const Atom& atom : residue) {

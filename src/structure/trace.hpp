@@ -38,7 +38,6 @@ ContactLists contacts_of(const Trace& trace);
 
 /// For each traced residue, whether it is predicted too badly to be fitted. None is, in a model
 /// without pLDDT.
-std::vector<bool> badly_predicted(const Structure& model, const Trace& trace,
-                                  const ContactLists& contacts);
+std::vector<bool> badly_predicted(const Trace& trace, const ContactLists& contacts);
 
 }  // namespace sixdock::detail

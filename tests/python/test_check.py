@@ -171,3 +171,17 @@ def test_measured_links_land_on_lysines(table, entry, least):
     placed = [row["atoms"] for row in rows("out/distances.csv") if row["atoms"]]
     assert len(placed) > least
     assert all(atoms.count(" LYS ") == 2 for atoms in placed)
+
+
+@pytest.mark.parametrize("numbered_through", [False, True])
+@pytest.mark.parametrize("chain_id", [" ", "A"])
+def test_copies_that_share_an_id_are_each_measured(chain_id, numbered_through):
+    lines = []
+    for n, chain in enumerate("DEFGHA"):
+        first = 200 * n if numbered_through else 0
+        atoms = prepare.read_atoms(chain)
+        lines += [f"{a[:21]}{chain_id}{int(a[22:26]) + first:4}{a[26:]}" for a in atoms]
+        lines.append("TER\n")
+    Path("merged.pdb").write_text("".join(lines))
+    found = sixdock.check("t.csv", "merged.pdb")
+    assert found.distances[0] == pytest.approx([nearest(*pair) for pair in PAIRS])

@@ -3,6 +3,8 @@
 import csv
 import gzip
 import json
+import lzma
+import pickle
 
 import gemmi
 import numpy as np
@@ -158,8 +160,11 @@ def as_each_predictor_writes(matrix, folder):
         (folder / f"{name}.json").write_text(json.dumps(data))
     (folder / "colab.json.gz").write_bytes(gzip.compress(json.dumps(forms["af3"]).encode()))
     (folder / "windows.json").write_text(json.dumps(forms["af3"], indent=1), "utf-16")
+    (folder / "protenix.json").write_text(json.dumps({"token_pair_pae": rows}))
+    (folder / "slim.json.xz").write_bytes(lzma.compress(json.dumps(forms["af3"]).encode()))
     np.savez_compressed(folder / "boltz.npz", pae=matrix)
-    return [matrix, *folder.glob("*.json*"), folder / "boltz.npz"]
+    np.save(folder / "chai.npy", matrix[None].astype(np.float16))
+    return [matrix, *folder.glob("*.json*"), *folder.glob("*.np?")]
 
 
 def test_the_pae_draws_the_domains_in_any_predictor_s_form(pair, tmp_path):
@@ -174,10 +179,14 @@ def test_the_pae_draws_the_domains_in_any_predictor_s_form(pair, tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "neither JSON nor npz"),
+        (b"", "not JSON, npy or npz"),
         (b"PK\3\4", "damaged"),
         (b'{"plddt": [1]}', "holds no PAE"),
-        (b'{"pae": [[1, 2], [3]]}', "not a square"),
+        (b'{"pae": [[1, 2], [3]]}', "rows of equal length"),
+        (b'{"pae": [[1, 2, 3, 4]]}', "not a square"),
+        (pickle.dumps({"pae": [[1]]}), "is a Python pickle"),
+        (gzip.compress(pickle.dumps({"pae": [[1]]})), "is a Python pickle"),
+        (b"\x28\xb5\x2f\xfd", "zstd"),
         (b'{"pae": [[1, NaN], [3, 4]]}', "not a square"),
         (b'{"pae": [[1, 2], [3, 4]]}', "PAE of 2 residues, but model.pdb has 196"),
     ],
@@ -187,6 +196,21 @@ def test_a_wrong_pae_is_refused_by_name(folder, content, cause):
     message = fail("powerfit", "map.mrc", "8", "model.pdb", "--pae", "pae.json")
     assert "pae.json" in message
     assert cause in message
+
+
+@pytest.mark.parametrize("name", ["pae.npz", "pae.npy", "pae.json.gz", "pae.json.xz"])
+def test_a_pae_far_too_large_for_the_model_is_refused_unread(folder, name):
+    # The JSON is cut off, so only the limit can be what refuses it in these words.
+    matrix, text = np.zeros((2000, 2000), "f"), b'{"pae": [[' + b"1," * 8_000_000
+    writers = {
+        "pae.npz": lambda: np.savez_compressed(name, pae=matrix),
+        "pae.npy": lambda: np.save(name, matrix),
+        "pae.json.gz": lambda: (folder / name).write_bytes(gzip.compress(text)),
+        "pae.json.xz": lambda: (folder / name).write_bytes(lzma.compress(text, preset=0)),
+    }
+    writers[name]()
+    message = fail("powerfit", "map.mrc", "8", "model.pdb", "--pae", name)
+    assert f"{name} unpacks to over 13 MB, the limit for the PAE of model.pdb" in message
 
 
 @needs_reference

@@ -54,10 +54,10 @@ def test_a_solvated_model_gives_the_files_of_the_dry_one(command, model):
         (["sixdock", "assemble", "map.mrc", "8", "model.pdb", "-a", "36"], "assembly.pdb"),
     ],
 )
-def test_a_fit_can_take_all_the_models_of_an_assembly(words, written):
+def test_a_fit_takes_all_the_models_of_an_assembly(words, written):
     count = len(atoms("model.pdb"))
     as_models("model.pdb", "DE")
-    assert "first of its models" not in succeed(*words, "--all-models", "-d", "out").stderr
+    assert "first of its models" not in succeed(*words, "-d", "out").stderr
     assert len(sixdock.Structure(Path("out", written))) == count
 
 
@@ -69,12 +69,21 @@ def test_the_other_commands_take_all_the_models_too():
     as_models("model.pdb", "DE")
     Path("links.txt").write_text(Path("links.txt").read_text().replace("E ", "A "))
 
-    assert "--all-models" in succeed(*score).stderr
-    assert succeed(*score, "--all-models").stdout == whole
-    succeed("atom2dens", "model.pdb", "8", "models.mrc", "--all-models")
+    assert succeed(*score).stdout == whole
+    succeed("atom2dens", "model.pdb", "8", "models.mrc")
     assert Path("models.mrc").read_bytes() == Path("chains.mrc").read_bytes()
-    succeed("disvis", "model.pdb", *DISVIS[2:], "--all-models", "-d", "models")
+    succeed("disvis", "model.pdb", *DISVIS[2:], "-d", "models")
     assert results("models") == results("chains")
+
+
+def test_of_an_ensemble_the_first_model_is_used_unless_all_are_asked_for():
+    as_models("model.pdb", "D")
+    succeed("atom2dens", "model.pdb", "8", "one.mrc")
+    as_models("model.pdb", "DD")
+    assert "--all-models" in succeed("atom2dens", "model.pdb", "8", "first.mrc").stderr
+    succeed("atom2dens", "model.pdb", "8", "both.mrc", "--all-models")
+    one, first, both = (Path(f"{name}.mrc").read_bytes() for name in ("one", "first", "both"))
+    assert one == first != both
 
 
 def test_gemmi_s_structures_are_treated_as_files_are(caplog):
@@ -87,8 +96,11 @@ def test_gemmi_s_structures_are_treated_as_files_are(caplog):
     whole = sixdock.Structure("model.pdb").coordinates
     as_models("model.pdb", "DE")
     assembly = gemmi.read_structure("model.pdb")
-    assert len(sixdock.Structure(assembly)) == len(sixdock.Structure("model.pdb")) < len(whole)
-    assert np.array_equal(sixdock.Structure(assembly, all_models=True).coordinates, whole)
+    assert np.array_equal(sixdock.Structure(assembly).coordinates, whole)
+    as_models("model.pdb", "DDD")
+    ensemble = gemmi.read_structure("model.pdb")
+    assert len(sixdock.Structure(ensemble)) == len(whole)
+    assert len(sixdock.Structure(ensemble, all_models=True)) == 3 * len(whole)
 
     beads = [a[:12] + " BB " + a[16:66] for a in atoms("ligand.pdb") if a[12:16] == " CA "]
     sixdock.Structure(gemmi.read_pdb_string("\n".join(beads))).write("beads.pdb")

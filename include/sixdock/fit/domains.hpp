@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "sixdock/structure.hpp"
+#include "sixdock/pae.hpp"
+#include "sixdock/plddt.hpp"
 
 namespace sixdock {
 
@@ -40,20 +41,6 @@ struct DomainFit {
     return is_placed ? "fits" : "no place";
   }
 };
-
-/// A predictor's aligned error (PAE), in Å: a row and a column for each of a model's residues.
-struct PredictedErrors {
-  std::size_t size = 0;
-  std::vector<float> values;
-};
-
-/// From the square matrix that was written for the `whole` prediction, of which `part` is some
-/// residues. The matrix may have a row for each atom of a ligand, as AlphaFold 3's and Boltz's do.
-PredictedErrors predicted_errors_of(const Structure& part, const Structure& whole,
-                                    std::span<const float> matrix, const std::string& source);
-
-/// With the B-factors that its pLDDT stands for. A model without pLDDT gets a warning instead.
-Structure with_plddt_as_b_factors(Structure model, const Log& log = {});
 
 /// The residues in these ranges, as in "5-120,B:1-80,B:95". A range without a chain is of all.
 Structure select_residues(Structure model, const std::string& ranges);

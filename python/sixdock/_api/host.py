@@ -40,6 +40,10 @@ class Host:
         """Gives what a reader takes in place of an input's path."""
         return nullcontext(path)
 
+    def content_of(self, path: Path) -> AbstractContextManager[_core.FileContent]:
+        """For an input of which only the start may be read."""
+        return Inputs().reading(path)
+
     def bytes_of(self, path: Path) -> bytes:
         """For an input that Python itself reads."""
         return Inputs().bytes_of(path)

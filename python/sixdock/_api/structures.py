@@ -34,8 +34,7 @@ class Structure:
     rename:       a new id for each of the chains that are left.
     name:         what results call it; by default, the path.
     keep_solvent: keep solvent and ions that are there in bulk, and markers that are no atoms.
-    all_models:   take every MODEL, as a biological assembly needs. Chains whose id is taken get
-                  the next free one.
+    all_models:   take every MODEL as one body, even those that lie on top of one another.
     """
 
     def __init__(

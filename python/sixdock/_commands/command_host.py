@@ -40,6 +40,8 @@ class CommandHost(Host):
     def reading(self, path: Path) -> AbstractContextManager[_core.FileContent]:
         return self.inputs.reading(path)
 
+    content_of = reading
+
     def bytes_of(self, path: Path) -> bytes:
         return self.inputs.bytes_of(path)
 

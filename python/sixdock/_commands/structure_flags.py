@@ -13,7 +13,7 @@ def add_structure_flags(group: argparse._ActionsContainer) -> None:
     group.add_argument(
         "--all-models",
         action="store_true",
-        help="take every MODEL of a file, as a biological assembly needs (default: the first)",
+        help="take every MODEL of a file, even those that lie on top of one another",
     )
 
 

@@ -67,7 +67,7 @@ TEST_CASE("what surrounds the molecule is left out, unless it is asked for") {
     INFO(words);
     Transcript said;
     CHECK(read_model(peptide + extra, said.log()).atoms.size() == peptide_atoms);
-    CHECK_THAT(said.warnings, mentions(words) && mentions("--keep-solvent"));
+    CHECK_THAT(said.warnings, mentions(words) && mentions("keep_solvent"));
     CHECK(std::ranges::count(said.warnings, '\n') == 1);
     CHECK(read_model(peptide + extra, {}, {.keep_solvent = true}).atoms.size() ==
           peptide_atoms + std::ranges::count(extra, '\n'));
@@ -145,7 +145,7 @@ TEST_CASE("a trace or a model of beads is coarse") {
   CHECK_FALSE(is_coarse(read_model(peptide + residue_lines("HOH", {" O"}, 300, touching))));
 }
 
-TEST_CASE("all the models of an assembly can be taken, and each chain has its own id") {
+TEST_CASE("all the models of an assembly are taken, and each chain has its own id") {
   const auto copy = [](double x) {
     return atom_line(" CA  ALA A   1", x) + atom_line(" CA  ALA C   1", x + 1);
   };
@@ -155,16 +155,12 @@ TEST_CASE("all the models of an assembly can be taken, and each chain has its ow
       "data_x loop_ _atom_site.label_atom_id _atom_site.label_asym_id _atom_site.Cartn_x "
       "_atom_site.Cartn_y _atom_site.Cartn_z _atom_site.pdbx_PDB_model_num\n"
       "CA A 0 0 0 1 CA A 20 0 0 2 CA A 40 0 0 3 CA C 1 0 0 1 CA C 21 0 0 2 CA C 41 0 0 3\n");
-  Transcript first;
-  CHECK(read_model(text, first.log()).atoms.size() == 2);
-  CHECK_THAT(first.warnings, mentions("--all-models"));
-
   Transcript all;
-  const Structure assembly = read_model(text, all.log(), {.all_models = true});
+  const Structure assembly = read_model(text, all.log());
   CHECK(all_of_atoms(assembly, &Atom::chain) ==
         std::vector<std::string>{"A", "C", "B", "D", "E", "F"});
   CHECK(select_chains(assembly, {"D"}).atoms.at(0).position.x == 21);
-  CHECK_THAT(all.notes, mentions("chain A of model 2 is B"));
+  CHECK_THAT(all.notes, mentions("A no. 2 is B"));
   CHECK(all.warnings.empty());
 
   read_model(copy(0) + "ENDMDL\n" + copy(0.5), all.log(), {.all_models = true});

@@ -75,7 +75,7 @@ TEST_CASE("the PDB and mmCIF of an entry give the same atoms, however they were 
   }
 }
 
-TEST_CASE("only the first model is used, and the log says so") {
+TEST_CASE("of an ensemble only the first model is used, and the log says so") {
   const auto atom = [](double x) { return atom_line(" CA  ALA A   1", x); };
   const std::string text = GENERATE_COPY(
       "MODEL        1\n" + atom(1) + "ENDMDL\nMODEL        2\n" + atom(2) + "ENDMDL\n",
@@ -160,12 +160,15 @@ TEST_CASE("a file of which nothing would be left is refused") {
 TEST_CASE("a written model keeps every atom's identity") {
   const Folder folder;
   Structure structure = read(pdb_entry);
-  structure.atoms[1].chain = "";
-  structure.atoms[1].segment = "DNA1";
-  for (const char* name : {"model.pdb", "model.cif"}) {
+  for (const char* name : {"model.cif", "model.pdb"}) {
     write_structure(folder.path() / name, structure);
     CHECK(described(read_structure(folder.path() / name)) == described(structure));
   }
+  Structure by_segment = structure;
+  by_segment.atoms[1].chain = "";
+  by_segment.atoms[1].segment = "DNA1";
+  write_structure(folder.path() / "segment.pdb", by_segment);
+  CHECK(described(read_structure(folder.path() / "segment.pdb")) == described(by_segment));
   CHECK_THAT(folder.read("model.pdb"),
              mentions("HETATM    4 CA    CA A1101       1.000   2.000   3.000  1.00  9.00          "
                       "CA2+\n"));

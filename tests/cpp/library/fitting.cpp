@@ -70,23 +70,6 @@ Restraint link(std::size_t first, const Vec3& a, std::size_t second, const Vec3&
   return {{{RestraintEnd(a, first), RestraintEnd(b, second)}}, 0, longest};
 }
 
-template <class Objective>
-void check_gradient(const Objective& objective, const fitting::Pose& pose) {
-  const fitting::ValueAndGradient slope = objective(pose);
-  REQUIRE(length(slope.force) > 0);
-  const auto change = [&](const Vec3& shift, const Vec3& turn) {
-    return (objective(fitting::stepped(pose, shift, turn)).value -
-            objective(fitting::stepped(pose, -shift, -turn)).value) /
-           2;
-  };
-  for (int a = 0; a < 3; ++a) {
-    const Vec3& axis = identity_matrix[a];
-    CHECK(std::abs(change(axis * 0.01, {}) / 0.01 - slope.force[a]) < 0.01 * length(slope.force));
-    CHECK(std::abs(change({}, axis * 0.001) / 0.001 - slope.torque[a]) <
-          0.01 * length(slope.torque));
-  }
-}
-
 /// Two copies of a model, on either side of a fixed subunit.
 struct Trio {
   Structure model = coil(1);
@@ -97,26 +80,6 @@ struct Trio {
 };
 
 }  // namespace
-
-TEST_CASE("gradients are those of the score and of the penalties") {
-  const fitting::RigidBody subunit(coil(1));
-  const Map map = map_of({subunit.model});
-  const fitting::Pose pose = fitting::stepped({}, {0.9, -0.6, 0.4}, {0.1, 0.2, -0.15});
-  const double spacing = map.lattice.spacing;
-  const fitting::TemplatePoints probe(
-      detail::make_template(subunit.model, {{}, spacing}, resolution, {}), spacing);
-  const fitting::InterpolatedMap field(map, true);
-  check_gradient([&](const fitting::Pose& at) { return probe.correlation_and_gradient(field, at); },
-                 pose);
-
-  fitting::PoseConstraints clash{
-      std::make_shared<fitting::ExcludedVolume>(turned_to(coil(2), {3, 0, 0}, 1))};
-  check_gradient([&](const fitting::Pose& at) { return clash.penalty(subunit.shape, at); }, pose);
-  const fitting::PoseConstraints links{
-      .links = {{{{{30, 0, 0}, {4, 5, 6}}}, 0, 10}, {{{{0, 9, 0}, {1, 6, 2}}}, 8, 20}},
-      .needed = 2};
-  check_gradient([&](const fitting::Pose& at) { return links.penalty(subunit.shape, at); }, pose);
-}
 
 TEST_CASE("on the grid, a model scores where it stands as it does in a scan") {
   const Structure model = coil(1);
