@@ -161,6 +161,7 @@ TEST_CASE("a missing residue does not turn a link round if both molecules are nu
 
 TEST_CASE("a residue that was dropped for its pLDDT is named as such") {
   Structure model = ligand;
+  model.atoms[0].name = "CA";
   for (Atom& atom : model.atoms) atom.b_factor = atom.residue_number == -4 ? 30 : 90;
   CHECK_THROWS_WITH(read_restraints(File(clean), receptor, select_by_plddt(model, 70)),
                     mentions("B -4 was removed by min_plddt (pLDDT 30)"));
