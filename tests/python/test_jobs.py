@@ -213,6 +213,7 @@ def test_a_grid_job_takes_the_folders_and_lists_of_a_screen_along():
     shutil.move("receptor.pdb", "models/deep/#1 a.pdb")
     Path("some.txt").write_text(f"{Path('ligand.pdb').absolute()}\n")
     Path("more").write_text("model.pdb\n")
+    Path("models/packed.tar.gz").touch()  # Named in the job's list, it would end the screen.
     words = ["sixdock", "screen", "--list=more", "map.mrc", "8", "models", "some.txt", "-a", "60"]
     out = run_on_grid(*words)
     assert len(list(out.glob("fit_*.pdb"))) == 3

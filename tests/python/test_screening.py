@@ -182,7 +182,7 @@ def test_shards_merge_to_the_whole_screen(library):
     for i in range(2):
         succeed(*words, "--shard", f"{i}/2", "-d", "parts")
     assert not Path("parts/screen.csv").exists()
-    succeed("sixdock", "merge", "parts", "-d", "merged")
+    assert not succeed("sixdock", "merge", "parts", "-d", "merged").stderr  # Nor a progress bar.
     assert Path("merged/screen.log").read_text().count("was fitted before") == DECOYS + 1
     for name in ("screen.csv", "matches.csv", "fit_1.pdb"):
         assert Path("merged", name).read_bytes() == Path("whole", name).read_bytes()

@@ -166,6 +166,7 @@ def add_run_flags(parser: Parser, columns: str = "fixed width", report: bool = T
         "--no-progressbar",
         dest="progressbar",
         action="store_false",
+        default=None,
         help="show none",
     )
     out.add_argument(

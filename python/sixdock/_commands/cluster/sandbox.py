@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from ... import _core
+from ..._api.library import LeftOut
 from .. import assemble, screen
 
 _CVMFS = "/cvmfs/"  # Every node has it.
@@ -74,7 +75,12 @@ class Sandbox:
             if models == [Path(path)]:
                 return self.add(word)
             listing = f"sixdock-models-{len(self.lists) + 1}.txt"
-            self.lists[listing] = [self._add_file(os.fspath(model)) for model in models]
+            self.lists[listing] = []
+            for model in models:
+                if isinstance(model, LeftOut):
+                    print(f"warning: not sent: {model.why}", file=sys.stderr)
+                else:
+                    self.lists[listing].append(self._add_file(str(model)))
             return flag + listing
 
         return [on_grid(word) for word in words]
