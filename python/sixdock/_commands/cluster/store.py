@@ -115,14 +115,13 @@ class Store:
         start = time.perf_counter()
         has_worked = False
 
-        def recall(key: bytes) -> bytes | None:
+        def arrive(unit: int, fields: tuple[bytes, bytes, bytes, bool]) -> None:
             nonlocal has_worked
-            if self._key(key) in self._known:
-                return b""
-            has_worked = True
-            return None
+            outcome = Outcome(*fields)
+            has_worked |= not (outcome.is_recalled or outcome.refusal)
+            collect(unit, outcome)
 
-        work.run(units, recall, lambda unit, fields: collect(unit, Outcome(*fields)))
+        work.run(units, lambda key: b"" if self._key(key) in self._known else None, arrive)
         if has_worked:
             self._console.usage.add_busy(self._device, time.perf_counter() - start)
 
