@@ -9,7 +9,8 @@
 
 namespace sixdock {
 
-/// Trilinear, from the same origin.
+/// Trilinear, from the same origin. A map that is placed by index starts from the nearest whole
+/// number of new voxels instead.
 Map with_voxel_size(const Map& map, double voxel_size);
 
 /// The box of the voxels above the cutoff, which is a tenth of the maximum if not given, with a

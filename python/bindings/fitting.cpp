@@ -103,8 +103,6 @@ void bind_fit(py::module_& module) {
       .def_readonly("gap", &Confidence::gap)
       .def_readonly("share_in_density", &Confidence::share_in_density)
       .def_readonly("is_sure", &Confidence::is_sure);
-  module.attr("sure_gap") = Confidence::sure;
-  module.attr("sure_share") = Confidence::sure_share;
   py::class_<FitResult>(module, "FitResult")
       .def_readonly("solutions", &FitResult::solutions)
       .def_readonly("lcc", &FitResult::lcc)

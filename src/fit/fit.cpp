@@ -8,6 +8,7 @@
 #include "fit/confidence.hpp"
 #include "fit/flexible.hpp"
 #include "fit/funnel.hpp"
+#include "fit/scan_setup.hpp"
 #include "fit/search.hpp"
 #include "fit/symmetry/mates.hpp"
 #include "judge/fit.hpp"
@@ -62,6 +63,23 @@ FitResult assessed(FitResult result) {
   result.assessment = judging::assessment_of(result);
   result.confidence.is_sure = result.assessment.tone == Tone::sure;
   return result;
+}
+
+/// A hollow model has no atoms near its centre, so a step of the rotations moves them all out of
+/// their density, and the right peak hardly stands out. Refining the best peaks shows which it is.
+void refine_best_peaks(FitResult& result, const TargetMap& target, const Structure& model,
+                       SearchOptions options) {
+  options.refine = true;
+  const PreparedMap map(target.map, target.resolution, {.resample = false, .trim = false});
+  const RigidBody body(model);
+  const Constraints anywhere;
+  const SearchInput input{map.data(), body, options, anywhere};
+  std::vector<Pose> peaks(std::min(result.solutions.size(), rivals_wanted));
+  for (std::size_t i = 0; i < peaks.size(); ++i) peaks[i] = pose_of(result.solutions[i]);
+  SearchResult refined = Funnel(input).from(peaks);
+  if (refined.solutions.empty()) return;
+  result.solutions = std::move(refined.solutions);
+  result.confidence = refined.confidence;
 }
 
 DensityPartial scanned(const DensityProblem& problem, const SearchOptions& options,
@@ -305,7 +323,11 @@ FitResult fit_on_grid(const TargetMap& map, const Structure& model, const Search
   DensityOptions scoring = scoring_for(options, DensityOptions().laplace);
   scoring.angle = options.angle.value_or(scoring.angle);
   const DensityProblem problem = density_problem_for(backend.get(), map, model, scoring, log);
-  return assessed({density_result(problem, scanned(problem, options, backend, first_scan))});
+  FitResult result{density_result(problem, scanned(problem, options, backend, first_scan))};
+  if (!result.solutions.empty() && is_hollow(problem, model)) {
+    refine_best_peaks(result, map, model, options);
+  }
+  return assessed(std::move(result));
 }
 
 FitResult search_and_refine(const PreparedMap& map, const Structure& model,

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "fit/pose.hpp"
+#include "sixdock/density/target.hpp"
 #include "sixdock/detail/text.hpp"
 
 namespace sixdock::fitting {
@@ -109,30 +110,43 @@ double noise_of(const Grid<float>& grid) {
   return *middle / median_of_a_normal_deviation;
 }
 
-void warn_of_faults(const Map& map, const MapStatistics& statistics, bool mended, const Log& log) {
+std::optional<Map> without_faults(const Map& map, const MapStatistics& statistics, const Log& log) {
   const auto& [background, peak, looks_inverted, outliers] = statistics;
+  const Int3& shape = map.grid.shape;
+  if (std::min({shape.x, shape.y, shape.z}) == 1) {
+    throw Error("the map is one voxel thick: a model can't be fitted into a single image");
+  }
   if (looks_inverted) {
     warn(log,
          "the map's contrast looks inverted: its strongest features lie below the solvent, not "
          "above it; if so, multiply it by -1");
   }
-  if (!outliers.empty()) {
-    const std::size_t first = outliers.front().index;
-    const std::size_t count = outliers.size();
-    warn(log, std::to_string(count) +
-                  (count == 1 ? " voxel is an outlier" : " voxels are outliers") +
-                  ", far beyond the rest of the map: " + short_text(map.grid.values[first]) +
-                  " at " + point_text(map.lattice.position(map.grid.point(first))) +
-                  (mended ? "; the search takes the neighbours' value there"
-                          : "; that spoils the cutoffs of this search, but not those of " +
-                                option("refine()", "--refine")));
+  if (outliers.empty()) return {};
+  const std::size_t first = outliers.front().index;
+  const std::size_t count = outliers.size();
+  warn(log, std::to_string(count) + (count == 1 ? " voxel is an outlier" : " voxels are outliers") +
+                ", far beyond the rest of the map: " + short_text(map.grid.values[first]) + " at " +
+                point_text(map.lattice.position(map.grid.point(first))) +
+                "; the search takes the neighbours' value there");
+  Map mended = map;
+  for (const auto& [index, value] : outliers) mended.grid.values[index] = value;
+  return mended;
+}
+
+std::optional<Map> mended_for_plain_scan(const Map& map, MapOptions& options, const Log& log) {
+  require_finite(map);
+  const MapStatistics statistics = statistics_of(map.grid);
+  std::optional<Map> mended = without_faults(map, statistics, log);
+  const double background = statistics.background;
+  if (statistics.looks_inverted || statistics.peak == 0 ||
+      background >= -candidate_level * statistics.peak) {
+    return mended;
   }
-  // Places are tried where the map is above a twentieth of its maximum.
-  if (!mended && !looks_inverted && std::abs(background) > peak / 20) {
-    warn(log, "the map's background lies at " + short_text(background) +
-                  ", not at zero; that spoils the cutoffs of this search, but not those of " +
-                  option("refine()", "--refine"));
-  }
+  inform(log, "The map's background, " + short_text(background) + ", is taken for zero");
+  if (!mended) mended = map;
+  for (float& value : mended->grid.values) value -= static_cast<float>(background);
+  if (options.trimming_cutoff) *options.trimming_cutoff -= background;
+  return mended;
 }
 
 }  // namespace sixdock::fitting

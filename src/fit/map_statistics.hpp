@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
+#include "sixdock/density/options.hpp"
 #include "sixdock/map.hpp"
 
 namespace sixdock::fitting {
@@ -28,7 +30,13 @@ MapStatistics statistics_of(const Grid<float>& grid);
 /// the map is masked.
 double noise_of(const Grid<float>& grid);
 
-/// `mended` says whether the search goes on to remove the background and the outliers.
-void warn_of_faults(const Map& map, const MapStatistics& statistics, bool mended, const Log& log);
+/// Refuses a single image, and warns of outliers and of inverted contrast. Gives the map without
+/// its outliers, if it has any.
+std::optional<Map> without_faults(const Map& map, const MapStatistics& statistics, const Log& log);
+
+/// The same for a plain scan, whose cutoffs are parts of the map's maximum. A background below zero
+/// would put much of the molecule under them, so that is raised to zero, and the options' cutoff
+/// with it.
+std::optional<Map> mended_for_plain_scan(const Map& map, MapOptions& options, const Log& log);
 
 }  // namespace sixdock::fitting

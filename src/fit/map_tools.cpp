@@ -57,7 +57,12 @@ Map with_voxel_size(const Map& map, double voxel_size) {
   detail::require_positive(voxel_size, "the new voxel size");
   const double factor = map.lattice.spacing / voxel_size;
   detail::require_room_for_map(to_vec3(map.grid.shape) * factor, "use larger voxels");
-  return detail::resampled(map, factor);
+  if (!map.is_placed_by_index) return detail::resampled(map, factor);
+  // Its file can say where it lies only if that is a whole number of the new voxels from zero.
+  Vec3 origin;
+  for (int a = 0; a < 3; ++a)
+    origin[a] = std::round(map.lattice.origin[a] / voxel_size) * voxel_size;
+  return detail::resampled(map, factor, (origin - map.lattice.origin) / map.lattice.spacing);
 }
 
 Map trimmed_map(const Map& map, std::optional<double> cutoff) {
@@ -74,8 +79,9 @@ Map at_resolution(const Map& map, double resolution, double target, double rate)
                 short_text(target) + " Å");
   }
   const double sigma = sigma_of(std::sqrt(target * target - resolution * resolution));
-  return with_voxel_size({blurred(map.grid, sigma / map.lattice.spacing), map.lattice},
-                         target / (2 * rate));
+  return with_voxel_size(
+      {blurred(map.grid, sigma / map.lattice.spacing), map.lattice, map.is_placed_by_index},
+      target / (2 * rate));
 }
 
 Map simulated_map(const Structure& model, double resolution) {
@@ -89,11 +95,11 @@ Map simulated_map(const Structure& model, double resolution) {
   Vec3 shape;
   for (int a = 0; a < 3; ++a) {
     const double first = std::floor((low[a] - margin) / spacing);
-    lattice.origin[a] = first * spacing;  // Every format can hold such an origin.
+    lattice.origin[a] = first * spacing;  // Every program can read such an origin.
     shape[a] = std::ceil((high[a] + margin) / spacing) - first + 1;
   }
   require_room_for_map(shape, "use a coarser resolution");
-  Map map{Grid<float>(to_int3(shape)), lattice};
+  Map map{Grid<float>(to_int3(shape)), lattice, true};
   const Grid<double> density = model_density(model, lattice, resolution, all_of(map.grid.shape));
   std::ranges::transform(density.values, map.grid.values.begin(),
                          [](double value) { return static_cast<float>(value); });

@@ -67,14 +67,14 @@ WorkingMap finished(WorkingMap made, const Map& given) {
   return made;
 }
 
-WorkingMap prepared_for_full_scan(const Map& map, double resolution, const MapOptions& options,
+WorkingMap prepared_for_full_scan(const Map& map, double resolution, MapOptions options,
                                   const Log& log) {
+  const std::optional<Map> mended = mended_for_plain_scan(map, options, log);
   // A model's mask reaches beyond the density, and should meet the map there, not a cut edge.
-  WorkingMap made{
-      resampled_and_trimmed(map, resolution, options, log, mask_radius, least_bytes_per_voxel),
-      {},
-      resolution};
-  warn_of_faults(map, statistics_of(map.grid), false, log);
+  WorkingMap made{resampled_and_trimmed(mended ? *mended : map, resolution, options, log,
+                                        mask_radius, least_bytes_per_voxel),
+                  {},
+                  resolution};
   Grid<float>& grid = made.map.grid;
   made.box = options.trim ? trimming_bounds(grid, options.trimming_cutoff) : all_of(grid.shape);
   const float highest = maximum(grid);
@@ -98,12 +98,7 @@ WorkingMap prepared(const Map& given, double resolution, const MapOptions& optio
                     const Log& log) {
   require_sound(given, resolution, options, log);
   const MapStatistics statistics = statistics_of(given.grid);
-  warn_of_faults(given, statistics, true, log);
-  std::optional<Map> changed;
-  if (!statistics.outliers.empty()) {
-    changed = given;
-    for (const auto& [index, value] : statistics.outliers) changed->grid.values[index] = value;
-  }
+  std::optional<Map> changed = without_faults(given, statistics, log);
   if (auto coarser = resampled_if_finer(changed ? *changed : given, resolution, options, log)) {
     changed = std::move(coarser);
   }

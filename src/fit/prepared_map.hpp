@@ -22,7 +22,7 @@ struct PreparedMap::Data {
   detail::Bounds box;  ///< What trimming leaves, and so what a scan covers.
   double resolution = 1;
   fitting::Envelope envelope;
-  /// Prepared as for a plain scan, with its background and outliers, and searched at level 0 alone.
+  /// Prepared as for a plain scan, with its background, and searched at level 0 alone.
   bool is_for_full_scan = false;
   /// The map's value for each unit of the subtracted subunits' density; 0 if there are none.
   double scale = 0;

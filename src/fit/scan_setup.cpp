@@ -1,7 +1,10 @@
+#include "fit/scan_setup.hpp"
+
 #include <cmath>
 #include <string>
 #include <utility>
 
+#include "fit/constraints.hpp"
 #include "fit/map_statistics.hpp"
 #include "sixdock/density/setup.hpp"
 #include "sixdock/density/target.hpp"
@@ -20,21 +23,35 @@ void describe(const DensityProblem& problem, const Log& log) {
 
 namespace {
 
-void warn_if_hollow(const Template& model, const Log& log) {
-  if (model.weights.at({}) > 0 || model.centre_density > candidate_level) return;
-  warn(log,
-       "the model's centre lies in empty space, as a ring's or a horseshoe's does. The search puts "
-       "the centre only where the map has density, so it may miss the right fit; " +
-           option("refine()", "--refine") + " tries such places too");
+bool has_empty_centre(const Template& model) {
+  return model.weights.at({}) == 0 && model.centre_density <= candidate_level;
+}
+
+/// A ring's or a horseshoe's centre lies in empty space. So it is also tried wherever the model's
+/// innermost atoms reach density, within the map's own box.
+void add_empty_centres(Target& target, const TargetMap& map, const Structure& model) {
+  fitting::Envelope centres{fitting::Mask(map.map.grid.shape), map.map.lattice};
+  for (const std::uint32_t one : target.candidates) centres.voxels[target.grid.point(one)] = 1;
+  centres = fitting::centres_near(std::move(centres), fitting::Shape(model), map.resolution);
+  target.candidates.clear();
+  for_each_point(centres.voxels.shape, [&](const Int3& t) {
+    if (centres.voxels[t] != 0) target.candidates.push_back(target.grid.index(t));
+  });
 }
 
 }  // namespace
 }  // namespace detail
 
+bool fitting::is_hollow(const DensityProblem& problem, const Structure& model) {
+  const Lattice centred{problem.model_centre, problem.lattice.spacing};
+  return problem.weights.at({}) == 0 &&
+         has_empty_centre(make_template(model, centred, problem.resolution, {}));
+}
+
 TargetMap target_map(const Map& map, double resolution, const MapOptions& options, const Log& log) {
-  TargetMap made{detail::resampled_and_trimmed(map, resolution, options, log), resolution};
-  fitting::warn_of_faults(map, fitting::statistics_of(map.grid), false, log);
-  return made;
+  MapOptions own = options;
+  const std::optional<Map> mended = fitting::mended_for_plain_scan(map, own, log);
+  return {detail::resampled_and_trimmed(mended ? *mended : map, resolution, own, log), resolution};
 }
 
 DensityProblem density_problem(const TargetMap& map, const Structure& model,
@@ -66,7 +83,7 @@ DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
     require_memory(scan_memory(*backend, problem, 1), DensityProblem::ways_to_save_memory());
   }
   Target target = make_target(prepared.grid, least_length, options.laplace);
-  warn_if_hollow(made, log);
+  if (has_empty_centre(made)) add_empty_centres(target, map, model);
 
   problem.target = std::move(target.grid);
   problem.candidates = std::move(target.candidates);

@@ -178,7 +178,9 @@ Map read_cubic_map(InputFile file, std::optional<double> voxel_size, const Log& 
     file.fail("the origin in its header is not a place within 1e6 A of zero");
   }
   question_header(file, map, voxel_size.has_value(), log);
-  if (is_cubic(steps, map.grid.shape)) return {std::move(map.grid), {origin, map.voxel.x}};
+  if (is_cubic(steps, map.grid.shape)) {
+    return {std::move(map.grid), {origin, map.voxel.x}, map.origin == Vec3{}};
+  }
   const std::string before = dimensions(map.voxel) + " A at angles of " + dimensions(map.angles);
   Map cubic = make_cubic(file, std::move(map), steps, origin);
   inform(log, file.name() + ": voxels of " + before + " were resampled to cubes of " +

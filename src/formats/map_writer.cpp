@@ -1,4 +1,4 @@
-// Writing the formats that place a map by the index of its first voxel.
+// Writing a map so that it lies where it did, whichever way a program places it.
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -28,9 +28,8 @@ Int3 nearest_start(const Lattice& lattice) {
 Grid<float> aligned(const Map& map, const Int3& start, const Log& log) {
   const Vec3 shift = to_vec3(start) - map.lattice.origin / map.lattice.spacing;
   if (length(shift) < 1e-3) return map.grid;
-  warn(log, "this format needs an origin of whole voxels, so the map was interpolated by " +
-                with_decimals(length(shift), 2) +
-                " of a voxel to keep its place; MRC needs no such step");
+  warn(log, "the file places the map by whole voxels, so it was interpolated by " +
+                with_decimals(length(shift), 2) + " of a voxel to keep its place");
   const Patch<float> old{{}, map.grid};
   Grid<float> grid(map.grid.shape);
   for_each_point(grid.shape, [&](const Int3& t) {
@@ -83,10 +82,12 @@ std::string xplor_text(const Grid<float>& grid, const Int3& start, double spacin
 void write_map(const std::filesystem::path& path, const Map& map, MapFormat format,
                const Log& log) {
   using namespace detail;
-  if (format == MapFormat::mrc) return write_mrc(path, map.grid, map.lattice);
+  if (format == MapFormat::mrc && !map.is_placed_by_index) {
+    return write_mrc(path, map.grid, map.lattice);
+  }
   const Int3 start = nearest_start(map.lattice);
   const Grid<float> grid = aligned(map, start, log);
-  if (format == MapFormat::ccp4) return write_ccp4(path, grid, start, map.lattice.spacing);
+  if (format != MapFormat::xplor) return write_ccp4(path, grid, start, map.lattice.spacing);
   write_file(path, {xplor_text(grid, start, map.lattice.spacing)});
 }
 

@@ -124,16 +124,17 @@ void advise_domains(Assessment& made, const Validation& validation, std::size_t 
   }
 }
 
-Assessment of_grid_poses(const std::vector<Solution>& solutions) {
+Assessment of_plain_scan(const FitResult& fit) {
+  const std::vector<Solution>& solutions = fit.solutions;
   const std::string lead = solutions.size() == 1
                                ? "It is the only peak."
                                : "It leads the next peak by " +
                                      sigma_text(solutions[0].rel_z - solutions[1].rel_z) + ".";
-  const std::string why =
-      "These poses lie on the search's grids, and close scores may be copies or rivals. Use " +
-      option("refine()", "--refine") + " to learn how sure the best is.";
+  const std::string why = "In a plain scan, close scores may be copies or rivals. Use " +
+                          option("refine()", "--refine") + " to learn how sure the best is.";
   return {Tone::doubt,
-          "Fit 1 scores best, but it has not been refined",
+          fit.confidence.copies > 0 ? "Fit 1 scores best of the peaks that were refined"
+                                    : "Fit 1 scores best, but it has not been refined",
           {lead},
           {{.kind = "unrefined", .text = why}}};
 }
@@ -183,7 +184,7 @@ Assessment assessment_of(const FitResult& fit) {
               .text = "The model correlates with no part of the map that was searched. Check the "
                       "map's voxel size and resolution, and that its density is positive."}}};
   }
-  if (!fit.validation) return of_grid_poses(fit.solutions);
+  if (!fit.validation) return of_plain_scan(fit);
 
   const Confidence& confidence = fit.confidence;
   const std::string copies = std::to_string(confidence.copies);

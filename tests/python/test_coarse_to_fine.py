@@ -54,16 +54,31 @@ def test_scale_offset_and_a_hot_voxel_change_nothing(sharp, scale, offset, hot, 
     ("change", "warning"),
     [
         (lambda v: v, None),
-        (lambda v: -v, "contrast looks inverted"),
-        (lambda v: v + 3, "background lies at"),
+        (lambda v: v + 3, None),
+        (lambda v: v - 0.95 * v.max(), None),
+        (lambda v: v - 3, None),
         (lambda v: np.where(v == v.min(), 100, v), "outlier"),
     ],
 )
-def test_the_plain_scan_warns_of_what_spoils_it(change, warning, tmp_path, caplog):
+@pytest.mark.parametrize("places", [{}, {"region": (0, 0, 0, 500)}])
+def test_a_plain_scan_is_not_misled_by_outliers_or_an_offset(
+    change, warning, places, tmp_path, caplog
+):
     values, voxel, origin = noisy_density([(xyz_of("DE"), 1)], 8, noise=0.05)
-    sixdock.fit(map_of(change(values), voxel, origin), 8, model_of("D", tmp_path), angle=60)
+    density = map_of(change(values), voxel, origin)
+    fits = sixdock.fit(density, 8, model_of("D", tmp_path), angle=60, **places)
+    assert site_of(fits.structure(0), "D", within=2) == "D"
     assert len(caplog.records) == (warning is not None)
     assert (warning or "") in caplog.text
+
+
+def test_a_plain_scan_warns_of_inverted_contrast_and_refuses_an_image(tmp_path, caplog):
+    values, voxel, origin = noisy_density([(xyz_of("DE"), 1)], 8, noise=0.05)
+    model = model_of("D", tmp_path)
+    sixdock.fit(map_of(-values, voxel, origin), 8, model, angle=60)
+    assert "contrast looks inverted" in caplog.text
+    with pytest.raises(sixdock.Error, match="single image"):
+        sixdock.fit(map_of(values.sum(0, keepdims=True), voxel, origin), 8, model, angle=60)
 
 
 def test_a_refined_fit_warns_of_inverted_contrast(tmp_path, caplog):

@@ -54,13 +54,14 @@ def test_refine_finds_both_copies_and_powerfit_score_agrees():
     assert "The first 2 solutions are copies" in said
     for chain in "DE":
         assert min(rmsd(f"fit_{n}.pdb", chain) for n in (1, 2)) < 0.6
-    succeed("powerfit-score", "map.mrc", "8", "fit_1.pdb", "--out", "score.out")
+    as_powerfit = ["-l", "-r", "--delimiter", ""]
+    succeed("powerfit-score", "map.mrc", "8", "fit_1.pdb", *as_powerfit, "--out", "score.out")
     (scored,) = table("score.out")
     best = table("solutions.out")[0]
     assert scored[1] == pytest.approx(best[1], abs=0.02)
     assert scored[4:7] == pytest.approx(best[4:7], abs=0.002)
     script = Path("view.cxc").read_text()
-    assert f'open "{Path("map.mrc").absolute()}" format mrc\n' in script
+    assert 'open "./map.mrc" format mrc\n' in script
     assert 'open "./fit_1.pdb"\nopen "./fit_2.pdb"\n' in script
 
 

@@ -1,5 +1,6 @@
 """What `Map` can make of itself, and the flags that scripts for powerfit-em 7 pass."""
 
+import struct
 from pathlib import Path
 
 import gemmi
@@ -61,9 +62,39 @@ def test_gemmi_s_map_of_bytes_is_read_as_its_file_is():
 def test_powerfit_score_takes_the_flags_of_powerfit_em():
     score = ["powerfit-score", "map.mrc", "12", "model.pdb"]
     usual = succeed(*score).stdout
-    assert succeed(*score, "-l", "-r", "--out", "-", "--log-level", "ERROR").stdout == usual
-    assert succeed(*score, "-nr", "--resample").stdout == usual != succeed(*score, "-nr").stdout
+    as_told = ["-nl", "-nr", "--delimiter", ",", "--out", "-", "--log-level", "ERROR"]
+    assert succeed(*score, *as_told).stdout == usual
+    assert succeed(*score, "-l").stdout != usual != succeed(*score, "--resample").stdout
     assert not Path("-").exists()
+
+
+def placement(name):
+    """NSTART and ORIGIN."""
+    header = Path(name).read_bytes()[:1024]
+    return struct.unpack_from("<3i", header, 16), struct.unpack_from("<3f", header, 196)
+
+
+def test_written_maps_are_placed_as_their_input_was():
+    succeed("em2em", "map.mrc", "trimmed.mrc", "--trim")
+    assert placement("trimmed.mrc")[0] == (0, 0, 0)
+
+    sixdock.Map.simulated("model.pdb", 6).flipped().write("mirror.mrc")
+    assert placement("mirror.mrc")[1] == (0, 0, 0) != placement("mirror.mrc")[0]
+    succeed("powerfit", "mirror.mrc", "8", "model.pdb", "--flip-hand", "-d", "out")
+    assert placement("out/flipped.mrc") == placement("mirror.mrc")
+    assert placement("out/unexplained.mrc")[1] == (0, 0, 0)
+    assert not succeed("em2em", "out/flipped.mrc", "less.mrc", "-r", "1.9", "--trim").stderr
+    succeed("image-pyramid", "out/flipped.mrc", "6", "11", "-b", "blurred")
+    for name, resolution in ("less.mrc", 6), ("blurred_11.mrc", 11):
+        assert placement(name)[1] == (0, 0, 0)
+        assert sixdock.score(name, resolution, "model.pdb", laplace=False).cc > 0.99
+
+
+def test_the_view_names_the_map_from_its_own_folder():
+    Path("deep/down").mkdir(parents=True)
+    Path("link").symlink_to("deep/down")
+    sixdock.fit(Path("map.mrc").absolute(), 8, "model.pdb", angle=360).write("link")
+    assert Path("link/view.cxc").read_text().startswith('open "./../../map.mrc" format mrc\n')
 
 
 def test_the_scores_map_can_be_left_out():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from commands import DISVIS, POWERFIT, both_commands, contents, fail, results, succeed, usage
+from commands import DISVIS, POWERFIT, both_commands, contents, fail, results, succeed, table, usage
 from noisy import RING, noisy_map
 from sixdock._api.inputs import Input
 from sixdock._commands.cluster.recipe import Recipe
@@ -211,3 +211,9 @@ def test_refined_shards_of_earlier_formats_merge_and_resume(version, option, fla
     succeed("sixdock", "merge", "s0", "s1", "-d", "merged")
     assert results("merged") == results("plain")
     assert "Resuming" in succeed(*command, "--shard", "1/2", "--resume", "-d", "s1").stdout
+
+
+def test_a_stored_shard_whose_map_is_now_mended_is_scanned_again():
+    shard = Path(__file__).parent / "stored/powerfit-outlier-0-of-1.partial"
+    assert "scanning it again" in succeed("sixdock", "merge", shard, "-d", "out").stdout
+    assert table("out/solutions.out")[0][4:7] == pytest.approx([8, 8, 8], abs=1)

@@ -65,10 +65,10 @@ struct AxisSample {
   double share = 0;  ///< Of `after`.
 };
 
-inline std::vector<AxisSample> axis_samples(int length, double factor) {
+inline std::vector<AxisSample> axis_samples(int length, double factor, double start) {
   std::vector<AxisSample> samples(std::max(std::lrint(length * factor), 1L));  // Halves to even.
-  for (int i = 1; i < std::ssize(samples); ++i) {
-    const double place = std::min<double>(i / factor, length - 1);
+  for (int i = 0; i < std::ssize(samples); ++i) {
+    const double place = std::clamp<double>(start + i / factor, 0, length - 1);
     const int before = static_cast<int>(place);
     samples[i] = {before, std::min(before + 1, length - 1), place - before};
   }
@@ -76,11 +76,12 @@ inline std::vector<AxisSample> axis_samples(int length, double factor) {
 }
 
 /// Trilinear, with `factor` times the voxels on each axis. Every feature stays where it was.
-inline Map resampled(const Map& map, double factor) {
+/// `start` is the place of the first new voxel, in old ones.
+inline Map resampled(const Map& map, double factor, const Vec3& start = {}) {
   const Grid<float>& old = map.grid;
-  const auto xs = axis_samples(old.shape.x, factor);
-  const auto ys = axis_samples(old.shape.y, factor);
-  const auto zs = axis_samples(old.shape.z, factor);
+  const auto xs = axis_samples(old.shape.x, factor, start.x);
+  const auto ys = axis_samples(old.shape.y, factor, start.y);
+  const auto zs = axis_samples(old.shape.z, factor, start.z);
   const auto mix = [](const AxisSample& sample, auto value_at) {
     return value_at(sample.before) * (1 - sample.share) + value_at(sample.after) * sample.share;
   };
@@ -95,8 +96,9 @@ inline Map resampled(const Map& map, double factor) {
       });
     }));
   });
-  return {
-      std::move(grid), {map.lattice.origin, map.lattice.spacing / factor}, map.is_placed_by_index};
+  return {std::move(grid),
+          {map.lattice.origin + start * map.lattice.spacing, map.lattice.spacing / factor},
+          map.is_placed_by_index};
 }
 
 /// The box of the voxels above the cutoff, with a margin where the map has one.

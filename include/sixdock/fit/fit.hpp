@@ -20,9 +20,6 @@ namespace sixdock {
 
 /// How clearly the best poses stand out.
 struct Confidence {
-  static constexpr double sure = 5;
-  static constexpr double sure_share = 2.0 / 3;
-
   int copies = 0;  ///< The first so many solutions are sites of about equal score.
   double gap = 0;  ///< In sigma: the rel-z of the best, less that of the best that is no copy.
   double share_in_density = 0;  ///< Of the best solution's atoms.
@@ -54,7 +51,8 @@ struct FitResult : DensityResult {
 using FirstScan = std::function<DensityPartial(const DensityProblem&)>;
 
 /// Scores every rotation and grid translation, as `powerfit` does. Of the options, only those of
-/// the rotations, the score, the threads and the progress count.
+/// the rotations, the score, the threads and the progress count. The best peaks of a hollow model,
+/// such as a ring, are refined off the grid.
 FitResult fit_on_grid(const TargetMap& map, const Structure& model,
                       const SearchOptions& options = {},
                       const std::shared_ptr<const Backend>& backend = open_backend(),

@@ -30,7 +30,7 @@ class PreparedMap {
   PreparedMap(const Map& map, double resolution, const MapOptions& options = {},
               const Log& log = {});
 
-  /// Takes the values as they are, and trims as a plain scan does. Searches of it scan the full
+  /// Prepares the map as a plain scan does. Searches of it scan the full
   /// resolution at once, which in a large map takes hundreds of times longer.
   static PreparedMap for_full_scan(const Map& map, double resolution,
                                    const MapOptions& options = {}, const Log& log = {});

@@ -209,7 +209,7 @@ class Assembly(PosesInMap):
             left = sorted({*files.stage.glob("likely_*")} - {files.stage / one for one in placed})
             left += files.stage.glob("unexplained.mrc") if self.failures else ()
             opened = [*placed, *(Path(one.name) for one in left)]
-            self._add_view(files, self._map_lines(files), opened, shown=len(placed))
+            self._add_view(files, self._shown_map(files), opened, shown=len(placed))
             self._add_report(files, self._facts, report)
 
     def _list_the_placed(self) -> None:

@@ -4,24 +4,37 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from .. import _core
 
 NAME = "view.cxc"
 
 
-def open_map(files: list[Path], density: _core.Map, voxel_size: float | None) -> list[str]:
-    """The commands that show the map where we take it to be. Without a file, it is asked for."""
-    if not files:
-        return ["open browse"]
-    # As CCP4, which it would go by for a .map, ChimeraX pays no heed to ORIGIN.
-    as_mrc = "" if {".xplor", ".cns"} & set(files[0].suffixes) else " format mrc"
-    lines = [open_file(files[0], as_mrc)]
-    if voxel_size is not None:
-        origin = ",".join(f"{value:.3f}" for value in density.lattice.origin)
-        # In this order: a new voxel size scales the origin, even one in the same command.
-        lines += [f"volume #1 voxelSize {voxel_size:g}", f"volume #1 origin {origin}"]
-    return lines
+class MapView(NamedTuple):
+    """Where we take a map to be."""
+
+    file: Path | None  # Without one, the user is asked for it.
+    lattice: tuple[float, tuple[float, float, float]] | None = None  # If not the header's.
+
+    @classmethod
+    def of(cls, files: list[Path], density: _core.Map, is_resized: bool) -> "MapView":
+        lattice = (density.lattice.spacing, density.lattice.origin) if is_resized else None
+        return cls(files[0] if files else None, lattice)
+
+    def lines(self, folder: Path) -> list[str]:
+        """The path starts from the script's folder, so that a project can be moved or shared."""
+        if not self.file:
+            return ["open browse"]
+        path = os.path.relpath(self.file.parent.resolve() / self.file.name, folder.resolve())
+        # As CCP4, which it would go by for a .map, ChimeraX pays no heed to ORIGIN.
+        as_mrc = "" if {".xplor", ".cns"} & set(self.file.suffixes) else " format mrc"
+        lines = [open_file(Path(path), as_mrc)]
+        if self.lattice:
+            size, origin = self.lattice[0], ",".join(f"{value:.3f}" for value in self.lattice[1])
+            # In this order: a new voxel size scales the origin, even one in the same command.
+            lines += [f"volume #1 voxelSize {size:g}", f"volume #1 origin {origin}"]
+        return lines
 
 
 def fits_in(folder: Path) -> list[Path]:
@@ -41,12 +54,12 @@ def write(folder: Path, map_lines: list[str], models: Iterable[Path], shown: int
 
 
 def open_file(path: Path, options: str = "") -> str:
-    """ChimeraX has no escapes in paths, so for a name that it could misread the user is asked.
+    """ChimeraX has no escapes in paths, and cannot open a gzipped map.
 
-    So too for a gzipped map, which it cannot open.
+    For a file that it could misread or not read, the user is asked.
     """
     if path.suffix.lower() == ".gz":
         return "open browse"
     if re.search(r"""["'\\;*?\[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]""", str(path)):
         return "open browse"
-    return f'open "{"" if path.is_absolute() else "./"}{path}"{options}'
+    return f'open "./{path}"{options}'

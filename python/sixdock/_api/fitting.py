@@ -217,7 +217,7 @@ def score(
     core_weighted: bool = defaults.SEARCH.core_weighted,
     legacy_weights: bool = defaults.SEARCH.legacy_weights,
 ) -> Score:
-    """Scores a model where it stands: what `powerfit-score` does. See `fit` for the arguments."""
+    """Scores a model where it stands, as `powerfit-score -l -r` does. The arguments are `fit`'s."""
     found = solution_in_place(
         as_map(map),
         real(resolution, "the resolution"),
@@ -337,7 +337,7 @@ class Fits(PosesInMap):
             fits, between = whole(num, "num", 0), delimiter_bytes(delimiter)
             model = to_write(self._given_model._atoms, plddt_to_b)
             self._found.add_to(files, model, fits, between, lcc, is_mmcif(format))
-            self._add_view(files, self._map_lines(files), chimerax.fits_in(files.stage), shown=1)
+            self._add_view(files, self._shown_map(files), chimerax.fits_in(files.stage), shown=1)
             self._add_report(files, self._facts, report)
 
     def _model_of(self, index: int) -> Structure:

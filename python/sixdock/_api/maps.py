@@ -58,7 +58,7 @@ class Map:
         self._density: _core.Map = _density_of(source, voxel_size, origin)
         self._files = files_of(source)
         self._name = os.fsdecode(cast(str, source)) if self._files else "map"
-        self._view_lines = chimerax.open_map(self._files, self._density, voxel_size)
+        self._view = chimerax.MapView.of(self._files, self._density, voxel_size is not None)
         self._options = filled(
             _core.MapOptions(),
             resample=resample,
@@ -103,7 +103,7 @@ class Map:
         return self._with(_core.at_resolution(self._density, own, lower, rate))
 
     def resampled(self, voxel_size: float) -> "Map":
-        """Interpolated trilinearly, from the same origin."""
+        """Interpolated trilinearly. Every feature stays where it was."""
         return self._with(_core.with_voxel_size(self._density, real(voxel_size, "the voxel size")))
 
     def trimmed(self, cutoff: float | None = None) -> "Map":
@@ -151,7 +151,7 @@ class Map:
         made = self._with(_core.calibrated(self._density, found))
         made._coarse = _report.coarse_map(made._density, self._name)
         files = self._files if self._is_its_file else []
-        made._view_lines = chimerax.open_map(files, made._density, found.voxel_size)
+        made._view = chimerax.MapView.of(files, made._density, is_resized=True)
         return made
 
     def __repr__(self) -> str:

@@ -78,12 +78,16 @@ class Result(ABC):
         return {path: place for path, place in places.items() if place != path}
 
     def _add_view(
-        self, files: _core.ResultFiles, map_lines: list[str], models: list[Path], shown: int | None
+        self,
+        files: _core.ResultFiles,
+        view: chimerax.MapView,
+        models: list[Path],
+        shown: int | None,
     ) -> None:
-        for path, place in self._moved_by(files).items():
-            map_lines = [line.replace(f'"{path}"', f'"{place}"') for line in map_lines]
+        if view.file:
+            view = view._replace(file=self._moved_by(files).get(view.file, view.file))
         with output.new_file(files, chimerax.NAME):
-            chimerax.write(files.stage, map_lines, models, shown)
+            chimerax.write(files.stage, view.lines(files.stage.parent), models, shown)
 
     def _add_report(self, files: _core.ResultFiles, facts: _report.Facts, with_page: bool) -> None:
         with output.new_file(files, _report.record.NAME):
@@ -166,7 +170,7 @@ class PosesInMap(Poses):
                 if density is not given:
                     host().tell(False, f"The corrected map has {self._symmetry}")
         self._facts["map"] = density._coarse
-        self._view_lines = density._view_lines
+        self._view = density._view
 
     @property
     def assessment(self) -> Assessment:
@@ -193,13 +197,13 @@ class PosesInMap(Poses):
         """That of the map in which the poses lie, as given or as refined. None after `fit`."""
         return self._map_voxel_size
 
-    def _map_lines(self, files: _core.ResultFiles) -> list[str]:
-        """Those that show the map. A mirror image is added to the files for that."""
+    def _shown_map(self, files: _core.ResultFiles) -> chimerax.MapView:
+        """A mirror image is added to the files, to be shown."""
         if not self._mirror_image:
-            return self._view_lines
-        name = Path("flipped.mrc")
+            return self._view
+        name = "flipped.mrc"
         _core.write_map(files.stage / name, self._mirror_image, _core.MapFormat.mrc, host().log)
-        return [chimerax.open_file(name)]
+        return chimerax.MapView(files.stage.parent / name)
 
 
 def delimiter_bytes(delimiter: str) -> bytes:

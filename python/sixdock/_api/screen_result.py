@@ -49,7 +49,7 @@ class Screening(Poses):
         self._part = part
         self._map = density._coarse, resolution
         self._repeat = repeat
-        self._view_lines = density._view_lines
+        self._view = density._view
         self._rows = found.rows  # By rank, and then those that were left out.
         self._sources = [self._lasting(sources[row.index]) for row, _ in self._fitted()]
         self._solutions = [fit.best for _, fit in self._fitted()]
@@ -130,7 +130,7 @@ class Screening(Poses):
             moved = self._moved_by(files)
             found = _core.screen_result([_renamed(row, moved) for row in self._rows])
             _core.add_screen(files, found, delimiter_bytes(delimiter))
-            self._add_view(files, self._view_lines, chimerax.fits_in(files.stage), shown=1)
+            self._add_view(files, self._view, chimerax.fits_in(files.stage), shown=1)
             facts = _report.screen_facts(found, *self._map, views)
             facts["assessment"] = asdict(assessment_of(found.assessment))
             self._add_report(files, facts | self._facts, report)

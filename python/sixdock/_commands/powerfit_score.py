@@ -39,9 +39,8 @@ def main(argv: list[str]) -> None:
 def _parser() -> Parser:
     parser = Parser("powerfit-score", "Score a model where it stands in a map.")
     parser.epilog = (
-        "As in powerfit, the Laplace filter and resampling are on by default, and columns have a "
-        "fixed width. In powerfit-em 7 both are off, and it writes CSV: -nl -nr --delimiter , "
-        "gives its cc to within about 0.005."
+        "The defaults are those of powerfit-em 7. With -l -r, the scores are of the kind that "
+        "powerfit gives."
     )
     flags.add_map_arguments(parser)
     parser.add_argument("model", type=Path, help="the placed model (PDB or mmCIF)")
@@ -57,15 +56,15 @@ def _parser() -> Parser:
         metavar="LEVEL",
         help="DEBUG also shows what was read, and ERROR hides the warnings (default: WARNING)",
     )
-    add_delimiter(parser)
-    flags.add_score_flags(parser)
+    add_delimiter(parser, "a comma")
+    flags.add_score_flags(parser, laplace=False)
     flags.add_map_flags(parser)
     parser.add_argument(
         "-r",
         "--resample",
         dest="no_resampling",
         action="store_false",
-        default=False,
-        help="resample a finer map (the default)",
+        help="resample a finer map, as powerfit does (default: keep its voxels)",
     )
+    parser.set_defaults(delimiter=",", no_resampling=True)
     return parser

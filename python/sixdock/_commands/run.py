@@ -213,10 +213,10 @@ class Run(CommandHost):
 
     def _take_up(self, total: Tally) -> Checkpoint | None:
         """Adds what was done before. A merge has then nothing left to do, and gets None."""
-        for shard in self._shards:
-            shard.add_to(total)
         if self._shards:
-            return None
+            if all(shard.add_to(total) for shard in self._shards):
+                return None
+            self.console.say("The shards are of the map before it was mended: scanning it again")
         checkpoint = self._checkpoint = self._new_checkpoint()
         if self._is_writer and self.args.resume:
             checkpoint.resume(total)

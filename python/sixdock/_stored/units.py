@@ -44,3 +44,8 @@ def options_today(options: dict[str, Any], version: int) -> dict[str, Any]:
 def holds_folders(command: str, version: int) -> bool:
     """Up to format 3, a network's shard is a zip of its pairs' result files, and no journal."""
     return command == "network" and version <= 3
+
+
+def is_of_unmended_map(command: str, version: int, mismatch: str) -> bool:
+    """Up to format 3, outliers and a negative background could cut a plain scan's box too small."""
+    return command == "powerfit" and version <= 3 and "the grid's shape" in mismatch

@@ -135,6 +135,11 @@ TEST_CASE("a ring is found, and is no rival to itself") {
   const Vec3 place{0.3, 0.8, -0.5};
   const Map map = map_of({turned_to(ring, place, 4)});
   REQUIRE(fitting::nearest_value(map.grid, map.lattice, place) < 0.01 * detail::maximum(map.grid));
+  const FitResult on_grid = fit_on_grid(target_map(map, resolution), ring, {.angle = 20});
+  CHECK(length(on_grid.solutions.at(0).position - place) < 0.5);
+  const DensityProblem problem = density_problem(map, resolution, ring);
+  CHECK(length(density_result(problem, scan(problem)).solutions.at(0).position - place) <
+        2 * map.lattice.spacing);
   const FitResult result = fit(map, ring);
   CHECK(length(result.solutions.at(0).position - place) < 0.1);
   CHECK(result.solutions[0].cc > 0.95);
@@ -183,14 +188,13 @@ TEST_CASE("a prepared map is mirrored and rescaled as the map that was given is"
   const Map spoiled = calibrated(map, {.flipped = true, .voxel_size = 1.05 * size});
   CHECK((spoiled.lattice.origin == map.lattice.origin) != map.is_placed_by_index);
 
-  const SearchOptions options{.flip_hand = true, .refine_voxel_size = true};
-  const Assembly found = assemble(PreparedMap(spoiled, resolution), {{model}}, options);
+  const PreparedMap resized = PreparedMap(spoiled, resolution).with_voxel_size(size);
+  const Assembly found = assemble(resized, {{model}}, {.flip_hand = true});
   CHECK(found.assessment.tone == Tone::sure);
-  CHECK(found.map->calibration().voxel_size == Approx(size).epsilon(0.01));
+  CHECK(miss(found.placements.at(0).solution.value(), model, truth) < 0.2);
   const Map mended = calibrated(spoiled, found.map->calibration());
   CHECK(mended.grid == map.grid);
-  const Structure placed = moved(model, found.placements.at(0).solution.value().motion);
-  CHECK(score_in_place(PreparedMap(mended, resolution), placed).cc > 0.95);
+  CHECK(length(mended.lattice.origin - map.lattice.origin) < 1e-9);
 }
 
 TEST_CASE("a fit is written in the shape that it found for the model") {

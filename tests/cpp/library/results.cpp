@@ -172,7 +172,7 @@ TEST_CASE("no complex, or restraints that fare alike, give zeros") {
   Transcript transcript;
   const Folder folder;
   write_results(folder.path(), tally.result(transcript.log()));
-  CHECK_THAT(transcript.warnings, mentions("-iv"));
+  CHECK_THAT(transcript.warnings, mentions("min_interaction"));
   CHECK_THAT(folder.read("accessible_complexes.out"), mentions("  0  0 0.000000  0 0.000000\n"));
   CHECK(folder.read("z-score.out").starts_with(" 1  0.000  0.000  0.000\n"));
   for (int i = 0; i < std::ssize(tally.problem.restraints); ++i) tally.add(7, {i});

@@ -203,16 +203,13 @@ TEST_CASE("a map is trimmed, padded to hold the model, scaled and filtered") {
   CHECK(detail::laplacian(one_bright_voxel({4, 4, 4}, {}).grid)[{3, 0, 0}] == 8);
 }
 
-TEST_CASE("a ring, and a resolution finer than the voxels, get a warning") {
-  std::vector<Vec3> circle(40);
-  for (int i = 0; i < 40; ++i) circle[i] = {15 * std::cos(i * 0.157), 15 * std::sin(i * 0.157), 0};
+TEST_CASE("a resolution finer than the voxels gets a warning") {
   const Map map = one_bright_voxel({9, 9, 9}, {4, 4, 4});
   const auto warnings = [&](const Structure& model, double resolution) {
     Transcript transcript;
     density_problem(map, resolution, model, {}, transcript.log());
     return transcript.warnings;
   };
-  CHECK_THAT(warnings(molecule_at(circle), 8), mentions("ring"));
   CHECK_THAT(warnings(molecule_at({{}}), 3.9), mentions("finer than two voxels"));
   CHECK(warnings(molecule_at({{}}), 4).empty());
 }
@@ -225,13 +222,14 @@ TEST_CASE("a bad density input is refused by name") {
     options.*field = value;
     return density_problem(map, 8, model, options);
   };
+  const auto prepared_with = [&](const MapOptions& options) { return target_map(map, 8, options); };
   for (const double bad : {0.0, -1.0, std::nan(""), HUGE_VAL}) {
     CHECK_THROWS_WITH(density_problem(map, bad, model), mentions("resolution"));
     CHECK_THROWS_WITH(with(&DensityOptions::angle, bad), mentions("the angle"));
-    CHECK_THROWS_WITH(with(&DensityOptions::resampling_rate, bad), mentions("(resampling_rate)"));
+    CHECK_THROWS_WITH(prepared_with({.resampling_rate = bad}), mentions("(resampling_rate)"));
   }
-  CHECK_THROWS_WITH(with(&DensityOptions::trimming_cutoff, 8), mentions("(trimming_cutoff)"));
-  CHECK_THROWS_WITH(with(&DensityOptions::trimming_cutoff, NAN), mentions("(trimming_cutoff)"));
+  CHECK_THROWS_WITH(prepared_with({.trimming_cutoff = 8}), mentions("(trimming_cutoff)"));
+  CHECK_THROWS_WITH(prepared_with({.trimming_cutoff = NAN}), mentions("(trimming_cutoff)"));
   CHECK_THROWS_WITH(density_problem(map, 1e9, model), mentions("nothing is left"));
   CHECK_THROWS_WITH(density_problem(map, 1e-3, model), mentions("no shape"));
   CHECK_THROWS_WITH(density_problem(map, 8, {}), mentions("no atoms"));

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from ... import _core
 from ..._api.inputs import CHUNK, Input, Inputs
-from ..._stored.units import options_today
+from ..._stored.units import is_of_unmended_map, options_today
 from .recipe import Recipe
 
 VERSION = 4
@@ -75,12 +75,16 @@ class PartialFile(NamedTuple):
                 raise _core.Error(f"{self.path} changed while it was in use; try again")
         return encoded
 
-    def add_to(self, tally: Tally) -> None:
+    def add_to(self, tally: Tally) -> bool:
+        """False if it holds a scan that has to be made again."""
         encoded = self.tally()
         try:
             tally.read(encoded)
         except _core.Error as error:
+            if is_of_unmended_map(self.header.recipe.command, self.version, str(error)):
+                return False
             raise _core.Error(f"{self.path}: {error}") from error
+        return True
 
     def extract(self, wanted: Input, target: Path) -> None:
         """Shard 0 carries the inputs."""

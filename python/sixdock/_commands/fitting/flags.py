@@ -69,18 +69,20 @@ def add_prediction_flags(parser: Parser) -> _ActionsContainer:
     return group
 
 
-def add_score_flags(parser: Parser) -> None:
+def add_score_flags(parser: Parser, *, laplace: bool | None = None) -> None:
+    """By default, the call chooses whether to filter."""
     group = parser.add_argument_group("the score")
-    for short, long, meaning, default, when in (
-        ("l", "laplace", "the Laplace filter", None, " unless placed subunits are subtracted"),
-        ("cw", "core-weighted", "core weighting", _core.SearchOptions().core_weighted, ""),
+    notes = {None: " (the default unless placed subunits are subtracted)", True: " (the default)"}
+    for short, long, meaning, default in (
+        ("l", "laplace", "the Laplace filter", laplace),
+        ("cw", "core-weighted", "core weighting", _core.SearchOptions().core_weighted),
     ):
         group.add_argument(
             f"-{short}",
             f"--{long}",
             action="store_true",
             default=default,
-            help=f"use {meaning} (the default{when})",
+            help=f"use {meaning}{notes.get(default, '')}",
         )
         group.add_argument(
             f"-n{short}",
