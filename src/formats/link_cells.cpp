@@ -35,7 +35,7 @@ std::optional<std::pair<std::string_view, int>> numbered_name(std::string_view t
   const std::size_t open = text.rfind('(');
   if (open == text.npos || !text.ends_with(')')) return std::nullopt;
   const auto number = parse<int>(text.substr(open + 1, text.size() - open - 2));
-  if (!number) return std::nullopt;
+  if (!number || *number < 0) return std::nullopt;
   return std::pair(trim(text.substr(0, open)), *number);
 }
 
@@ -86,9 +86,9 @@ Peptide peptide_in(std::string_view cell) {
 std::optional<std::array<Peptide, 2>> two_peptides_in(std::string_view cell) {
   using Texts = std::array<std::string_view, 2>;
   const auto made = [](Texts peptides, std::optional<int> first, std::optional<int> second) {
-    const std::array<Peptide, 2> both{Peptide{peptide_in(peptides[0]).letters, first},
-                                      Peptide{peptide_in(peptides[1]).letters, second}};
-    return first && second ? std::optional(both) : std::nullopt;
+    std::array<Peptide, 2> both{Peptide{peptide_in(peptides[0]).letters, first},
+                                Peptide{peptide_in(peptides[1]).letters, second}};
+    return first && second ? std::optional(std::move(both)) : std::nullopt;
   };
   if (const std::size_t start = cell.find("P1_"); start != cell.npos) {
     const auto parts = words(cell.substr(start, cell.find(';', start) - start));

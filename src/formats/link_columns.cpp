@@ -88,7 +88,8 @@ class RowReader {
   std::string_view cell(const Column& column) const {
     if (!column) return "";
     const std::string_view text = cells_[*column];
-    return text.size() <= 3 && is_among(upper(text), {"-", "N/A", "NA", "NAN"}) ? "" : text;
+    if (text.empty() || text.size() > 3 || is_digit(text[0])) return text;
+    return is_among(upper(text), {"-", "N/A", "NA", "NAN"}) ? "" : text;
   }
 
   /// Whether any of these columns has that answer. An empty cell says nothing, but a mark that is
@@ -124,7 +125,11 @@ class RowReader {
 
   bool is_one_peptide() const {
     const EndColumns& second = header_.ends[1];
-    if (second.protein && cell(second.protein).empty()) return true;
+    const bool has_second_place = !cell(second.residue).empty() || !cell(second.link).empty();
+    if (second.protein && cell(second.protein).empty()) {
+      // Merged cells that were saved as text leave both proteins empty, which is a fault.
+      return !has_second_place || !cell(header_.ends[0].protein).empty();
+    }
     // MeroX has a digit in place of the second peptide.
     const std::string_view peptide = cell(second.peptide);
     const bool should_have_peptide = second.peptide && (!second.protein || !peptide.empty());
@@ -134,8 +139,7 @@ class RowReader {
       // To xQuest, an intralink is a loop such as "AKGKR-K2-K4". To others, it is in one protein.
       if (type == "INTRALINK") {
         return words(cell(header_.both_peptides), "-").size() == 3 ||
-               (!header_.both_sites && peptide.empty() && cell(second.residue).empty() &&
-                cell(second.link).empty());
+               (!header_.both_sites && peptide.empty() && !has_second_place);
       }
       return is_among(type, {"MONOLINK", "MONOLINKED", "DEADEND", "LOOPLINK", "LOOPLINKED",
                              "LINEAR", "UNLINKED"});
@@ -156,8 +160,12 @@ class RowReader {
     const auto peptides = two_peptides_in(cell(header_.both_peptides));
     for (const int side : {0, 1}) {
       RowEnd& end = row_.ends[side];
-      if (peptides && end.peptide.empty()) set_peptide(end, (*peptides)[side]);
+      const bool takes_peptide = peptides && end.peptide.empty();
+      if (takes_peptide) set_peptide(end, (*peptides)[side]);
+      const bool is_c_terminus =
+          takes_peptide && end.in_peptide > 0 && end.in_peptide < (*peptides)[side].linked;
       for (ProteinSite& site : end.sites) {
+        if (site.residue && is_c_terminus) --site.residue->number;
         if (site.residue && site.residue->number == 0) site.residue->number = 1;  // The N terminus.
       }
     }
@@ -206,7 +214,7 @@ class RowReader {
     // A name may hold commas, so they part the proteins only if they part the residues too.
     const bool by_commas = places.find(',') != places.npos && !place_in(places);
     auto all = proteins_in(names, by_commas ? ";," : ";", cell(columns.description));
-    if (all.empty()) throw Error("it names only one of its two proteins");
+    if (all.empty()) throw Error("the cell of a protein is empty");
     return all;
   }
 

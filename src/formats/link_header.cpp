@@ -22,13 +22,15 @@ constexpr std::array<ColumnRole, 6> roles_of_ends{{
      "PROTEINNAME# PROTEIN#NAME PROTEINID# UNIPROT# CHAIN# GENE#"},
     {"description", "PROTEINDESCRIPTIONS#"},
     {"residue",
-     "ABSPOS# SEQPOS# RES# RESIDUE# RESI# RESID# FROMSITE/TOSITE INPROTEIN# #PROTEINSPOSITIONS "
+     "ABSPOS# SEQPOS# RES# RESIDUE# RESIDUE/RESIDUE~ RESI# RESID# FROMSITE/TOSITE INPROTEIN# "
+     "#PROTEINSPOSITIONS "
      "LEADINGPROTEINPOSITION# PROTEINLINK# PROTEINLINKPOS# PROTEININDEXOFCROSSLINK# PROTEIN#SITE "
      "PROTEINPOSITION# PROTEIN#POSITION"},
     {"start", "PEPPOS# START# FROM/FROM~ FROM/FROM1 PROTEIN#FROM #INPROTEIN"},
     {"link",
      "LINKPOS# LINK# #PEPTIDEPOSITION CROSSLINKERPOSITION# PEPTIDEINDEXOFCROSSLINK# LINKEDAA# "
-     "BESTLINKAGEPOSITIONPEPTIDE# ALPHAPOS/BETAPOS POSITION# POSITION/POSITION~ POS# SITE#"},
+     "BESTLINKAGEPOSITIONPEPTIDE# ALPHAPOS/BETAPOS POSITION# POSITION/POSITION~ POS# SITE# "
+     "SITE/SITE~"},
     {"peptide", "BASEPEPTIDE# PEPSEQ# PEPTIDE# SEQUENCE# #PEPTIDE PEPTIDESEQUENCE#"},
 }};
 
@@ -39,12 +41,13 @@ constexpr std::array<ColumnRole, 11> roles_of_rows{{
      "SCORE LDSCORE IDSCORE HIGHESTSCORE MAXXLINKXSCORE XLINKXSCORE BESTCSMSCORE COMBINEDSCORE "
      "MATCHSCORE~ MATCHSCORE XLSCORE"},
     {"fdr",
-     "FDR QVALUE QVAL FALSEDISCOVERYRATE LOCALFALSEDISCOVERYRATE BESTPEPTIDEQVALUE BESTPSMQVALUE"},
+     "FDR QVALUE QVAL LINKFDR XLFDR CSMFDR ESTIMATEDFDR FALSEDISCOVERYRATE LOCALFALSEDISCOVERYRATE "
+     "BESTPEPTIDEQVALUE BESTPSMQVALUE"},
     {"rank", "MATCHRANK RANK"},
     {"linker", "CROSSLINKER CROSSLINKERS CROSLINKERS LINKER"},  // The third is xiFDR's.
     // Every column of the following roles counts.
     {"type", "TYPE XLTYPE PEPTIDETYPE CROSSLINKTYPE"},
-    {"decoy", "DECOY DECOY# ISDECOY ISDECOY# PROTEIN#DECOY ISTD ISDD REVERSE"},
+    {"decoy", "DECOY DECOY~ DECOY# ISDECOY ISDECOY~ ISDECOY# PROTEIN#DECOY ISTD ISDD REVERSE"},
     {"target", "ISTT ISTARGET"},
     {"kind", "DECOYTYPE TARGETDECOY TD #TD"},
     {"passed", "PASSTHRESHOLD PASSESTHRESHOLD PASSEDTHRESHOLD PASSED PASS"},
@@ -144,6 +147,13 @@ std::optional<LinkHeader> LinkHeader::of(const Cells& cells, const NamedColumns&
                       best("link" + digit),    best("peptide" + digit)};
   };
   header.ends = {end("1"), end("2")};
+  // Two columns of one name follow the order of the proteins.
+  auto& [first, second] = header.ends;
+  for (const auto role : {&EndColumns::residue, &EndColumns::start, &EndColumns::link}) {
+    const bool is_repeated = second.*role && header.names[*(second.*role)].ends_with('~');
+    if (is_repeated && named.empty() && second.protein < first.protein)
+      std::swap(first.*role, second.*role);
+  }
   header.both_peptides = best("peptides");
   header.has_spectra_below = seen.contains("PEPTIDEORDER") || seen.contains("PROTEINORDER");
   const auto is_whole = [](const EndColumns& e) {

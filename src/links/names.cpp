@@ -13,7 +13,8 @@ std::size_t end_of_decoy_mark(std::string_view name) {
                                                   "RAN_",  "RANDOM_", "###REV", "###RND"};
   for (std::size_t start = 0; start < name.size();) {
     const std::size_t stop = std::min(name.find('|', start), name.size());
-    const std::string part = detail::upper(name.substr(start, stop - start));
+    const bool may_have_mark = std::string_view("DdRr#").find(name[start]) != name.npos;
+    const std::string part = may_have_mark ? detail::upper(name.substr(start, stop - start)) : "";
     // The Ran and Rev proteins, as in RAN_HUMAN: UniProt gives a species three to five characters.
     const bool is_entry_name =
         start > 0 && part.rfind('_') == 3 && part.size() >= 7 && part.size() <= 9;

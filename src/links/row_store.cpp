@@ -39,12 +39,15 @@ void RowStore::add(const LinkRow& row) {
       sites_.push_back({index_of(site.protein), site.residue});
     peptide_letters_ += end.peptide.size();
   }
-  for (const std::string& text :
-       {row.ends[0].peptide, row.ends[1].peptide, row.ends[0].atom, row.ends[1].atom, row.linker,
-        row.score.value_or(""), row.fdr.value_or("")}) {
-    packed.texts.append(text) += '\n';
+  const auto text_of = [](const auto& cell) { return cell ? std::string_view(*cell) : ""; };
+  std::string texts;
+  texts.reserve(100);
+  for (const std::string_view text : std::initializer_list<std::string_view>{
+           row.ends[0].peptide, row.ends[1].peptide, row.ends[0].atom, row.ends[1].atom, row.linker,
+           text_of(row.score), text_of(row.fdr)}) {
+    texts.append(text) += '\n';
   }
-  packed.texts.shrink_to_fit();
+  packed.texts = std::string(texts);  // A copy has no spare room.
 }
 
 LinkRow RowStore::row(std::size_t index) const {

@@ -103,6 +103,8 @@ BOTH = ["--receptor", "P1=A", "--ligand", "beta=B"]
         "12 |P1| 34 |beta|\n",
         "12 P1 34 beta 0.05\n",
         "12 P1 34 beta 0 30 0.85\n",
+        "Protein 2,Position,Protein 1,Position\nbeta,34,P1,12\n",
+        "Id,Protein1,Protein2,AbsPos1,AbsPos2\nAKR-GGKR-a4-b3,P1,beta,13,34\n",
         "prot1  res1 prot2 res2\nP1 K12   beta K34\n",
         "PSMIDs,Protein1,Protein2,fromSite,ToSite,Croslinkers\ns1;s2,P1,beta,12,34,BS3\n",
         'protein1,abspos1,protein2,abspos2,note\nP1,12,beta,34,"on\ntwo lines"\n',
@@ -111,7 +113,16 @@ BOTH = ["--receptor", "P1=A", "--ligand", "beta=B"]
     ],
     ids=[
         *("plain", "xiNET", "peptides", "xQuest", "xiVIEW", "pb", "PyXlinkViewer", "AlphaLink2"),
-        *("CombFold", "blanks", "xiFDR", "long cell", "xiNET with peptides", "polyprotein"),
+        *(
+            "CombFold",
+            "one name twice",
+            "C terminus",
+            "blanks",
+            "xiFDR",
+            "long cell",
+            "xiNET with peptides",
+            "polyprotein",
+        ),
     ],
 )
 def test_each_kind_of_table_gives_the_same_link(table):
@@ -148,6 +159,7 @@ def test_a_link_between_two_copies_is_kept_once():
         ('P1,"1,234",beta,34', BOTH, 'line 2: the comma in "1,234" may mark thousands'),
         ("P1,1.234,beta,34", BOTH, 'line 2: "1.234" is not a residue number'),
         ("P1,12,beta,34\nP1,,beta,35", BOTH, 'line 3: "" is not a residue number'),
+        ("P1,12,beta,34\n,13,,35", BOTH, "line 3: the cell of a protein is empty"),
         ("P1;P3;P4,1;2,beta,34", BOTH, "do not go with the residues"),
         ('P1,12,beta,34\nP1,"13,beta,34', BOTH, "line 3: a quotation mark is never closed"),
         ("P1,12,beta,34", [*BOTH, "--min-score", "1"], "no column of scores"),
