@@ -108,19 +108,20 @@ void add_validation(Assessment& made, const Validation& validation) {
 
 /// For models that were fitted whole, of which so many residues are predicted badly.
 void advise_domains(Assessment& made, const Validation& validation, std::size_t loose_residues) {
-  std::size_t residues = loose_residues;
-  bool is_any_out = false;
-  for (const std::vector<DomainFit>& subunit : validation.domains) {
-    for (const DomainFit& one : subunit) {
-      residues += one.size;
-      is_any_out |= one.is_out;
-    }
+  const std::string advice =
+      "If a model's parts are loose or at the wrong angle, it fits better with " +
+      option("domains=True") + ".";
+  if (const auto out = std::ranges::find(made.doubts, "domain out", &Doubt::kind);
+      out != made.doubts.end()) {
+    out->text += " " + advice;
+    return;
   }
-  if (is_any_out ||
-      static_cast<double>(loose_residues) > most_loose_share * static_cast<double>(residues)) {
-    made.findings.push_back(
-        "If a model's parts are loose or at the wrong angle, it fits better with " +
-        option("domains=True") + ".");
+  std::size_t residues = loose_residues;
+  for (const std::vector<DomainFit>& subunit : validation.domains) {
+    for (const DomainFit& one : subunit) residues += one.size;
+  }
+  if (static_cast<double>(loose_residues) > most_loose_share * static_cast<double>(residues)) {
+    made.findings.push_back(advice);
   }
 }
 
