@@ -42,7 +42,7 @@ bool read_headless(std::string_view line, LinkRow& row) {
   if (between_bars.size() == 4) return read_four_fields(between_bars, row);
   for (const std::size_t count : {5, 6, 7}) {
     std::optional<Fields> fields = split_row(line, count);
-    if (!fields || !is_digit(fields->back().back())) continue;
+    if (!fields || fields->back().empty() || !is_digit(fields->back().back())) continue;
     if (count == 5) row.fdr = fields->back();
     if (count == 7) row.score = fields->back();
     if (count > 5) {
