@@ -2,9 +2,9 @@
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   ${src}/fit/*.cpp ${src}/formats/*.cpp ${src}/interaction/*.cpp ${src}/judge/*.cpp
-  ${src}/links/*.cpp ${src}/output/*.cpp)
+  ${src}/links/*.cpp ${src}/output/*.cpp ${src}/rigid/*.cpp ${src}/structure/*.cpp)
 add_library(fuzzed STATIC ${sources}
-  ${src}/os/linux.cpp ${src}/resources.cpp ${src}/rotations/rotations.cpp)
+  ${src}/os/linux.cpp ${src}/resources.cpp ${src}/rotations/rotations.cpp ${src}/work.cpp)
 target_include_directories(fuzzed PUBLIC ${src})
 target_link_libraries(fuzzed PUBLIC sixdock_headers sixdock_gemmi)
 target_compile_definitions(fuzzed PUBLIC _GLIBCXX_ASSERTIONS)
