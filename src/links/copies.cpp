@@ -51,7 +51,7 @@ class Aligner {
   /// It has no matches unless it is sure.
   Alignment operator()(const std::string& protein, const Chain& chain) const {
     const std::string& sequence = proteins_.at(protein).sequence;
-    if (stretches_.at(&chain).shared_with(sequence) <= telling_length - stretch_length) return {};
+    if (stretches_.at(&chain).shared_with(sequence) == 0) return {};
     Alignment found = align(sequence, chain);
     const bool is_sure = found.score >= least_score(sequence) && found.identity() >= least_identity;
     return is_sure ? found : Alignment{};
@@ -137,6 +137,20 @@ bool is_of_a_relative(const Copy& copy, const std::vector<Copy>& all) {
          std::max(better_protein, better_chain) > slight_difference;
 }
 
+/// A single short peptide may be in any protein. It counts only if it also has the same numbers in
+/// the table as in the chain, and no other protein is there.
+bool is_by_a_short_peptide(const Copy& copy, const std::vector<Copy>& all) {
+  if (copy.alignment.matches >= telling_length) return false;
+  const auto is_numbered_alike = [&](const auto& paired) {
+    return copy.chain->alpha_carbons[paired.second]->residue_number == paired.first;
+  };
+  const auto is_rival = [&](const Copy& other) {
+    return &other != &copy && overlap_in_chain(copy, other);
+  };
+  return std::ranges::none_of(copy.alignment.residues, is_numbered_alike) ||
+         std::ranges::any_of(all, is_rival);
+}
+
 /// How the chain's numbers stand to the table's.
 std::string numbering_text(const Copy& copy) {
   std::set<std::int64_t> offsets;
@@ -192,7 +206,8 @@ Copies find_copies(const LinkTable& table, const KnownProteins& proteins,
     }
   }
   for (const Copy& copy : aligned) {
-    if (!is_of_a_relative(copy, aligned)) copies.emplace(copy.place.protein, copy);
+    if (is_of_a_relative(copy, aligned) || is_by_a_short_peptide(copy, aligned)) continue;
+    copies.emplace(copy.place.protein, copy);
   }
   if (!copies.empty()) return copies;
   const bool has_sequences = table.rows->peptide_letters() > 0 || !table.fasta.empty();

@@ -220,3 +220,10 @@ def test_many_rows_about_other_proteins_are_only_counted():
     done = succeed(*LINKS)
     assert restraints(done.stdout) == lines(PAIRS)
     assert "5 links kept; left out: 20000 of other proteins" in done.stderr
+
+
+@pytest.mark.parametrize("shift", [0, 400])
+def test_a_lone_short_peptide_counts_only_at_the_chain_s_own_numbers(shift):
+    b = end("B", "E", 25, shift)
+    write_xquest("t.csv", [(b._replace(peptide=b.peptide[2:8], in_peptide=4), end("A", "A", 30))])
+    assert ("B is chain E" in run(*LINKS).stderr) == (shift == 0)
