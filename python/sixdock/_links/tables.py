@@ -35,7 +35,9 @@ def read_tables(
         os.fsencode(str(name)): real(bound, f"the bound of {name}")
         for name, bound in dict(linkers).items()
     }
-    named = {os.fsencode(str(role)): os.fsencode(str(name)) for role, name in dict(columns).items()}
+    named: dict[str | bytes, bytes] = {
+        os.fsencode(str(role)): os.fsencode(str(name)) for role, name in dict(columns).items()
+    }
     how = filled(_core.TableOptions(), linkers=bounds, columns=named, **options)
     with ExitStack() as files:
         tables: list[Path | _core.FileContent] = []
@@ -68,7 +70,7 @@ def _require_size(path: Path, size: int) -> None:
         raise _core.Error(f"{path}: it is larger than the limit for a table, 1 GB")
 
 
-def _as_text(path: Path, columns: dict[bytes, bytes]) -> list[_core.FileContent]:
+def _as_text(path: Path, columns: Mapping[str | bytes, bytes]) -> list[_core.FileContent]:
     name = os.fsencode(path)
     packed = _core.FileContent(name, host().bytes_of(path))
     data = _core.unpacked(packed, _core.most_table_bytes + 1)

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,9 @@ def require_size(path: Path, unpacked_bytes: int) -> None:
         )
 
 
-def tables_in(path: Path, data: bytes, columns: dict[bytes, bytes]) -> list[_core.FileContent]:
+def tables_in(
+    path: Path, data: bytes, columns: Mapping[str | bytes, bytes]
+) -> list[_core.FileContent]:
     """Those of its visible sheets that are tables of links."""
     texts = _visible_sheets(path, data)
     if not texts:
