@@ -89,6 +89,8 @@ if(SIXDOCK_TESTS)
   # For clang-tidy. The test builds it against an installation.
   add_executable(example EXCLUDE_FROM_ALL examples/cpp/main.cpp)
   target_link_libraries(example PRIVATE sixdock)
+  add_executable(example_check EXCLUDE_FROM_ALL examples/cpp/check.cpp)
+  target_link_libraries(example_check PRIVATE sixdock)
   add_executable(example_screen EXCLUDE_FROM_ALL examples/cpp/screen.cpp)
   target_link_libraries(example_screen PRIVATE sixdock)
 endif()

@@ -65,9 +65,4 @@ std::size_t add_complexes(ResultFiles& files, const ComplexList& list, const Str
                           const Structure& ligand, std::size_t most,
                           const std::optional<Clustering>& clustering = {}, const Log& log = {});
 
-/// Writes those files, by the rules of ResultFiles.
-std::size_t write_complexes(const std::filesystem::path& directory, const ComplexList& list,
-                            const Structure& receptor, const Structure& ligand, std::size_t most,
-                            const std::optional<Clustering>& clustering = {}, const Log& log = {});
-
 }  // namespace sixdock

@@ -18,6 +18,10 @@ namespace sixdock {
 /// listed and unchanged is ever replaced. Any other whose name is needed becomes kept_NAME, or
 /// input_NAME if it is an input. If the process is killed, the next writer in that folder finishes
 /// the move, or removes the files if they were not all whole.
+///
+/// A set may hold folders, each written into its stage as a set of its own. The same rules apply
+/// inside them, and a folder that an earlier run of the job wrote, and this one does not, becomes
+/// old_NAME.
 class ResultFiles {
  public:
   /// Makes the folder if need be, and waits for any other writer there. The list notes the `job`,

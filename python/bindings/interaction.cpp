@@ -1,7 +1,6 @@
 // The interaction-space search.
 #include <algorithm>
 
-#include "interaction/guided/scan.hpp"
 #include "problem.hpp"
 #include "sixdock/interaction/files.hpp"
 #include "sixdock/interaction/result.hpp"
@@ -34,6 +33,9 @@ void bind_findings(py::module_& module) {
       .def_readonly("pose_is_fixed", &Findings::pose_is_fixed)
       .def_readonly("kept_by_chance", &Findings::kept_by_chance)
       .def_readonly("cutoff", &Findings::cutoff)
+      .def_readonly("receptor", &Findings::receptor)
+      .def_readonly("ligand", &Findings::ligand)
+      .def_readonly("restraints", &Findings::restraints)
       .def_readonly("sets", &Findings::sets)
       .def_property_readonly("receptor_contacts",
                              [](const Findings& self) {
@@ -72,6 +74,7 @@ void bind_interaction(py::module_& module) {
                              [](const InteractionResult& self) { return to_texts(self.reasons); })
       .def_property_readonly("doubts",
                              [](const InteractionResult& self) { return to_texts(self.doubts); })
+      .def_readonly("assessment", &InteractionResult::assessment)
       .def_readonly("numbers", &InteractionResult::numbers)
       .def_readonly("lattice", &InteractionResult::lattice)
       .def_property_readonly(
@@ -100,19 +103,7 @@ void bind_interaction(py::module_& module) {
       "receptor"_a, "ligand"_a, "restraints"_a, "options"_a, "log"_a, WithoutGil());
 }
 
-void bind_guided_scan(py::module_& module) {
-  module.def(
-      "guided_search",
-      [](const InteractionProblem& problem, const py::object& log, int threads) {
-        return detail::guided_search(problem, to_log(log), threads);
-      },
-      "problem"_a, "log"_a, "threads"_a, WithoutGil());
-  module.def("add_guided_results", &detail::add_guided_results, "files"_a, "result"_a,
-             "delimiter"_a, WithoutGil());
-}
-
 const Topic interaction_topic(bind_interaction);
-const Topic guided_scan_topic(bind_guided_scan);
 
 }  // namespace
 }  // namespace sixdock::python

@@ -11,6 +11,8 @@
 #include "sixdock/fit/screen.hpp"
 #include "sixdock/fit/validation.hpp"
 #include "sixdock/interaction/result.hpp"
+#include "sixdock/links/check.hpp"
+#include "sixdock/links/network.hpp"
 #include "sixdock/version.hpp"
 
 namespace sixdock::python {
@@ -38,8 +40,14 @@ SIXDOCK_MEMBERS(CompatibleSet, a, b, c, d, e, f, g, h)
 SIXDOCK_MEMBERS(ResidueContacts, a, b, c)
 SIXDOCK_MEMBERS(ComplexList, a, b, c)
 SIXDOCK_MEMBERS(ExactSet, a, b)
-SIXDOCK_MEMBERS(Findings, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
-SIXDOCK_MEMBERS(InteractionResult, a, b, c, d, e, f, g, h, i, j, k, l, m)
+SIXDOCK_MEMBERS(Findings, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+SIXDOCK_MEMBERS(InteractionResult, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+SIXDOCK_MEMBERS(links::ListedLink, a, b, c, d, e, f)
+SIXDOCK_MEMBERS(links::MeasuredLink, a, b, c, d, e, f, g)
+SIXDOCK_MEMBERS(links::CheckedModel, a, b, c, d, e, f, g, h)
+SIXDOCK_MEMBERS(links::Check, a, b, c, d, e)
+SIXDOCK_MEMBERS(links::LinkedPair, a, b, c, d, e, f, g, h)
+SIXDOCK_MEMBERS(links::Network, a, b, c, d, e)
 SIXDOCK_MEMBERS(DensityResult, a, b)
 SIXDOCK_MEMBERS(DomainFit, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Screened, a, b, c, d, e, f, g)
@@ -140,6 +148,7 @@ void make_all_picklable() {
 }  // namespace
 
 void bind_pickling() {
+  make_all_picklable<links::Check, links::Network>();
   make_all_picklable<Structure, Map, Restraint, MapOptions, Solution, ScreenRow, InteractionResult,
                      FitResult, Assembly, Placement, Validation>();
 }

@@ -3,7 +3,8 @@
 One call for each job: `interaction_space`, `fit`, `refine`, `screen` and `assemble`. Lengths are
 in angstroms and angles in degrees. Points are (x, y, z), and grids are indexed [z, y, x].
 
-`check` measures cross-links in models. The calls that search take these keywords:
+`links`, `check` and `network` start from a table of cross-links. The calls that search take these
+keywords:
 
     angle:     picks the set of rotations whose covering radius is nearest.
     rotations: your own in its place: (n, 3, 3) matrices, or a SciPy Rotation.
@@ -21,7 +22,9 @@ from ._api.assessment import Assessment, Doubt
 from ._api.checking import LinkCheck, check
 from ._api.fitting import Fits, fit, refine, score
 from ._api.interaction import InteractionSpace, interaction_space
+from ._api.linking import Links, links
 from ._api.maps import Map
+from ._api.networks import LinkedPair, Network, network
 from ._api.public import guard as _guard
 from ._api.screen_result import Screening
 from ._api.screening import screen
@@ -37,7 +40,10 @@ __all__ = [
     "Fits",
     "InteractionSpace",
     "LinkCheck",
+    "LinkedPair",
+    "Links",
     "Map",
+    "Network",
     "Screening",
     "Structure",
     "__version__",
@@ -45,6 +51,8 @@ __all__ = [
     "check",
     "fit",
     "interaction_space",
+    "links",
+    "network",
     "refine",
     "score",
     "screen",

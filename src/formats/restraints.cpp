@@ -10,6 +10,7 @@
 #include "formats/restraint_columns.hpp"
 #include "formats/table.hpp"
 #include "formats/tbl.hpp"
+#include "sixdock/links/restraints.hpp"
 #include "structure/atom_index.hpp"
 
 namespace sixdock {
@@ -247,6 +248,34 @@ std::vector<Restraint> read_between(InputFile file, const Structure& receptor,
   return restraints;
 }
 
+/// Whether the line is of a restraints file, if it shows that. A table of links may have the same
+/// columns, with kinds of residue in place of the atoms.
+std::optional<bool> is_of_restraints(const NumberedLine& line) {
+  const auto is_atom = [](const std::string& name) {
+    return name.size() <= 4 && upper(name).find_first_of("CNOPSH") == 0;
+  };
+  RestraintColumns columns;
+  if (starts_tbl_statement(line) || columns.take_header(line.text)) return true;
+  const std::optional<Fields> row = columns.fields(line.text);
+  if (!row || !parse_residue_number((*row)[1]) || !parse_residue_number((*row)[4])) return {};
+  return is_atom((*row)[2]) && is_atom((*row)[5]);
+}
+
+bool may_hold_links(InputFile file) {
+  constexpr std::size_t first_lines = 200;
+  if (file.content() != Content::text) return file.content() == Content::binary;
+  bool has_text = false;
+  while (file.line_number() < first_lines) {
+    const auto line = file.read_line();
+    if (!line) break;
+    if (trim(*line).starts_with('<')) return true;  // The lines of XML can be of any length.
+    const NumberedLine row{0, with_plain_punctuation(line->substr(0, line->find('#')))};
+    if (const auto is_restraint = is_of_restraints(row)) return !*is_restraint;
+    has_text = has_text || !trim(*line).empty();
+  }
+  return has_text;
+}
+
 /// The atoms of several models, with one for all that have the same chain, residue and name.
 struct DistinctAtoms {
   Structure atoms{"the models", {}};
@@ -292,6 +321,14 @@ std::vector<Restraint> read_among(InputFile file, const std::vector<Structure>& 
 
 }  // namespace
 }  // namespace detail
+
+bool links::may_be_link_table(const std::filesystem::path& path) {
+  return detail::may_hold_links(detail::InputFile(path));
+}
+
+bool links::may_be_link_table(const FileContent& file) {
+  return detail::may_hold_links(detail::InputFile(file));
+}
 
 std::vector<Restraint> read_restraints(const std::filesystem::path& path, const Structure& receptor,
                                        const Structure& ligand, const RestraintFileOptions& options,

@@ -200,7 +200,7 @@ Structure select_chains(const Structure& structure, const std::vector<std::strin
                 detail::listed(present));
   }
   Structure selected = structure;
-  selected.atoms.clear();
+  selected.atoms = std::vector<Atom>();  // clear() would keep the room for all of them.
   for (const Atom& atom : structure.atoms) {
     if (holds(chains, detail::chain_name(atom))) selected.atoms.push_back(atom);
   }

@@ -47,7 +47,9 @@ struct Statement {
   bool turned = false;           ///< Some pair was read the other way round.
   bool raised = false;           ///< To the floor on upper bounds.
   bool names_absent_chain = false;
-  std::string fault;  ///< Why a pair gave no atoms, or which terms match none.
+  bool is_within_one = false;  ///< Both selections of some pair are of the same molecule.
+  bool is_exact = false;       ///< Its bounds are equal.
+  std::string fault;           ///< Why a pair gave no atoms, or which terms match none.
 };
 
 class StatementReader {
@@ -93,6 +95,8 @@ class StatementReader {
       statement.turned = true;
     } else {
       statement.fault = why_no_pairs(first, second);
+      statement.is_within_one = (!first.receptor.empty() && !second.receptor.empty()) ||
+                                (!first.ligand.empty() && !second.ligand.empty());
     }
   }
 
@@ -126,6 +130,7 @@ class StatementReader {
     statement.restraint.min_distance = std::max(d - read_distance(), 0.0);
     const double upper_bound = d + read_distance();
     statement.restraint.max_distance = std::max(upper_bound, floor_);
+    statement.is_exact = upper_bound == statement.restraint.min_distance;
     statement.raised = upper_bound < floor_;
   }
 
@@ -163,6 +168,10 @@ std::vector<Restraint> read_tbl(const InputFile& file, std::span<const NumberedL
     Statement statement = reader.read();
     statement.restraint.number = static_cast<int>(count) + 1;
     if (statement.restraint.pairs.empty()) {
+      if (statement.is_within_one && statement.is_exact) {
+        inform(log, where + "passed over: it only holds one molecule together");
+        continue;
+      }
       if (options.allow_other_chains && statement.names_absent_chain) {
         restraints.push_back(
             {.line = statement.restraint.line, .number = statement.restraint.number});

@@ -17,12 +17,6 @@ namespace sixdock {
 namespace detail {
 namespace {
 
-/// A result that a program has put together may have no numbers.
-int number_of(const InteractionResult& result, std::size_t restraint) {
-  return restraint < result.numbers.size() ? result.numbers[restraint]
-                                           : static_cast<int>(restraint + 1);
-}
-
 Table complexes_table(const InteractionResult& result) {
   const double total = result.at_least[0];
   const auto whole = [](double count) { return fixed_text(std::floor(count), 0); };
@@ -43,7 +37,7 @@ Table complexes_table(const InteractionResult& result) {
 Table violations_table(const InteractionResult& result) {
   Table table{{""}, "", {-3}};
   for (std::size_t k = 1; k < result.violated.size(); ++k) {
-    table.names.push_back(std::to_string(number_of(result, k - 1)));
+    table.names.push_back(std::to_string(result.numbers.at(k - 1)));
     table.widths.push_back(7);
     Row& row = table.rows.emplace_back(1, std::to_string(k));
     for (const double fraction : result.violated[k]) row.push_back(fixed_text(fraction, 4));
@@ -60,7 +54,7 @@ Table z_score_table(const InteractionResult& result) {
   Table table{{"restraint", "average_violation", "std_violation", "z_score"}, "", {2, 6, 6, 6}};
   for (std::size_t i = 0; i < result.z_score.size(); ++i) {
     table.rows.push_back(
-        {std::to_string(number_of(result, i)), fixed_text(result.mean_violation[i], 3),
+        {std::to_string(result.numbers.at(i)), fixed_text(result.mean_violation[i], 3),
          fixed_text(result.std_violation[i], 3), fixed_text(result.z_score[i], 3)});
   }
   return table;
@@ -104,35 +98,37 @@ void add_contours(const InteractionResult& result, ViewerScene& scene) {
 }
 
 /// With the ligand in the first set's pose.
-void add_links(const Findings& findings, ViewerScene& scene) {
+void add_links(const InteractionResult& result, ViewerScene& scene) {
+  const Findings& findings = *result.findings;
   for (std::size_t i = 0; i < findings.restraints.size() && !findings.sets.empty(); ++i) {
     const Motion& pose = findings.sets[0].pose;
     const AtomPair pair = nearest_pair(findings.restraints[i], pose);
-    scene.links.push_back({restraint_number(findings.restraints, i), findings.verdicts[i],
+    scene.links.push_back({restraint_number(findings.restraints, i), result.verdicts[i],
                            pair.receptor, pose(pair.ligand)});
   }
 }
 
-void add_haddock_input(ResultFiles& files, const Findings& findings) {
-  const HaddockInput input(findings);
+void add_haddock_input(ResultFiles& files, const InteractionResult& result) {
+  const HaddockInput input(*result.findings);
   add_model(files, "haddock_receptor", input.receptor());
   add_model(files, "haddock_ligand", input.ligand());
-  for (const auto& [name, text] : {std::pair("haddock_links.tbl", input.links()),
+  for (const auto& [name, text] : {std::pair("haddock_links.tbl", input.links(result.verdicts)),
                                    std::pair("haddock_interface.tbl", input.interface())}) {
     if (!text.empty()) files.add_text(name, text);
   }
 }
 
 /// What follows from the verdicts. The scene holds any maps.
-void add_answer_files(ResultFiles& files, const Findings& findings, ViewerScene scene,
+void add_answer_files(ResultFiles& files, const InteractionResult& result, ViewerScene scene,
                       const std::string& delimiter) {
-  add_set_files(files, findings, delimiter);
+  const Findings& findings = result.findings.value();
+  add_set_files(files, findings, result.verdicts, delimiter);
   if (!findings.receptor_contacts.empty()) {
     files.add_text("interface.out", table_text(interface_table(findings), delimiter));
-    add_haddock_input(files, findings);
+    add_haddock_input(files, result);
   }
   add_models(files, findings, scene);
-  add_links(findings, scene);
+  add_links(result, scene);
   files.add_text("view.cxc", chimerax_script(scene));
   files.add_text("view.pml", pymol_script(scene));
 }
@@ -146,14 +142,14 @@ void add_analysis_files(ResultFiles& files, const InteractionResult& result,
   add_interaction_files(files, findings);
   ViewerScene scene;
   add_contours(result, scene);
-  add_answer_files(files, findings, std::move(scene), delimiter);
+  add_answer_files(files, result, std::move(scene), delimiter);
 }
 
 }  // namespace
 
 void add_guided_results(ResultFiles& files, const InteractionResult& result,
                         const std::string& delimiter) {
-  add_answer_files(files, result.findings.value(), {}, delimiter);
+  add_answer_files(files, result, {}, delimiter);
 }
 
 }  // namespace detail

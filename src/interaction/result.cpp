@@ -12,6 +12,7 @@
 #include "interaction/sets/results.hpp"
 #include "judge/links/verdicts.hpp"
 #include "sixdock/detail/moments.hpp"
+#include "sixdock/scan.hpp"
 
 namespace sixdock {
 namespace detail {
@@ -113,18 +114,16 @@ InteractionResult result_of_tallies(const InteractionProblem& problem, Interacti
   }
   result.verdicts.assign(n, Verdict::untested);
   result.reasons.resize(n);
-  result.doubts = problem.doubts;
   if (problem.analyses) {
     Findings& findings = result.findings.emplace(findings_of(problem, partial));
     const std::vector<Motion> sample =
         judging::judge_by_sets(problem, partial.analyses.sets, result, threads);
-    findings.verdicts = result.verdicts;
     settle_interface(result, sample, poses_of);
     take_exact_sets(findings, partial);
   } else {
     judging::judge_by_counts(problem, result);
   }
-  judging::report_verdicts(problem, result, log);
+  judging::assess(problem, result, log);
   if (result.findings) {
     report_contacts(*result.findings, static_cast<int>(result.most_met()), log);
   }
@@ -145,6 +144,13 @@ InteractionResult interaction_result(const InteractionProblem& problem, Interact
                 option("backend=\"cpu\""));
   }
   return detail::result_of_tallies(problem, std::move(partial), log, threads);
+}
+
+InteractionResult interaction_space(const Structure& receptor, const Structure& ligand,
+                                    std::vector<Restraint> restraints,
+                                    const InteractionOptions& options, const Log& log) {
+  const auto problem = interaction_problem(receptor, ligand, std::move(restraints), options, log);
+  return interaction_result(problem, scan(problem), log);
 }
 
 AtomPair nearest_pair(const Restraint& restraint, const Motion& pose) {

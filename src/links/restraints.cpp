@@ -1,8 +1,9 @@
-#include "links/restraints.hpp"
+#include "sixdock/links/restraints.hpp"
 
 #include <algorithm>
 
 #include "formats/table.hpp"
+#include "links/restraint_list.hpp"
 
 namespace sixdock::links {
 namespace {
@@ -28,29 +29,28 @@ std::string selection(const Anchor& anchor) {
          " and name " + anchor.atom_name + ")";
 }
 
-/// Whether it joins two copies of a protein, in one way or the other way round.
-bool is_between_two_copies(const MappedLink& link) {
-  const auto chains = [](const Anchors& end) {
-    return std::set{std::pair(end.front().body, end.front().chain),
-                    std::pair(end.back().body, end.back().chain)};
-  };
-  const auto& [first, second] = link.ends;
-  return first.size() == 2 && second.size() == 2 && first[0].body != first[1].body &&
-         first[0].protein == first[1].protein && second[0].protein == second[1].protein &&
-         chains(first) == chains(second);
+WayKey way_key(const Anchor& a, const Anchor& b) {
+  return {a.body, a.text(), b.body, b.text()};
+}
+
+/// Whether it joins two copies of a protein, and no structure says if one copy meets it alone.
+bool may_be_within_a_copy(const Ways& ways) {
+  return std::ranges::any_of(ways, [](const auto& way) {
+    const auto& [a, b] = way;
+    return a.protein == b.protein && (a.atom == nullptr || b.atom == nullptr);
+  });
 }
 
 }  // namespace
 
-Ways ways_between_bodies(const MappedLink& link) {
+Ways ways_between_bodies(const MappedLink& link, bool with_copies) {
   Ways ways;
-  std::set<std::tuple<int, std::string, int, std::string>> seen;
+  std::set<WayKey> seen;
   for (const int side : {0, 1}) {
     for (const Anchor& a : link.ends[side]) {
       for (const Anchor& b : link.ends[1 - side]) {
-        if (a.body < b.body && seen.emplace(a.body, a.text(), b.body, b.text()).second) {
-          ways.emplace_back(a, b);
-        }
+        const bool is_way = a.body < b.body || (with_copies && side == 0 && a.body == b.body);
+        if (is_way && seen.insert(way_key(a, b)).second) ways.emplace_back(a, b);
       }
     }
   }
@@ -58,20 +58,20 @@ Ways ways_between_bodies(const MappedLink& link) {
 }
 
 // No linker joins an atom to itself.
-bool holds_within_a_body(const MappedLink& link, double bound) {
+bool holds_within_a_body(const MappedLink& link) {
   return std::ranges::any_of(link.ends[0], [&](const Anchor& a) {
     return std::ranges::any_of(link.ends[1], [&](const Anchor& b) {
       return a.body == b.body && a.atom != b.atom &&
-             length(a.atom->position - b.atom->position) <= bound + a.slack + b.slack;
+             length(a.atom->position - b.atom->position) <= link.link->bound + a.slack + b.slack;
     });
   });
 }
 
 bool RestraintList::add(const Link& link, const Ways& ways) {
-  std::set<std::string> atoms;
+  std::set<WayKey> atoms;
   double slack = 0;
   for (const auto& [a, b] : ways) {
-    atoms.insert(a.text() + " " + b.text());
+    atoms.insert(way_key(a, b));
     slack = std::max(slack, a.slack + b.slack);
   }
   Entry entry{ways, link.bound + slack, link.note() + (slack > 0 ? ", with an end moved" : "")};
@@ -87,6 +87,28 @@ bool RestraintList::add(const Link& link, const Ways& ways) {
 std::vector<std::string> RestraintList::notes() const {
   std::vector<std::string> all(entries_.size());
   std::ranges::transform(entries_, all.begin(), &Entry::note);
+  return all;
+}
+
+std::vector<Restraint> RestraintList::restraints(
+    const std::vector<const Structure*>& bodies) const {
+  std::vector<Restraint> all;
+  for (const auto& [ways, bound, note] : entries_) {
+    Restraint restraint{.min_distance = min_distance_,
+                        .max_distance = bound,
+                        .number = static_cast<int>(all.size()) + 1};
+    for (const auto& [a, b] : ways) {
+      if (a.atom == nullptr || b.atom == nullptr) continue;
+      if (restraint.pairs.empty()) {
+        restraint.label = detail::atom_label(*a.atom) + " - " + detail::atom_label(*b.atom);
+      }
+      restraint.pairs.push_back({detail::end_at(*a.atom, *bodies[a.body], a.body),
+                                 detail::end_at(*b.atom, *bodies[b.body], b.body)});
+    }
+    if (ways.size() > 1) restraint.label += ", or " + std::to_string(ways.size() - 1) + " more";
+    restraint.label += "; " + note;
+    all.push_back(std::move(restraint));
+  }
   return all;
 }
 
@@ -113,37 +135,60 @@ std::string RestraintList::text(bool with_notes) const {
   return text;
 }
 
-std::string restraints_text(const LinkTable& table, std::span<const Structure> bodies,
-                            const MappingOptions& options, bool with_notes, const Log& log) {
-  const Mapping mapping(table, bodies, options, log);
+LinkRestraints restraints(const LinkTable& table, const std::vector<Structure>& bodies,
+                          const RestraintOptions& options, const Log& log) {
+  const Mapping mapping(table, bodies, options.mapping, log);
   RestraintList list(table.min_distance);
   Account account = mapping.account();
   bool wants_homomer = false;
   for (const MappedLink& mapped : mapping.links()) {
-    const Link& link = *mapped.link;
-    Ways ways = mapped.left_out.empty() ? ways_between_bodies(mapped) : Ways{};
-    // --homomer turns such a link round, and knows when one copy meets it alone.
-    const bool is_homomeric = is_between_two_copies(mapped);
-    if (ways.empty() || (!is_homomeric && holds_within_a_body(mapped, link.bound))) {
-      account.add(link, mapped.left_out.empty() ? "within one body" : mapped.left_out);
+    const bool is_useful = mapped.left_out.empty() && !holds_within_a_body(mapped);
+    const Ways ways = is_useful ? ways_between_bodies(mapped, options.with_copies) : Ways{};
+    if (ways.empty()) {
+      account.add(*mapped.link, mapped.left_out.empty() ? "within one body" : mapped.left_out);
       continue;
     }
-    if (is_homomeric) {
-      wants_homomer = true;
-      ways.resize(1);
-    }
-    account.add(link, list.add(link, ways) ? "" : "repeated");
+    wants_homomer = wants_homomer || may_be_within_a_copy(ways);
+    account.add(*mapped.link, list.add(*mapped.link, ways) ? "" : "repeated");
   }
   if (list.size() == 0) {
     throw Error(table.name + ": no link joins the chains that were named (" + account.text() + ")");
   }
-  std::string text = list.text(with_notes);
-  detail::inform(log, account.text());
+  Assessment assessment{wants_homomer ? Tone::doubt : Tone::sure, account.text()};
   if (wants_homomer) {
-    detail::inform(log, "A link between two copies of a protein may hold either way round: use " +
-                            option("homomer=True"));
+    assessment.doubts.push_back({.kind = "within_copy",
+                                 .text = "A link within one protein may hold within one copy. Give "
+                                         "the structures, or search with " +
+                                         option("homomer=True") + "."});
   }
-  return text;
+  std::vector<const Structure*> structures(bodies.size());
+  std::ranges::transform(bodies, structures.begin(), [](const Structure& body) { return &body; });
+  return {list.restraints(structures), list.notes(), list.text(false), list.text(true),
+          std::move(assessment)};
+}
+
+std::vector<Structure> split_by_chain(const Structure& structure) {
+  std::vector<Structure> parts;
+  std::map<std::string, std::size_t> indices;
+  for (const Chain& chain : protein_chains(structure, 0)) {
+    if (!indices.try_emplace(chain.name, parts.size()).second) continue;
+    parts.push_back({structure.source, {}});
+    // Every part with every chain's sequence would take memory as the square of the chains.
+    for (const Annotations& all : structure.annotations) {
+      Annotations own{{}, all.records, all.is_mmcif};
+      std::ranges::copy_if(all.chains, std::back_inserter(own.chains),
+                           [&](const auto& one) { return one.id == chain.name; });
+      parts.back().annotations.push_back(std::move(own));
+    }
+  }
+  if (parts.empty()) throw Error(structure.source + ": it has no protein chain with CA atoms");
+  for (const auto list : {&Structure::atoms, &Structure::dropped}) {
+    for (const Atom& atom : structure.*list) {
+      const auto index = indices.find(detail::chain_name(atom));
+      if (index != indices.end()) (parts[index->second].*list).push_back(atom);
+    }
+  }
+  return parts;
 }
 
 }  // namespace sixdock::links

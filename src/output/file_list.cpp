@@ -49,6 +49,13 @@ bool is_result(const FileList& list, const fs::path& path) {
   return found != list.end() && matches(path, found->second.checksum);
 }
 
+bool is_result_folder(const FileList& list, const fs::path& path) {
+  std::error_code ignored;
+  const auto found = list.find(path.filename().string());
+  return found != list.end() && found->second.checksum == folder_mark &&
+         fs::is_directory(fs::symlink_status(path, ignored));
+}
+
 bool is_there(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(fs::symlink_status(path, ignored));

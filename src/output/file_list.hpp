@@ -18,6 +18,9 @@ using FileList = std::map<std::string, Listed>;
 
 inline constexpr const char* list_name = ".sixdock.files";
 
+/// What a folder of results has for a checksum. Its own list has those of its files.
+inline constexpr const char* folder_mark = "folder";
+
 /// What can't be read counts as not listed, which is the safe side.
 FileList read_list(const std::filesystem::path& path);
 
@@ -30,6 +33,9 @@ bool matches(const std::filesystem::path& path, const std::string& checksum);
 
 /// Whether the file is listed, and is still as it was written.
 bool is_result(const FileList& list, const std::filesystem::path& path);
+
+/// Whether it is a listed folder, and no link to one.
+bool is_result_folder(const FileList& list, const std::filesystem::path& path);
 
 /// Whether anything has that name, be it a broken link.
 bool is_there(const std::filesystem::path& path);

@@ -105,8 +105,13 @@ Renamed carry_out(const fs::path& stage) {
     }
   }
   for (const std::string& name : plan.outdated) {
-    if (!is_result(list, folder / name)) continue;
-    make_old(folder / name, list, plan);
+    if (is_result_folder(list, folder / name)) {
+      moved_aside(folder / name, "old_", stage);  // It may hold the user's files, so none is lost.
+    } else if (is_result(list, folder / name)) {
+      make_old(folder / name, list, plan);
+    } else {
+      continue;
+    }
     renamed.outdated.push_back(name);
   }
   // All earlier results go before any new one comes, so that a kill leaves no mixture. The last to

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <optional>
@@ -103,7 +104,7 @@ struct ResultFiles::State {
   Log log;
   std::optional<output::FolderLock> lock;
   std::filesystem::path stage;
-  std::set<std::string> inputs;
+  std::vector<std::filesystem::path> inputs;
   std::vector<std::function<bool(const std::string&)>> outdated;
   pid_t owner = getpid();
 
@@ -117,6 +118,28 @@ struct ResultFiles::State {
       if (path.parent_path() == folder) names.push_back(path.filename().string());
     }
     return names;
+  }
+
+  bool has_input_below(const std::string& name) const {
+    const std::string prefix = (folder / name / "").string();
+    return std::ranges::any_of(inputs, [&](const std::filesystem::path& input) {
+      std::error_code ignored;
+      return std::filesystem::canonical(input, ignored).string().starts_with(prefix);
+    });
+  }
+
+  /// A folder of the stage joins the one of its name, as a set of its own.
+  void commit_folder(const std::string& name) const {
+    ResultFiles own(folder / name, job, log);
+    for (const auto& [file, listed] : output::read_list(stage / name / output::list_name)) {
+      std::filesystem::rename(stage / name / file, own.stage() / file);
+    }
+    for (const std::filesystem::path& input : inputs) own.protect(input);
+    own.outdate([earlier = files_written_by(folder / name, job)](const std::string& file) {
+      return earlier.contains(file) && !file.starts_with("old_");
+    });
+    own.commit();
+    std::filesystem::remove_all(stage / name);
   }
 };
 
@@ -161,7 +184,8 @@ std::string ResultFiles::with_final_paths(std::string message) const {
 }
 
 void ResultFiles::protect(const std::filesystem::path& input) {
-  for (const std::string& name : state_->names_of(input)) state_->inputs.insert(name);
+  std::error_code ignored;
+  state_->inputs.push_back(std::filesystem::absolute(input, ignored));
 }
 
 std::filesystem::path ResultFiles::place_of(const std::filesystem::path& input) const {
@@ -181,9 +205,16 @@ void ResultFiles::outdate(std::function<bool(const std::string&)> test) {
 void ResultFiles::commit() {
   using namespace output;
   const State& s = *state_;
-  Plan plan{.inputs = s.inputs};
+  Plan plan;
+  for (const fs::path& input : s.inputs) {
+    for (const std::string& name : s.names_of(input)) plan.inputs.insert(name);
+  }
   for (const std::string& name : names_in(s.stage)) {
     std::error_code ignored;
+    if (fs::is_directory(s.stage / name, ignored)) {
+      plan.arriving[name] = {s.job, folder_mark};
+      continue;
+    }
     if (fs::is_directory(s.folder / name, ignored)) {
       throw Error("cannot write " + (s.directory / name).string() + ": a folder has that name");
     }
@@ -194,6 +225,10 @@ void ResultFiles::commit() {
   std::vector<std::string> lookalikes;
   for (const std::string& name : names_in(s.folder)) {
     if (plan.arriving.contains(name) || plan.inputs.contains(name)) continue;
+    if (is_result_folder(list, s.folder / name)) {
+      if (list.at(name).job == s.job && !s.has_input_below(name)) plan.outdated.insert(name);
+      continue;
+    }
     bool is_outdated = false;
     for (const auto& test : s.outdated) is_outdated = is_outdated || test(name);
     if (!is_outdated) continue;
@@ -204,6 +239,9 @@ void ResultFiles::commit() {
     }
   }
   try {
+    for (const auto& [name, listed] : plan.arriving) {
+      if (listed.checksum == folder_mark) s.commit_folder(name);
+    }
     write_plan(s.stage, plan);
     tell(carry_out(s.stage), s.log);
   } catch (const fs::filesystem_error& error) {

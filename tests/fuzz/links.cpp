@@ -1,9 +1,8 @@
 // The cross-link tables of search engines.
 #include "fuzz.hpp"
-#include "links/restraints.hpp"
+#include "sixdock/links/restraints.hpp"
 
 void sixdock::fuzz::parse(std::string_view bytes) {
   const links::MappingOptions options{{{"A", "A", 0, 0}, {"B", "B", 1, 5}, {"Rpb2", "C", 1, -5}}};
-  require(
-      !links::restraints_text(links::read_table(file_with(bytes)), {}, options, false, {}).empty());
+  require(!links::restraints(links::read_table(file_with(bytes)), {}, {options}).text.empty());
 }

@@ -1,5 +1,6 @@
 """examples/cpp and docs/cpp.md, against an installation of the build in SIXDOCK_BUILD."""
 
+import json
 import os
 import re
 import shutil
@@ -82,6 +83,17 @@ def test_the_manual_prints_what_it_says():
     assert succeed("build/example/manual").stdout == "".join(samples("text"))
     succeed("powerfit", "toxin.mrc", "8", "subunit_b.pdb", "-a", "25", "-n", "5", "-d", "powerfit")
     assert table("fits/solutions.out") == table("powerfit/solutions.out")
+
+
+def test_the_check_s_example_gives_what_the_command_gives():
+    assert len((ROOT / "examples/cpp/check.cpp").read_text().splitlines()) < 30
+    inputs = [ROOT / "examples/export.csv", "pentamer.pdb", ROOT / "examples/1tii.pdb.gz"]
+    lines = succeed("build/example/check_models", *inputs).stdout.splitlines()
+    succeed("sixdock", "check", *inputs, "-d", "checked")
+    made = json.loads(Path("checked/sixdock-report.json").read_text())["assessment"]
+    assert lines[:2] == [f"1. {inputs[2]}: 8 hold", "2. pentamer.pdb: 0 hold"]
+    doubts = [one["text"] for one in made["doubts"]]
+    assert lines[2:] == [f"{made['tone']}: {made['headline']}", *doubts]
 
 
 def test_the_screen_s_example_gives_what_the_command_gives():

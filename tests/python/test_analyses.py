@@ -232,7 +232,7 @@ def test_the_walk_through(tmp_path):
     crystal = prepare.read_atoms("AC")
     assert rmsd(atoms(tmp_path / "results/pose_1.pdb"), crystal) < 2
     for folder in ("haddock", "results"):
-        assert (tmp_path / folder / "haddock_links.tbl").read_text().count("assign") == 7
+        assert (tmp_path / folder / "haddock_links.tbl").read_text().count("! restraint") == 7
 
 
 @pytest.mark.skipif(not shutil.which("pymol"), reason="PyMOL is not installed")

@@ -58,6 +58,20 @@ def test_chance_is_that_of_all_pairs_of_such_residues():
     assert sixdock.check("t.csv", "right.pdb").by_chance[0] == pytest.approx(sum(shares), abs=0.05)
 
 
+def test_chance_within_a_protein_is_that_of_its_nearest_copies():
+    write_xquest("t.csv", [(end("B", "E", 22), end("B", "E", 97))])
+    first, second = (
+        [n for n, c in sequence("E").items() if c == sequence("E")[own]] for own in (22, 97)
+    )
+    within = [
+        any(0 < math.dist(PLACES[x, a], PLACES[y, b]) <= 20 for x in "DEFGH" for y in "DEFGH")
+        for a, b in itertools.product(first, second)
+    ]
+    found = sixdock.check("t.csv", "right.pdb", max_distance=20)
+    assert 0.1 < np.mean(within) < 0.9
+    assert found.by_chance[0] == pytest.approx(np.mean(within), abs=0.01)
+
+
 def test_a_model_ties_with_itself_whatever_its_chains_and_numbers():
     def disguised(atom):
         atom = shifted(numbered(atom, number_of(atom) + 300), (5, -7, 11))
@@ -65,7 +79,7 @@ def test_a_model_ties_with_itself_whatever_its_chains_and_numbers():
 
     write_chains("other.pdb", "DEFGHA", disguised)
     assert sixdock.check("t.csv", ["right.pdb", "wrong.pdb", "other.pdb"]).ranks == [1, 1, 3]
-    said = succeed("sixdock", "check", "t.csv", "right.pdb", "other.pdb").stdout
+    said = succeed("sixdock", "check", "t.csv", "right.pdb", "other.pdb").stderr
     assert "do not clearly tell it from 1 other model" in said
 
 
@@ -75,7 +89,7 @@ def test_a_model_whose_chains_pass_through_each_other_comes_last():
     assert found.models == ["right.pdb", "wrong.pdb", "sunk.pdb"]
     assert found.held[2] > found.held[1]
     assert (
-        "chains pass through each other" in succeed("sixdock", "check", "t.csv", "sunk.pdb").stdout
+        "chains pass through each other" in succeed("sixdock", "check", "t.csv", "sunk.pdb").stderr
     )
 
 
@@ -86,7 +100,8 @@ def test_a_model_has_no_lead_by_links_that_the_other_lacks_the_residues_for():
     write_chains(
         "cut/model.pdb", "DEFGHA", lambda a: "" if a[21] == "A" and number_of(a) < 35 else a
     )
-    said = succeed("sixdock", "check", "t.csv", "cut", "whole", "--max", "23").stdout
+    done = succeed("sixdock", "check", "t.csv", "cut", "whole", "--max", "23")
+    said = done.stdout + done.stderr
     assert "5 of 6 links hold in whole/model.pdb" in said
     assert "Fewer links can be tested in 1 other model" in said
     assert "do not clearly tell it from 1 other model" in said
@@ -104,6 +119,8 @@ def test_a_model_that_cannot_be_read_costs_a_warning():
     Path("empty.pdb").write_text("")
     done = succeed("sixdock", "check", "t.csv", "empty.pdb", "right.pdb")
     assert "empty.pdb is left out" in done.stderr
+    doubt = sixdock.check("t.csv", ["empty.pdb", "right.pdb"]).assessment.doubts[-1]
+    assert (doubt.kind, doubt.subject) == ("left_out", "empty.pdb")
     assert "the file is empty" in fail("sixdock", "check", "t.csv", "empty.pdb")
 
 

@@ -143,9 +143,10 @@ def test_rows_that_are_left_out_are_counted():
     )
 
 
-def test_a_link_between_two_copies_is_kept_once():
+def test_a_link_between_two_copies_is_kept_once_and_holds_either_way_round():
     links, said = converted("9|X|4|X\n4|X|9|X\n4|X|4|X", "--receptor", "X=A", "--ligand", "X=B")
-    assert links == ["A 9 CA B 4 CA 0 30", "A 4 CA B 4 CA 0 30"]
+    ends = [re.findall(r"segid (\w) and resid (\d)", line) for line in links]
+    assert ends == [[("A", "9"), ("B", "4")], [("A", "4"), ("B", "9")], [("A", "4"), ("B", "4")]]
     assert "--homomer" in said
 
 

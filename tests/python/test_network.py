@@ -2,16 +2,20 @@
 
 import csv
 import json
+import pickle
 import re
 import shlex
-import shutil
+import string
+import sys
 from pathlib import Path
 
 import pytest
 
-from commands import contents, fail, succeed
+import prepare
+import sixdock
+from commands import contents, fail, run, succeed
 from models import rows
-from tables import end, number_of, write_chains, write_xquest
+from tables import end, number_of, shifted, write_chains, write_xquest
 
 pytestmark = pytest.mark.usefixtures("folder")
 NETWORK = ["sixdock", "network", "t.csv", "toxin.pdb", "-a", "36", "-vs", "2", "--max", "23"]
@@ -92,15 +96,77 @@ def test_threads_and_shards_change_nothing():
     assert repeat.startswith("sixdock network t.csv toxin.pdb ")
 
 
-def test_a_run_goes_on_from_the_pairs_that_are_done():
-    succeed(*NETWORK, "--shard", "0/1", "-d", "done")
-    Path("out").mkdir()
-    shutil.copy("done/network-0-of-1.partial", "out/network.checkpoint")
+def test_a_failed_run_keeps_earlier_results_and_the_next_goes_on_from_its_pairs():
+    succeed(*NETWORK, "-d", "out")
+    before = contents("out")
+    with_full_disk = ["bash", "-c", 'ulimit -f 60; exec "$@"', "-", *NETWORK, "-d", "out"]
+    done = run(*with_full_disk)
+    assert done.returncode == 1
+    assert "cannot write" in done.stderr
+    assert before.items() <= contents("out").items()
+    assert not list(Path("out").rglob("old_*"))
     said = succeed(*NETWORK, "--resume", "-d", "out").stdout
-    assert "with 2 units done" in said
+    assert "Resuming" in said
     assert "A1 - A2:" not in said
-    assert len(table("out/pairs.csv")) == 2
-    assert not Path("out/network.checkpoint").exists()
+    assert answers("out").items() <= before.items()
+
+
+def test_a_pair_that_cannot_be_searched_is_an_error():
+    assert "A1 - A2 could not be searched: the search spans" in fail(*NETWORK, "-ir", "9000")
+
+
+def test_the_folders_of_an_earlier_run_are_put_aside():
+    Path("out/03-mine").mkdir(parents=True)
+    succeed(*NETWORK, "-d", "out")
+    Path("out/01-A1-A2/notes.txt").write_text("mine")
+    for _ in range(2):
+        succeed(*NETWORK, "--min-score", "39", "--no-report", "-d", "out")
+    folders = sorted(path.name for path in Path("out").iterdir() if path.is_dir())
+    assert folders == ["01-B-A2", "03-mine", "old_01-A1-A2", "old_02-B-A2"]
+    assert Path("out/old_01-A1-A2/notes.txt").read_text() == "mine"
+
+
+def test_a_pair_s_folder_follows_the_rules_of_any_other():
+    succeed(*NETWORK, "-d", "out")
+    own = Path("out/01-A1-A2")
+    (own / "pose_1.pdb").write_text("edited")
+    succeed(*NETWORK, "--no-report", "-d", "out")
+    assert (own / "kept_pose_1.pdb").read_text() == "edited"
+    assert [path.name for path in own.glob("*.html")] == ["old_report.html"]
+
+
+def test_the_call_gives_what_the_command_does():
+    succeed(*NETWORK, "-d", "command")
+    found = sixdock.network("t.csv", "toxin.pdb", angle=36, voxel_size=2, max_distance=23)
+    found = pickle.loads(pickle.dumps(found))
+    found.write("call")
+    assert answers("call") == answers("command")
+    assert list(found.to_dataframe().index) == ["01-A1-A2", "02-B-A2"]
+    first = found.pairs[0]
+    assert first.verdicts == [one["verdict"] for one in table("call/verdicts.csv")[:3]]
+    written = sixdock.Structure("call/01-A1-A2/pose_1.pdb")
+    assert first.poses[0].coordinates == pytest.approx(written.coordinates, abs=0.001)
+    record = json.loads(Path("call/sixdock-report.json").read_text())
+    assert record["assessment"]["headline"] == found.assessment.headline
+
+
+@pytest.mark.limits_memory
+def test_memory_goes_with_the_atoms_and_not_with_the_chains():
+    ids = string.ascii_letters + string.digits
+    chain = prepare.read_atoms("E")
+    Path("many.pdb").write_text(
+        "".join(
+            shifted(f"{atom[:21]}{name}{atom[22:]}", (60 * (i % 8), 60 * (i // 8), 0))
+            for i, name in enumerate(ids)
+            for atom in chain
+        )
+    )
+    Path("plain.csv").write_text("prot1,res1,prot2,res2\nA,22,B,22\nA,66,B,97\n")
+    command = ["sixdock", "network", "plain.csv", "many.pdb", "-a", "360", "-vs", "3", "-p", "1"]
+    peak = "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:]);"
+    peak += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    kilobytes = int(succeed(sys.executable, "-c", peak, *command).stdout.split()[-1])
+    assert kilobytes < 200_000  # A copy of the whole for each chain would take 600,000.
 
 
 def test_several_files_are_a_subunit_each():
@@ -137,4 +203,4 @@ def test_two_domains_in_two_copies_keep_their_names_and_are_in_doubt():
     (pair,) = table("out/pairs.csv")
     assert pair["receptor"] != pair["ligand"]
     record = json.loads(Path("out", pair["folder"], "sixdock-report.json").read_text())
-    assert sum("there are 2 copies" in doubt for doubt in record["doubts"]) == 2
+    assert sum("There are 2 copies" in doubt for doubt in record["doubts"]) == 2

@@ -105,8 +105,10 @@ def test_a_handful_of_complexes_is_never_green():
     assert found.verdicts == ["kept", "kept"]
     assert 0 < found.at_least[2] < 100
     assert found.doubts == [
-        f"the kept restraints hold together in only {int(found.at_least[2])} complexes"
+        f"The kept restraints hold together in only {int(found.at_least[2])} complexes."
     ]
+    (doubt,) = found.assessment.doubts
+    assert (doubt.kind, doubt.value, doubt.limit) == ("few_complexes", found.at_least[2], 100)
     assert Page().tone == "doubt"
 
 
@@ -238,9 +240,28 @@ def test_links_within_one_copy_of_a_homomer_are_set_aside():
     assert (Page().tone, Page().headline) == ("bad", "One copy meets every restraint alone")
 
 
+def test_haddock_gets_what_holds_merged_chains_together():
+    Path("e.pdb").write_text("".join(prepare.read_atoms("EF")))
+    search([(a, b, 20) for a, b, _ in short_links(3)], contacts=True, angle=90, voxel_size=3)
+    text = Path("out/haddock_links.tbl").read_text()
+    end = r"\(segid A and resid (\d+) and name CA\)"
+    ties = re.findall(rf"assign {end} {end} (\S+) 0 0", text)
+    places = alphas(atoms("out/haddock_receptor.pdb"))
+    assert len(ties) == 6
+    for a, b, distance in ties:
+        assert int(a) <= len(KINDS) < int(b)
+        assert math.dist(places["A", int(a)], places["A", int(b)]) == pytest.approx(
+            float(distance), abs=0.01
+        )
+    assert "molecule B" not in text
+    files = [f"out/haddock_{name}" for name in ("receptor.pdb", "ligand.pdb", "links.tbl")]
+    again = sixdock.interaction_space(*files, angle=90, voxel_size=3)
+    assert len(again.verdicts) == text.count("! restraint")
+
+
 def test_links_that_are_numbered_otherwise_are_never_green():
     lysines = [number for number, kind in KINDS.items() if kind == "LYS"]
-    too_loose = "most false links would have been kept too"
+    too_loose = "Most false links would have been kept too."
     assert search([(a, a, 60) for a in lysines]).doubts == [too_loose]
     found = search([(a - 2, a, 60) for a in lysines])
     assert f"shifted by +2, {len(lysines)} of {len(lysines)} are lysines" in found.doubts[0]

@@ -67,7 +67,6 @@ struct Findings {
 
   /// The kept restraints, then any rivals, then the largest sets, the most populous first.
   std::vector<CompatibleSet> sets;
-  std::vector<Verdict> verdicts;  ///< What the sets say of each restraint.
   /// [j]: of the complexes that meet cutoff + j restraints or more, the fraction in which the
   /// ligand covers each point.
   std::vector<Grid<float>> occupancy;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "sixdock/assessment.hpp"
 #include "sixdock/interaction/findings.hpp"
 #include "sixdock/interaction/partial.hpp"
 #include "sixdock/interaction/setup.hpp"
@@ -34,8 +35,9 @@ struct InteractionResult {
   std::vector<Verdict> verdicts;     ///< [i]: whether restraint i is to be believed.
   std::vector<std::string> reasons;  ///< [i]: why it is not kept, in words; else empty.
   std::vector<int> numbers;          ///< [i]: its number in its file.
-  /// Sentences on what keeps the answer from being sure, apart from the verdicts themselves.
+  /// The texts of the assessment's doubts, but for those that are a restraint's verdict.
   std::vector<std::string> doubts;
+  Assessment assessment;
 
   /// The most restraints that any complex meets.
   std::size_t most_met() const {
@@ -49,5 +51,10 @@ struct InteractionResult {
 /// search between the grid's points, on that many threads; 0 takes all the cores.
 InteractionResult interaction_result(const InteractionProblem& problem, InteractionPartial partial,
                                      const Log& log = {}, int threads = 0);
+
+/// The whole search in one call: the problem, its scan on the `cpu` back end, and the result.
+InteractionResult interaction_space(const Structure& receptor, const Structure& ligand,
+                                    std::vector<Restraint> restraints,
+                                    const InteractionOptions& options = {}, const Log& log = {});
 
 }  // namespace sixdock

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import _core, _report
 from .._core import option
 from . import defaults
+from .assessment import Assessment, assessment_of, tell
 from .host import Progress, host, keeping_warnings, reporting
 from .restraints import RestraintsLike, read_between
 from .results import Result, delimiter_bytes
@@ -55,9 +57,10 @@ def interaction_space(
     """Counts the ways in which two molecules can touch, by the restraints met: what `disvis` does.
 
     receptor, ligand:   the fixed molecule and the scanning one, which is best the smaller.
-    restraints:         a DisVis or HADDOCK file; rows or a DataFrame of (chain1, residue1, atom1,
-                        chain2, residue2, atom2, min, max); or an (n, 8) NumPy array of the
-                        receptor's x, y, z, the ligand's x, y, z, min and max. In angstroms.
+    restraints:         a DisVis or HADDOCK file; a search engine's export, or what `links` made of
+                        one; rows or a DataFrame of (chain1, residue1, atom1, chain2, residue2,
+                        atom2, min, max); or an (n, 8) NumPy array of the receptor's x, y, z, the
+                        ligand's x, y, z, min and max. In angstroms.
     voxel_size:         the step between translations, in angstroms.
     interaction_radius: the depth of the layer round the receptor that counts as contact, likewise.
     max_clash:          the most overlap in a complex, in cubic angstroms.
@@ -110,7 +113,10 @@ def interaction_space(
         partial = host().scan(problem, host().open_backend(backend), cores, show)
     remarks: list[tuple[bool, str]] = []
     found = problem.result(partial, lambda *remark: remarks.append(remark), cores)
-    for is_warning, line in [*((False, line) for line in _levels(found.at_least)), *remarks]:
+    for line in _levels(found.at_least):
+        host().tell(False, line)
+    tell(assessment_of(found.assessment))
+    for is_warning, line in remarks:
         host().tell(is_warning, line)
     files = [path for one in (fixed, scanning, restraints, contacts) for path in files_of(one)]
     sampling = problem.angle if rotations is None else None
@@ -151,6 +157,22 @@ def _levels(at_least: list[float]) -> list[str]:
     ]
 
 
+def search_facts(
+    result: _core.InteractionResult,
+    receptor: _core.Structure,
+    ligand: _core.Structure,
+    restraints: Sequence[_core.Restraint],
+    angle: float | None,
+) -> _report.Facts:
+    """What its report shows. There is no `angle` if the user gave the rotations."""
+    facts = _core.interaction_facts(result, restraints)
+    if "space" in facts:  # A guided scan maps none.
+        facts["space"] = _report.record.packed(facts["space"])
+    facts |= {"doubts": result.doubts, "assessment": asdict(assessment_of(result.assessment))}
+    molecules = {"receptor": _core.backbone(receptor), "ligand": _core.backbone(ligand)}
+    return {"job": "disvis", "angle": angle, **molecules, **facts}
+
+
 class InteractionSpace(Result):
     """What `interaction_space` found, for N restraints.
 
@@ -177,6 +199,11 @@ class InteractionSpace(Result):
         self._angle = angle
         self._asked = asked
         self._repeat = repeat
+
+    @property
+    def assessment(self) -> Assessment:
+        """The conclusion, as the log and the report give it."""
+        return assessment_of(self._found.assessment)
 
     @property
     def counts(self) -> Floats:
@@ -288,7 +315,7 @@ class InteractionSpace(Result):
         with self._writing(directory, "disvis", ANALYSIS_FILES) as files:
             self._found.add_to(files, delimiter_bytes(delimiter))
             partners = self._receptor._atoms, self._ligand._atoms
-            facts = _report.interaction_facts(self._found, *partners, self._restraints, self._angle)
+            facts = search_facts(self._found, *partners, self._restraints, self._angle)
             self._add_report(files, facts, report)
 
     def _findings(self, keyword: str) -> _core.Findings:

@@ -1,17 +1,18 @@
-"""Distance restraints, from a file or from rows."""
+"""Distance restraints, from a file, from rows, or from a table of cross-links."""
 
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from .. import _core
+from .assessment import assessment_of, tell
 from .host import host
+from .linking import Links
 from .structures import Structure
 from .values import PathLike, filled, is_path, numbers, plain
 
-RestraintsLike: TypeAlias = PathLike | Iterable[Sequence[object]]
+RestraintsLike: TypeAlias = PathLike | Links | Iterable[Sequence[object]]
 
 _COLUMNS = "chain1, residue1, atom1, chain2, residue2, atom2, min, max"
 
@@ -24,8 +25,8 @@ def read_between(
         rows = numbers(source, "restraints", None, 8).astype(float).tolist()
         return [_core.restraint_between(row[:3], row[3:6], *row[6:]) for row in rows]
     how = filled(_core.RestraintFileOptions(), **options)
-    with _as_file(source) as file:
-        return _core.read_restraints(file, receptor._atoms, ligand._atoms, how, host().log)
+    atoms = receptor._atoms, ligand._atoms
+    return _read(source, atoms, lambda file: _core.read_restraints(file, *atoms, how, host().log))
 
 
 def read_among(
@@ -33,19 +34,50 @@ def read_among(
 ) -> list[_core.Restraint]:
     how = filled(_core.RestraintFileOptions(), **options)
     atoms = [one._atoms for one in models]
-    with _as_file(source) as file:
-        return _core.read_restraints_among(file, atoms, how, host().log)
+    return _read(
+        source,
+        atoms,
+        lambda file: _core.read_restraints_among(file, atoms, how, host().log),
+        with_copies=True,
+    )
 
 
-def _as_file(source: Any) -> AbstractContextManager[Path | _core.FileContent]:
+def _read(
+    source: Any,
+    bodies: Sequence[_core.Structure],
+    read_file: Callable[[Path | _core.FileContent], list[_core.Restraint]],
+    with_copies: bool = False,
+) -> list[_core.Restraint]:
+    """A table of cross-links is read as `links` reads one by default."""
+    if not is_path(source):
+        return read_file(_as_file(source))
+    path = Path(source)
+    if path.is_file() and not _core.may_be_link_table(path):
+        with host().reading(path) as file:
+            return read_file(file)
+
+    from .._links.tables import as_text
+
+    texts = as_text(path, {})
+    if not (_core.may_be_link_table(texts[0]) and _core.is_link_table(texts[0], {})):
+        return read_file(texts[0])
+    table = _core.LinkTable([*texts], [], _core.TableOptions(), host().tell)
+    found = _core.link_restraints(
+        table, [*bodies], _core.MappingOptions(), with_copies, host().tell
+    )
+    tell(assessment_of(found.assessment))
+    return found.restraints
+
+
+def _as_file(source: Any) -> _core.FileContent:
     """Rows become the lines of a file in memory, so that one reader finds all atoms and faults."""
-    if is_path(source):
-        return host().reading(Path(source))
+    if isinstance(source, Links):
+        return _core.FileContent("links", source._annotated_text)
     rows = source.itertuples(index=False) if hasattr(source, "itertuples") else source
     text = "".join(_line(number, row) for number, row in enumerate(rows, start=1))
     if not text:
         raise _core.Error("there are no restraints; give at least one")
-    return nullcontext(_core.FileContent("restraints", os.fsencode(text), line_word="row"))
+    return _core.FileContent("restraints", os.fsencode(text), line_word="row")
 
 
 def _line(number: int, row: Any) -> str:

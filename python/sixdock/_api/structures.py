@@ -148,6 +148,8 @@ def _ids(chains: str | Sequence[str]) -> list[bytes]:
 def _atoms_of(source: Any, name: str, options: _core.StructureFileOptions) -> _core.Structure:
     if isinstance(source, Structure):
         return source._atoms
+    if isinstance(source, _core.Structure):
+        return source
     if isinstance(source, Snapshot):
         return _core.read_structure(source.content, options, host().log)
     if is_path(source):

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from .. import LinkCheck, check
+from .. import _core, check
 from .._api import output
-from .._api.checking import SOLVENT_BOUND, STRAIGHT_BOUND
 from .._api.host import hosted_by
-from .._report.check import check_answer
 from .arguments import Parser, add_run_flags
 from .backend import add_thread_flag
 from .command_host import CommandHost
@@ -19,8 +17,6 @@ from .link_flags import (
     tables_and_structures,
 )
 from .structure_flags import add_structure_flags, structure_keywords
-
-_MOST_SHOWN = 10
 
 
 def main(argv: list[str]) -> None:
@@ -42,20 +38,8 @@ def main(argv: list[str]) -> None:
             **table_keywords(args),
             **structure_keywords(args),
         )
-        _summarise(result, console)
         result.write(args.directory, delimiter=args.delimiter, report=not args.no_report)
         host.say_where()
-
-
-def _summarise(result: LinkCheck, console: Console) -> None:
-    facts = result._facts()
-    console.say("  rank    held  tested  by chance  model")
-    for one in facts["models"][:_MOST_SHOWN]:
-        counts = f"{one['held']:8}{one['tested']:8}{one['by_chance']:11.1f}"
-        console.say(f"{one['rank']:6}{counts}  {one['name']}")
-    _, headline, reasons = check_answer(facts)
-    for line in (headline, *reasons):
-        console.say(line)
 
 
 def _parser() -> Parser:
@@ -76,7 +60,8 @@ def _parser() -> Parser:
     add_map_flag(parser)
     add_structure_flags(parser)
     add_thread_flag(parser)
-    add_table_flags(parser, f"{STRAIGHT_BOUND:g}, or {SOLVENT_BOUND:g} with --solvent")
+    bound = _core.TableOptions().usual_bound
+    add_table_flags(parser, f"{bound:g}, or {_core.usual_solvent_bound:g} with --solvent")
     add_run_flags(parser, columns="a comma")
     parser.set_defaults(backend=None, gpu=False, device=[], batch_size=None)  # It scans nothing.
     return parser

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .. import _core, interaction_space
+from .. import Links, Structure, _core, interaction_space
 from .analyses import add_analysis_flags
 from .arguments import Parser, add_angle, add_run_flags, number
 from .backend import add_backend_flags
@@ -16,10 +16,15 @@ def main(argv: list[str]) -> None:
 
 
 def search(run: Run) -> None:
+    search_with(run, *read_partners(run.args), run.args.restraints)
+
+
+def search_with(run: Run, receptor: Structure, ligand: Structure, restraints: Path | Links) -> None:
     args = run.args
     result = interaction_space(
-        *read_partners(args),
-        args.restraints,
+        receptor,
+        ligand,
+        restraints,
         angle=args.angle,
         voxel_size=args.voxelspacing,
         interaction_radius=args.interaction_radius,
@@ -55,7 +60,8 @@ def with_flags(parser: Parser) -> Parser:
     parser.add_argument(
         "restraints",
         type=Path,
-        help="lines of: chain1 resi1 atom1 chain2 resi2 atom2 min max; or a HADDOCK .tbl file",
+        help="lines of: chain1 resi1 atom1 chain2 resi2 atom2 min max; a HADDOCK .tbl file; or a "
+        "search engine's export",
     )
     add_search_flags(parser)
     parser.add_argument(

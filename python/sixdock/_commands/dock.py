@@ -1,12 +1,25 @@
 """The `sixdock dock` command: `disvis`, with the defaults that give the best answer."""
 
+from .. import links
 from . import disvis
 from .arguments import Parser
-from .run import launch
+from .link_flags import add_table_flags, table_keywords
+from .partners import read_partners
+from .run import Run, launch
 
 
 def main(argv: list[str]) -> None:
-    launch(make_parser(), argv, disvis.search)
+    launch(make_parser(), argv, search)
+
+
+def search(run: Run) -> None:
+    """A flag for the links says that they are a table, and how to read it."""
+    args = run.args
+    partners, restraints = read_partners(args), args.restraints
+    keywords = table_keywords(args) | {"atom": args.atom, "max_move": args.max_move or None}
+    if given := {name: value for name, value in keywords.items() if value not in (None, [], {})}:
+        restraints = links(restraints, *partners, **given)
+    disvis.search_with(run, *partners, restraints)
 
 
 def make_parser() -> Parser:
@@ -15,7 +28,8 @@ def make_parser() -> Parser:
         "best poses, and find the interface. This is disvis with --dock and -is auto. Lengths are "
         "in angstroms."
     )
-    common = "-d --homomer --receptor-chains --ligand-chains --min-plddt -p -g"
+    common = "-d --max --homomer --receptor-chains --ligand-chains --min-plddt -p -g"
     parser = disvis.with_flags(Parser("sixdock dock", purpose, common))
+    add_table_flags(parser)
     parser.set_defaults(dock=True, interaction_selection="auto")
     return parser

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from .. import _core
-from .._links.chains import protein_chain
+from .._links.chains import is_structure, protein_chain
 from .arguments import Parser, count, number
 
 TABLE_HELP = "a search engine's export, as text, xlsx or mzIdentML, or a plain list of links"
 _ROLE = re.compile(r"(\w+)=(.*?)(?:,\s*(?=\w+=)|$)")  # A column's name may hold a comma.
-_STRUCTURE = re.compile(r".*\.(pdb\d*|ent|cif|mmcif)(\.gz)?", re.IGNORECASE | re.DOTALL)
 
 
 def add_table_flags(parser: Parser, default_bound: str = "30") -> None:
@@ -98,10 +97,6 @@ def tables_and_structures(paths: Iterable[Path]) -> tuple[list[Path], list[Path]
     first, *rest = paths
     start = next((i for i, path in enumerate(rest) if is_structure(path) or path.is_dir()), 0)
     return [first, *rest[:start]], rest[start:]
-
-
-def is_structure(path: Path) -> bool:
-    return bool(_STRUCTURE.fullmatch(path.name))
 
 
 def named_chain(text: str) -> str:

@@ -4,14 +4,11 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from .. import Structure, _core
-from .._api import output
+from .. import Structure, links
 from .._api.host import Host, hosted_by
-from .._links.chains import ANY_BODY, mapping_options, protein_chain
-from .._links.subunits import by_chain
-from .._links.tables import read_tables
+from .._links.chains import is_chain_word
 from .arguments import Parser, UsageError, number
-from .link_flags import TABLE_HELP, add_table_flags, is_structure, named_chain, table_keywords
+from .link_flags import TABLE_HELP, add_table_flags, named_chain, table_keywords
 from .structure_flags import add_structure_flags, structure_keywords
 
 _Word = str | Path  # PROTEIN=CHAIN, or a structure.
@@ -25,7 +22,7 @@ class _Remarks(Host):
             self.tell(is_warning, line)
 
     def tell(self, is_warning: bool, line: str) -> None:
-        print("warning: " * is_warning + line, file=sys.stderr)
+        print(f"warning: {line}" if is_warning else line, file=sys.stderr)
 
 
 def main(argv: list[str]) -> None:
@@ -35,61 +32,37 @@ def main(argv: list[str]) -> None:
         parser.error("give both --receptor and --ligand, or else --map")
     if args.output and args.output.exists() and any(map(args.output.samefile, args.tables)):
         parser.error("-o names the table itself")
-    remarks = _Remarks()
-    with hosted_by(remarks):
-        bodies, chains = _among(args) if args.map else _between(args)
-        table = read_tables(args.tables, min_distance=args.min, **table_keywords(args))
-    options = mapping_options(chains, args.atom, args.max_move)
-    text = _core.restraints_text(table, bodies, options, bool(args.output), remarks.tell)
-    if args.output:
-        words = [*args.receptor, *args.ligand, *args.map, *args.fasta]
-        inputs = [word for word in words if isinstance(word, Path)]
-        with output.staged_file(args.output, inputs) as file:
-            file.write_bytes(text)
-    else:
-        sys.stdout.write(text.decode())
-
-
-_Bodies = tuple[list[_core.Structure | None], list[_core.ProteinChain]]
-
-
-def _between(args: Namespace) -> _Bodies:
-    bodies: list[_core.Structure | None] = []
-    chains = []
-    for body, role in enumerate(("receptor", "ligand")):
-        files, named = _parted(getattr(args, role))
-        picked = getattr(args, f"{role}_chains")
-        if files[1:] or (picked and not files):
-            raise UsageError(f"--{role} takes one structure, of which --{role}-chains picks a part")
-        read = (Structure(file, chains=picked, **structure_keywords(args)) for file in files)
-        bodies.append(next((one._atoms for one in read), None))
-        chains += [protein_chain(text, body) for text in named]
-    return bodies, chains
-
-
-def _among(args: Namespace) -> _Bodies:
-    """Each chain is a body."""
-    files, named = _parted(args.map)
-    read = (Structure(file, **structure_keywords(args)) for file in files)
-    parts = [part for structure in read for part in by_chain(structure).items()]
-    ids = [name for name, _ in parts]
-    if shared := [name for name in ids if ids.count(name) > 1]:
-        raise _core.Error(
-            f"several of the structures have a chain {shared[0]}, which a restraints file could "
-            "not tell apart; rename one, or use --receptor and --ligand"
+    with hosted_by(_Remarks()):
+        found = links(
+            args.tables,
+            _read(args, "receptor"),
+            _read(args, "ligand"),
+            map=_read(args, "map") or (None if args.receptor else []),
+            min_distance=args.min,
+            atom=args.atom,
+            max_move=args.max_move,
+            **table_keywords(args),
         )
-    chains = [protein_chain(text, ANY_BODY if files else n) for n, text in enumerate(named)]
-    return [part._atoms for _, part in parts], chains
+    if args.output:
+        found.write(args.output)
+    else:
+        sys.stdout.write(found.text)
 
 
-def _parted(words: list[_Word]) -> tuple[list[Path], list[str]]:
-    files = [word for word in words if isinstance(word, Path)]
-    return files, [word for word in words if isinstance(word, str)]
+def _read(args: Namespace, flag: str) -> list[str | Structure] | None:
+    """The flag's words, with a structure in place of each file."""
+    words: list[_Word] = getattr(args, flag)
+    picked = getattr(args, f"{flag}_chains", None)
+    files = sum(isinstance(word, Path) for word in words)
+    if flag != "map" and (files > 1 or (picked and not files)):
+        raise UsageError(f"--{flag} takes one structure, of which --{flag}-chains picks a part")
+    reading = structure_keywords(args)
+    read = [w if isinstance(w, str) else Structure(w, chains=picked, **reading) for w in words]
+    return read or None
 
 
 def _word(text: str) -> _Word:
-    is_file = is_structure(Path(text)) or ("=" not in text and Path(text).exists())
-    return Path(text) if is_file else named_chain(text)
+    return named_chain(text) if is_chain_word(text) else Path(text)
 
 
 def _parser() -> Parser:

@@ -29,7 +29,7 @@ PARSERS = {
 }
 _SEARCHES = {
     "disvis": disvis.search,
-    "dock": disvis.search,
+    "dock": dock.search,
     "fit": powerfit.search,
     "network": network.search,
     "powerfit": powerfit.search,

@@ -25,7 +25,6 @@ from .command_host import CommandHost, NothingToWrite
 from .console import Console
 
 if TYPE_CHECKING:
-    from .cluster.folders import Folder
     from .cluster.mpi import World
 
 Item = TypeVar("Item")
@@ -34,8 +33,6 @@ Item = TypeVar("Item")
 _WORTH_A_SYNC = 10
 # A scan of more seconds says how long it will take.
 _LONG_SCAN = 30
-# Of a run's time, where a checkpoint may follow any unit.
-_SHARE_FOR_SAVING = 0.02
 
 
 def launch(
@@ -180,36 +177,6 @@ class Run(CommandHost):
                 self._scan_the_rest(problem, total, checkpoint, clock, threads, progress)
             self._hand_in(total, checkpoint)
         return total.finish()
-
-    def work_through(
-        self, count: int, work: Callable[[int], "Folder"], tell: Callable[[int, "Folder"], None]
-    ) -> list["Folder"]:
-        """In place of a scan, for units that each give a folder. `tell` sees each arrive."""
-        from .cluster.folders import Folders
-
-        total = Folders()
-        if checkpoint := self._take_up(total):
-            next_save = 0.0
-
-            def collect(unit: int, folder: "Folder") -> None:
-                nonlocal next_save
-                total.by_unit[unit] = folder
-                tell(unit, folder)
-                if (start := time.monotonic()) >= next_save:
-                    checkpoint.save(total, durable=False)
-                    next_save = start + (time.monotonic() - start) / _SHARE_FOR_SAVING
-
-            units = self._units_left(count, total)
-            if self._world:
-                self._world.hand_out(units, work, collect)
-                self._world.gather_usage(self.console.usage)
-            else:
-                for unit in units:
-                    collect(unit, work(unit))
-            self._hand_in(total, checkpoint)
-        if total.units != list(range(count)):
-            raise _core.Error("the shards are of other pairs; run them again with this sixdock")
-        return [total.by_unit[unit] for unit in total.units]
 
     def _take_up(self, total: Tally) -> Checkpoint | None:
         """Adds what was done before. A merge has then nothing left to do, and gets None."""

@@ -3,12 +3,25 @@
 import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from .. import _core
 from .._api.values import filled, whole
 
 ANY_BODY = -1
 _MOST_MOVED = 100
+_STRUCTURE = re.compile(r".*\.(pdb\d*|ent|cif|mmcif)(\.gz)?", re.IGNORECASE | re.DOTALL)
+
+
+def is_structure(path: Path) -> bool:
+    return bool(_STRUCTURE.fullmatch(path.name))
+
+
+def is_chain_word(given: object) -> bool:
+    """Whether it is meant as PROTEIN=CHAIN, and not as a structure."""
+    if not isinstance(given, str) or is_structure(Path(given)):
+        return False
+    return "=" in given or not Path(given).exists()
 
 
 def protein_chain(text: str, body: int = ANY_BODY) -> _core.ProteinChain:

@@ -45,7 +45,7 @@ def read_tables(
             if _is_file_of_text(path):
                 tables.append(files.enter_context(host().reading(path)))
             else:
-                tables += _as_text(path, named)
+                tables += as_text(path, named)
         sequences = [files.enter_context(host().reading(path)) for path in dict.fromkeys(fasta)]
         return _core.LinkTable(tables, sequences, how, host().tell)
 
@@ -70,7 +70,7 @@ def _require_size(path: Path, size: int) -> None:
         raise _core.Error(f"{path}: it is larger than the limit for a table, 1 GB")
 
 
-def _as_text(path: Path, columns: Mapping[str | bytes, bytes]) -> list[_core.FileContent]:
+def as_text(path: Path, columns: Mapping[str | bytes, bytes]) -> list[_core.FileContent]:
     name = os.fsencode(path)
     packed = _core.FileContent(name, host().bytes_of(path))
     data = _core.unpacked(packed, _core.most_table_bytes + 1)

@@ -9,7 +9,6 @@ from .jobs import (
     assembly_facts,
     coarse_map,
     fit_facts,
-    interaction_facts,
     posed_outline,
     screen_facts,
 )
@@ -23,7 +22,6 @@ __all__ = [
     "assembly_facts",
     "coarse_map",
     "fit_facts",
-    "interaction_facts",
     "page",
     "posed_outline",
     "record",

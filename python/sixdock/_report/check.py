@@ -1,22 +1,16 @@
 """The report of `sixdock check`."""
 
-from typing import Literal
-
 from . import figures, scene
-from .markup import Content, Html, bar, chip, counted, file_name, section, table
+from .markup import Content, Html, answer, bar, chip, counted, section, table
 from .record import Facts
 
 _MOST_ROWS = 500
 _KINDS = {"holds": "kept", "too long": "rejected", "buried": "suspect"}
-# One link in twenty may be false, so a lead of one proves nothing.
-_CLEAR_LEAD = 2
-# False links and flexing leave up to a fifth of the links too long in a right model.
-_USUAL_SHARE = 0.8
 
 
 def check_content(facts: Facts) -> Content:
     best = facts["models"][0]
-    tone, headline, reasons = check_answer(facts)
+    tone, headline, reasons = answer(facts)
     numbers = [
         (f"{best['held']} of {best['tested']}", "links hold"),
         (f"{best['by_chance']:.0f}", "would hold by chance"),
@@ -34,51 +28,6 @@ def check_content(facts: Facts) -> Content:
         _scene(facts),
         sections,
     )
-
-
-def check_answer(facts: Facts) -> tuple[Literal["sure", "doubt", "bad"], str, list[str]]:
-    """The terminal says the same."""
-    best, *others = facts["models"]
-    verb = "holds" if best["held"] == 1 else "hold"
-    # Predictors give each model the same name, in a folder of its own.
-    name = best["name"] if file_name(best) in map(file_name, others) else file_name(best)
-    headline = f"{best['held']} of {counted(best['tested'], 'link')} {verb} in {name}"
-    reasons = [f"Chance would give {best['by_chance']:.1f}."]
-    doubts = _doubts(best["held"], best["tested"], best["by_chance"], "links")
-    held, tested, chance = (
-        best[f"{key}_between_chains"] for key in ("held", "tested", "by_chance")
-    )
-    if 0 < tested < best["tested"]:
-        reasons.append(f"Between chains, {held} of {tested} hold; chance would give {chance:.1f}.")
-        doubts += _doubts(held, tested, chance, "links between chains")
-    elif not tested:
-        reasons.append("No link joins two chains, so nothing tests how chains are placed.")
-    if best["interpenetrates"]:
-        doubts.append("Its chains pass through each other.")
-    elif clashing := sum(one["interpenetrates"] for one in others):
-        reasons.append(f"Ranked last: {counted(clashing, 'model')} with chains inside each other.")
-        others = others[:-clashing]
-    leads = [min(best["held"] - one["held"], one["behind"]) for one in others]
-    if rivals := sum(lead < _CLEAR_LEAD for lead in leads):
-        doubts.append(f"The links do not clearly tell it from {counted(rivals, 'other model')}.")
-    elif leads:
-        reasons.append(f"It leads the next model by {min(leads)} links.")
-    if fewer := sum(one["tested"] < best["tested"] for one in others):
-        reasons.append(f"Fewer links can be tested in {counted(fewer, 'other model')}.")
-    if best["held"] <= best["by_chance"] < best["tested"]:
-        return "bad", headline, reasons + doubts
-    return "doubt" if doubts else "sure", headline, reasons + doubts
-
-
-def _doubts(held: int, tested: int, chance: float, what: str) -> list[str]:
-    """Random links would hold as a binomial number does, or with less spread."""
-    spread = (chance * (1 - chance / tested)) ** 0.5
-    doubts = []
-    if held < _USUAL_SHARE * tested:
-        doubts.append(f"Over a fifth of the {what} do not hold: a part may be wrong, or may move.")
-    if held - 1 < chance + 2 * spread:
-        doubts.append(f"Random {what} might do as well.")
-    return doubts
 
 
 def _models(models: list[Facts]) -> Html:

@@ -3,11 +3,11 @@
 import math
 
 from . import figures
-from .interaction_answer import interaction_answer
 from .interaction_scene import complexes_text, interaction_scene
 from .markup import (
     Content,
     Html,
+    answer,
     bar,
     chip,
     counted,
@@ -25,12 +25,14 @@ _MOST_RESIDUES = 60
 
 
 def interaction_content(facts: Facts) -> Content:
-    facts = _with_later_keys(facts)
+    without_sets: Facts = {"poses": [], "pose_is_fixed": False, "kept_by_chance": None}
+    facts = without_sets | facts
     at_least, total = facts["at_least"], len(facts["restraints"])
     best = max((k for k, count in enumerate(at_least) if count > 0), default=0)
-    tone, headline, reasons = interaction_answer(facts, best)
-    numbers = [(complexes_text(at_least[0]).split()[0], "complexes touch without clashing")]
-    numbers *= "space" in facts
+    tone, headline, reasons = answer(facts)
+    numbers = []
+    if "space" in facts:
+        numbers.append((complexes_text(at_least[0]).split()[0], "complexes touch without clashing"))
     sections = [_restraints(facts)]
     if sets := facts.get("sets"):
         numbers.append((f"{len(sets[0]['members'])} of {total}", "restraints are kept"))
@@ -60,21 +62,6 @@ def interaction_content(facts: Facts) -> Content:
     inputs += f" and rotations of {facts['angle']:g}°" if facts["angle"] else ""
     scene = interaction_scene(facts, best)
     return Content("Cross-link analysis", inputs, tone, headline, reasons, numbers, scene, sections)
-
-
-def _with_later_keys(facts: Facts) -> Facts:
-    """A record of the first release lacks these, and its verdicts went by the grid alone."""
-    if "doubts" not in facts:
-        advice = "an earlier release gave these verdicts, by the grid alone; run the search again"
-        facts["doubts"] = [advice]
-        facts["pose_basis"] = "The pose is one of many that the restraints allow"
-        for number, one in enumerate(facts["restraints"], 1):
-            one.update(number=number, reason="")
-        for one in facts.get("sets", []):
-            one["is_second_site"] = False
-        if "contacts" in facts:
-            facts["contacts"]["basis"] = "on average over the best complexes"
-    return {"poses": [], "pose_is_fixed": False, "kept_by_chance": None} | facts
 
 
 def _in_order(restraints: list[Facts]) -> list[tuple[int, Facts]]:

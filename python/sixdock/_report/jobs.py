@@ -30,22 +30,6 @@ def posed_outline(model: _core.Structure, solution: _core.Solution) -> Facts:
     return {"model": outline(model), "pose": _core.recorded_pose(solution.motion_of(model))}
 
 
-def interaction_facts(
-    result: _core.InteractionResult,
-    receptor: _core.Structure,
-    ligand: _core.Structure,
-    restraints: Sequence[_core.Restraint],
-    angle: float | None,
-) -> Facts:
-    """There is no `angle` if the user gave the rotations."""
-    facts = _core.interaction_facts(result, restraints)
-    if "space" in facts:  # A guided scan maps none.
-        facts["space"] = record.packed(facts["space"])
-    facts["doubts"] = result.doubts
-    facts |= {"angle": angle, "receptor": outline(receptor), "ligand": outline(ligand)}
-    return {"job": "disvis", **facts}
-
-
 def fit_facts(
     found: _core.FitResult,
     prepared: _core.PreparedMap | None,

@@ -1,12 +1,9 @@
 """The report of `sixdock network`."""
 
-from collections import Counter
-from typing import Literal
 from urllib.parse import quote
 
 from . import figures
-from .interaction_answer import interaction_answer
-from .markup import Content, Html, chip, counted, section, table, tag
+from .markup import Content, Html, answer, chip, counted, section, table, tag
 from .record import Facts
 from .scene import VERDICTS
 
@@ -15,65 +12,9 @@ _TONE_WORDS = {"sure": "sure", "doubt": "in doubt", "bad": "no answer"}
 _MOST_ROWS = 1000
 
 
-def pair_facts(run: Facts | str, notes: list[str]) -> Facts:
-    """What the network keeps of one pair's record, or of the reason why it has none."""
-    untested = [
-        {"restraint": number, "atoms": "", "link": note, "verdict": "untested", "reason": ""}
-        for number, note in enumerate(notes, start=1)
-    ]
-    facts = {"total": len(notes), "kept": 0, "pose_is_fixed": False, "links": untested}
-    if isinstance(run, str):
-        return facts | {"tone": "bad", "answer": run, "is_searched": False}
-    best = max((k for k, count in enumerate(run["at_least"]) if count > 0), default=0)
-    tone, headline, _ = interaction_answer(run, best)
-    links = [
-        link
-        | {"atoms": one["label"].partition("; ")[0]}
-        | {k: one[k] for k in ("verdict", "reason")}
-        for link, one in zip(untested, run["restraints"], strict=True)
-    ]
-    return facts | {
-        "tone": tone,
-        "answer": "; but ".join([headline, *run["doubts"][:1]]),
-        "is_searched": True,
-        "kept": sum(one["verdict"] == "kept" for one in links),
-        "pose_is_fixed": run["pose_is_fixed"],
-        "links": links,
-    }
-
-
-def pair_line(pair: Facts) -> str:
-    """For the terminal."""
-    name = f"{pair['receptor']} - {pair['ligand']}"
-    if not pair["is_searched"]:
-        return f"{name} could not be searched: {pair['answer']}"
-    pose = "; the data fix the pose" * pair["pose_is_fixed"]
-    return (
-        f"{name}: {pair['kept']} of {pair['total']} links kept, {_TONE_WORDS[pair['tone']]}{pose}"
-    )
-
-
-def network_answer(facts: Facts) -> tuple[Literal["sure", "doubt", "bad"], str, list[str]]:
-    """The terminal says the same."""
-    pairs = facts["pairs"]
-    verdicts = Counter(link["verdict"] for pair in pairs for link in pair["links"])
-    tones = Counter(pair["tone"] for pair in pairs)
-    fixed = sum(pair["pose_is_fixed"] for pair in pairs)
-    headline = f"{verdicts['kept']} of {verdicts.total()} links are kept, "
-    headline += f"in {counted(len(pairs), 'pair')} of subunits"
-    reasons = [f"The verdicts are sure for {tones['sure']}, and the data fix the pose of {fixed}."]
-    if others := [f"{n} {name}" for name, n in verdicts.most_common() if name != "kept"]:
-        reasons.append(f"Of the other links: {', '.join(others)}.")
-    if singles := len(facts["single_links"]):
-        reasons.append(f"Not searched: {counted(singles, 'pair')} with a single link.")
-    if tones["bad"] == len(pairs):
-        return "bad", headline, reasons
-    return "sure" if tones["sure"] == len(pairs) else "doubt", headline, reasons
-
-
 def network_content(facts: Facts) -> Content:
     pairs = sorted(facts["pairs"], key=lambda pair: -pair["total"])
-    tone, headline, reasons = network_answer(facts)
+    tone, headline, reasons = answer(facts)
     numbers = [
         (f"{sum(pair['tone'] == 'sure' for pair in pairs)} of {len(pairs)}", "pairs are sure"),
         (str(sum(pair["pose_is_fixed"] for pair in pairs)), "have a pose that the data fix"),
@@ -84,12 +25,12 @@ def network_content(facts: Facts) -> Content:
 
 
 def _page_of(pair: Facts) -> str:
-    return f"./{quote(pair['folder'], safe='')}/report.html" if pair["is_searched"] else ""
+    return f"./{quote(pair['folder'], safe='')}/report.html" if pair["folder"] else ""
 
 
 def _name(pair: Facts) -> str:
     name = f"{pair['receptor']} - {pair['ligand']}"
-    return tag("a", name, href=_page_of(pair)) if pair["is_searched"] else name
+    return tag("a", name, href=_page_of(pair)) if pair["folder"] else name
 
 
 def _graph(facts: Facts) -> Html:

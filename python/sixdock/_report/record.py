@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import _core
 from .._stored.fits import assembly_assessment, fit_assessment
+from .._stored.links import check_assessment, network_assessment, search_assessment
 from .._stored.screens import screen_assessment
 
 NAME = "sixdock-report.json"
@@ -18,6 +19,9 @@ _MOST_WARNINGS = 20
 # For each job, what gives an assessment to a record that has none.
 _ASSESSORS = {
     "assemble": assembly_assessment,
+    "check": check_assessment,
+    "disvis": search_assessment,
+    "network": network_assessment,
     "powerfit": fit_assessment,
     "screen": screen_assessment,
 }
@@ -41,7 +45,8 @@ def write(folder: Path, facts: Facts, repeat: str, warnings: Sequence[str]) -> N
 def assessed(facts: Facts) -> Facts:
     if "assessment" in facts or facts["job"] not in _ASSESSORS:
         return facts
-    return facts | {"assessment": _ASSESSORS[facts["job"]](facts)}
+    made = _ASSESSORS[facts["job"]](facts)
+    return facts | {"assessment": made}
 
 
 def read(folder: Path) -> Facts:

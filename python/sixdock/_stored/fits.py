@@ -10,9 +10,9 @@ Facts = dict[str, Any]
 
 def fit_assessment(facts: Facts) -> Facts:
     if not facts["fits"]:
-        return _assessment("bad", "No fit was found", [], [])
+        return assessment("bad", "No fit was found", [], [])
     if "confidence" not in facts:
-        return _assessment("doubt", "Fit 1 scores best, but it has not been refined", [], [])
+        return assessment("doubt", "Fit 1 scores best, but it has not been refined", [], [])
     found, links, hand = facts["confidence"], facts["fits"][0]["links"], facts.get("hand")
     copies, gap, share = found["copies"], found["gap"], found.get("in_density", 1)
     findings = [f"The best fit leads the best different pose by {gap:.1f} sigma."]
@@ -31,11 +31,11 @@ def fit_assessment(facts: Facts) -> Facts:
     if not found.get("sure"):
         doubts += _faults(facts)
     if doubts:
-        return _assessment("doubt", "The best fit is in doubt", findings, doubts)
+        return assessment("doubt", "The best fit is in doubt", findings, doubts)
     headline = "Fit 1 stands clear of every other pose"
     if copies > 1:
         headline = f"The model fits in {copies} places"
-    return _assessment("sure", headline, findings, [])
+    return assessment("sure", headline, findings, [])
 
 
 def assembly_assessment(facts: Facts) -> Facts:
@@ -49,11 +49,11 @@ def assembly_assessment(facts: Facts) -> Facts:
     findings = [f"The assembly misses link {number}, which may be false." for number in missed]
     placed = sum("pose" in one for one in subunits)
     if not placed:
-        return _assessment("bad", "No subunit could be placed", findings, doubts)
+        return assessment("bad", "No subunit could be placed", findings, doubts)
     headline = f"All {placed} subunits" if placed > 1 else "The subunit"
     if placed < len(subunits):
         headline = f"{placed} of the {len(subunits)} subunits"
-    return _assessment("doubt" if doubts else "sure", f"{headline} found a place", findings, doubts)
+    return assessment("doubt" if doubts else "sure", f"{headline} found a place", findings, doubts)
 
 
 def _faults(facts: Facts) -> list[tuple[str, str]]:
@@ -69,7 +69,7 @@ def _faults(facts: Facts) -> list[tuple[str, str]]:
     return faults + [("clash", f"Backbones interpenetrate: {pair}.") for pair in pairs]
 
 
-def _assessment(
+def assessment(
     tone: str, headline: str, findings: list[str], doubts: list[tuple[str, str]]
 ) -> Facts:
     unknown = {"value": None, "limit": None, "subject": ""}

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "interaction/docking/packing.hpp"
+#include "judge/link_limits.hpp"
 #include "rigid/springs.hpp"
 #include "sixdock/interaction/problem.hpp"
 
@@ -15,10 +16,8 @@ namespace sixdock::docking {
 
 using Members = std::vector<int>;  ///< Indices of restraints, in rising order.
 
-/// Poses this far apart (RMSD, Å) are different answers to where the ligand binds.
-inline constexpr double site_radius = 10;
-/// A rigid model's best pose can be this far (Å) from the truth, so a smaller miss proves nothing.
-inline constexpr double near_miss = 3;
+using judging::near_miss;
+using judging::site_radius;
 
 struct RefinedComplex {
   Members members;  ///< All the restraints that it meets.

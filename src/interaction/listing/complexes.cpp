@@ -165,15 +165,4 @@ std::size_t add_complexes(ResultFiles& files, const ComplexList& list, const Str
   return count;
 }
 
-std::size_t write_complexes(const std::filesystem::path& directory, const ComplexList& list,
-                            const Structure& receptor, const Structure& ligand, std::size_t most,
-                            const std::optional<Clustering>& clustering, const Log& log) {
-  std::size_t count = 0;
-  const auto add = [&](ResultFiles& files) {
-    count = add_complexes(files, list, receptor, ligand, most, clustering, log);
-  };
-  write_together(directory, "disvis-complexes", add, log);
-  return count;
-}
-
 }  // namespace sixdock

@@ -10,6 +10,7 @@
 #include "sixdock/detail/text.hpp"
 #include "sixdock/interaction/findings.hpp"
 #include "sixdock/interaction/setup.hpp"
+#include "structure/atom_index.hpp"
 #include "structure/atoms.hpp"
 
 namespace sixdock::detail {
@@ -27,6 +28,7 @@ class HaddockMolecule {
     const bool renumber = !std::ranges::all_of(all, [&](const Residue& r) {
       return r[0].insertion_code == ' ' && numbers.insert(r[0].residue_number).second;
     });
+    find_pieces(molecule);
     auto atom = structure_.atoms.begin();
     for (int i = 0; i < std::ssize(all); ++i) {
       const int number = renumber ? i + 1 : all[i][0].residue_number;
@@ -71,7 +73,47 @@ class HaddockMolecule {
     return text + "\n  )";
   }
 
+  /// HADDOCK knows a molecule only by its bonds, so its chains, and the stretches between a chain's
+  /// gaps, would drift apart in refinement. Each piece is tied to the largest by
+  /// six distances that keep their present lengths.
+  std::string body_restraints() const {
+    if (pieces_.size() < 2) return "";
+    std::string text = "! the pieces of molecule " + segid_ + " are held together\n";
+    const auto largest =
+        std::ranges::max_element(pieces_, {}, [](auto& one) { return one.size(); });
+    for (const auto& piece : pieces_) {
+      if (&piece == &*largest) continue;
+      std::set<std::pair<std::size_t, std::size_t>> ties;
+      for (const auto& [a, b] : {std::pair(1, 1), {1, 3}, {3, 3}, {3, 5}, {5, 5}, {5, 1}}) {
+        ties.emplace((*largest)[largest->size() * a / 6], piece[piece.size() * b / 6]);
+      }
+      for (const auto& [a, b] : ties) {
+        const double distance = length(structure_.atoms[a].position - structure_.atoms[b].position);
+        text += "assign " + selection({a}) + " " + selection({b}) + " " + fixed_text(distance, 3) +
+                " 0 0\n";
+      }
+    }
+    return text;
+  }
+
  private:
+  void find_pieces(const Structure& molecule) {
+    constexpr double longest_peptide_step = 4.2;   // Å, from CA to CA.
+    constexpr double longest_nucleotide_step = 8;  // Å, from O3' to O3'.
+    const Atom* last = nullptr;
+    for (const Residue& residue : residues(molecule)) {
+      const Atom* const atom = backbone_atom_of(residue);
+      if (atom == nullptr) continue;
+      const double step = is_alpha_carbon(*atom) ? longest_peptide_step : longest_nucleotide_step;
+      if (last == nullptr || chain_name(*last) != chain_name(*atom) ||
+          length(last->position - atom->position) > step) {
+        pieces_.emplace_back();
+      }
+      pieces_.back().push_back(atom - molecule.atoms.data());
+      last = atom;
+    }
+  }
+
   /// Anything that CNS could take for syntax becomes its wildcard for one character.
   std::string name_of(std::size_t atom) const {
     std::string name = structure_.atoms[atom].name;
@@ -84,7 +126,8 @@ class HaddockMolecule {
 
   Structure structure_;
   std::string segid_;
-  std::map<int, std::size_t> sizes_;  ///< Of residues, in atoms.
+  std::map<int, std::size_t> sizes_;              ///< Of residues, in atoms.
+  std::vector<std::vector<std::size_t>> pieces_;  ///< The backbone atoms of each unbroken stretch.
 };
 
 /// The findings must outlive it.
@@ -96,16 +139,17 @@ class HaddockInput {
   const Structure& receptor() const { return receptor_.structure(); }
   const Structure& ligand() const { return ligand_.structure(); }
 
-  std::string links() const {
+  /// The kept restraints, and those that hold each molecule's pieces together.
+  std::string links(const std::vector<Verdict>& verdicts) const {
     const AtomsByPosition in_receptor(receptor());
     const AtomsByPosition in_ligand(ligand());
     std::string text;
     for (std::size_t i = 0; i < findings_.restraints.size(); ++i) {
-      if (findings_.verdicts[i] != Verdict::kept) continue;
+      if (verdicts[i] != Verdict::kept) continue;
       text += "! restraint " + std::to_string(restraint_number(findings_.restraints, i)) + "\n" +
               assignment(findings_.restraints[i], in_receptor, in_ligand);
     }
-    return text;
+    return text + receptor_.body_restraints() + ligand_.body_restraints();
   }
 
   /// HADDOCK's ambiguous interaction restraints: each active residue touches some active or

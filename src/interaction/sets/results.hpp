@@ -147,13 +147,13 @@ inline Table sets_table(const Findings& findings) {
 }
 
 /// The misses are those of the first set's complexes, and 0 if there is no set.
-inline Table verdicts_table(const Findings& findings) {
+inline Table verdicts_table(const Findings& findings, std::span<const Verdict> verdicts) {
   std::vector<Row> rows;
-  for (int i = 0; i < std::ssize(findings.verdicts); ++i) {
+  for (int i = 0; i < std::ssize(verdicts); ++i) {
     const auto own = std::ranges::find_if(findings.sets, [&](auto& set) { return holds(set, i); });
     const bool ever = own != findings.sets.end();
     rows.push_back({std::to_string(restraint_number(findings.restraints, i)),
-                    verdict_name(findings.verdicts[i]),
+                    verdict_name(verdicts[i]),
                     fixed_text(findings.sets.empty() ? 0 : findings.sets[0].least_miss[i], 2),
                     fixed_text(findings.sets.empty() ? 0 : findings.sets[0].median_miss[i], 2),
                     std::to_string(ever ? own - findings.sets.begin() + 1 : 0),
@@ -206,9 +206,9 @@ inline std::string exact_sets_text(const Findings& findings) {
 }
 
 inline void add_set_files(ResultFiles& files, const Findings& findings,
-                          const std::string& delimiter) {
+                          std::span<const Verdict> verdicts, const std::string& delimiter) {
   files.add_text("compatible_sets.out", table_text(sets_table(findings), delimiter));
-  files.add_text("verdicts.out", table_text(verdicts_table(findings), delimiter));
+  files.add_text("verdicts.out", table_text(verdicts_table(findings, verdicts), delimiter));
   if (!findings.poses.empty()) {
     files.add_text("poses.out", table_text(poses_table(findings), delimiter));
   }

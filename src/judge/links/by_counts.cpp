@@ -45,7 +45,8 @@ void suspect_the_costliest(const LinkEvidence& evidence, InteractionResult& resu
 bool would_keep_most_false_links(const LinkEvidence& evidence, const InteractionResult& result) {
   std::vector<int> all(result.verdicts.size());
   std::iota(all.begin(), all.end(), 0);
-  return evidence.links_in(all) == 1 || detail::moments(result.violated[0]).mean < 0.5;
+  return evidence.links_in(all) == 1 ||
+         detail::moments(result.violated[0]).mean < 1 - most_kept_by_chance;
 }
 
 }  // namespace
@@ -79,11 +80,11 @@ void judge_by_counts(const InteractionProblem& problem, InteractionResult& resul
     const LinkEvidence evidence(problem.restraints, result);
     suspect_the_costliest(evidence, result);
     if (would_keep_most_false_links(evidence, result)) {
-      result.doubts.emplace_back(lenient_doubt);
+      result.assessment.doubts.push_back(lenient_doubt({}));
     }
   }
   if (best > 0 && result.at_least[best] < handful) {
-    result.doubts.push_back(handful_doubt(result.at_least[best]));
+    result.assessment.doubts.push_back(handful_doubt(result.at_least[best]));
   }
 }
 

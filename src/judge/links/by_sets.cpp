@@ -39,11 +39,12 @@ struct Rival {
   bool is_second_site = false;
 };
 
-/// A set must be ruled out if it is as large as the kept one, or has two links of its own. Any
+/// A set must be ruled out if it is as large as the kept one, or has several links of its own. Any
 /// other need only be less likely.
 bool may_replace(const Candidate& kept, const Candidate& other, const LinkEvidence& evidence) {
-  const bool is_serious = evidence.links_in(other.members) >= evidence.links_in(kept.members) ||
-                          evidence.links_in(without(other.members, kept.members)) >= 2;
+  const bool is_serious =
+      evidence.links_in(other.members) >= evidence.links_in(kept.members) ||
+      evidence.links_in(without(other.members, kept.members)) >= least_links_of_rival;
   const double odds = is_serious ? long_odds : short_odds;
   return other.evidence() >= kept.evidence() - std::log(odds);
 }
@@ -63,8 +64,8 @@ std::vector<Rival> rivals_of(const KeptSet& search) {
     Members left = without(unexplained, other.members);
     const Members news = without(unexplained, left);
     if (news.empty() || std::ranges::includes(other.members, kept.members)) continue;
-    const bool is_site =
-        news.size() >= 3 && ++tests <= most_tests && makes_second_site(search, other);
+    const bool is_site = news.size() >= least_links_of_site && ++tests <= most_tests &&
+                         makes_second_site(search, other);
     if (!is_site &&
         (!may_replace(kept, other, search.evidence()) || std::ranges::includes(addable, news)))
       continue;
@@ -141,13 +142,13 @@ Ruling ruling_on(int restraint, const InteractionProblem& problem, const KeptSet
   const bool can_hold = first.least_miss[restraint] == 0 || candidates.can_hold(more);
   const bool packs_well = search.kept().packing > 0;
   if (can_hold && !packs_well) return {Verdict::suspect, "it " + cut_text(first.count, count)};
-  if (can_hold && !search.search().meets(first.pose, more, docking::near_miss)) {
+  if (can_hold && !search.search().meets(first.pose, more, near_miss)) {
     return {Verdict::suspect, "it holds with the kept ones only in poses that pack far worse"};
   }
   const auto nearly_holds = [&](const RefinedComplex& one) {
-    return search.search().meets(one.pose, more, docking::near_miss / 2);
+    return search.search().meets(one.pose, more, near_miss / 2);
   };
-  if (first.least_miss[restraint] <= docking::near_miss ||
+  if (first.least_miss[restraint] <= near_miss ||
       std::ranges::any_of(candidates.refined(), nearly_holds)) {
     return {Verdict::undecided, "it all but holds with the kept ones, and the molecules may flex"};
   }
@@ -164,18 +165,16 @@ Ruling ruling_on(int restraint, const InteractionProblem& problem, const KeptSet
 /// search may miss one. So the links must pick this one: it has to meet more than random pairs
 /// would.
 bool links_beat_chance(const KeptSet& search, std::optional<double> kept_by_chance) {
-  constexpr double significance = 0.05;
   const auto count = [&](const Members& members) {
     return static_cast<int>(search.evidence().links_in(members));
   };
   return !kept_by_chance ||
          detail::binomial_tail(count(search.kept().members), count(search.in_play()),
-                               *kept_by_chance) <= significance;
+                               *kept_by_chance) <= pose_significance;
 }
 
 /// The data fix a pose if it alone packs well, or if the restraints leave the ligand little room.
 void judge_pose(const KeptSet& search, bool has_rivals, Findings& findings) {
-  constexpr double little_room = docking::site_radius / 2;
   const Candidates& candidates = search.candidates();
   const CompatibleSet& first = findings.sets.front();
   const auto sites = search.search().sites(candidates.refined_meeting(first.members));
@@ -207,17 +206,21 @@ void add_doubts(const InteractionProblem& problem, const KeptSet& search,
                 InteractionResult& result) {
   const Candidate& kept = search.kept();
   const Findings& findings = *result.findings;
+  std::vector<Doubt>& doubts = result.assessment.doubts;
   const double count = findings.sets.front().count;
   if (count < handful) {
-    result.doubts.push_back(handful_doubt(count) +
-                            (findings.pose_is_fixed ? ", though in a well-packed pose" : ""));
+    doubts.push_back(
+        handful_doubt(count, findings.pose_is_fixed ? ", though in a well-packed pose" : ""));
   }
   const LinkEvidence& evidence = search.evidence();
-  if (2 * evidence.links_in(kept.members) < evidence.links_in(search.in_play())) {
-    result.doubts.emplace_back("fewer than half of the restraints are kept");
+  const double kept_share = static_cast<double>(evidence.links_in(kept.members)) /
+                            static_cast<double>(evidence.links_in(search.in_play()));
+  if (kept_share < least_kept_share) {
+    doubts.push_back({"few_kept", kept_share, least_kept_share, "",
+                      "Fewer than half of the restraints are kept."});
   }
-  if (findings.kept_by_chance > 0.5) {
-    result.doubts.emplace_back(lenient_doubt);
+  if (findings.kept_by_chance > most_kept_by_chance) {
+    doubts.push_back(lenient_doubt(findings.kept_by_chance));
   }
   for (const Candidate& other :
        search.candidates().ranked(kept.evidence() - std::log(short_odds))) {
@@ -226,8 +229,10 @@ void add_doubts(const InteractionProblem& problem, const KeptSet& search,
         !std::ranges::includes(kept.members, other.members)) {
       continue;
     }
-    result.doubts.push_back(detail::restraint_name(problem, lacking[0]) + " is kept, but " +
-                            cut_text(other.count + count, count));
+    const std::string name = detail::restraint_name(problem, lacking[0]);
+    doubts.push_back(
+        {"costly_link", std::exp(kept.evidence() - other.evidence()), short_odds, name,
+         "Kept, but barely: " + name + " " + cut_text(other.count + count, count) + "."});
   }
 }
 
@@ -247,7 +252,7 @@ std::vector<Motion> judge_by_sets(const InteractionProblem& problem,
     findings.kept_by_chance =
         search.kept().packing > 0
             ? share_of_random_pairs(findings, search.evidence(), {&findings.sets[0].pose, 1},
-                                    docking::near_miss)
+                                    near_miss)
             : share_of_random_pairs(findings, search.evidence(), search.sample(), 0);
     judge_pose(search, !rivals.empty(), findings);
     add_doubts(problem, search, result);

@@ -8,16 +8,9 @@
 namespace sixdock::judging {
 namespace {
 
-/// What the best wrong sites score between two proteins, whatever their size. It stands in where
-/// the restraints leave too few sites to tell.
-constexpr double usual_chance_score = 9;
-/// The best wrong site seldom scores a quarter more than chance. A right one must gain twice that.
-constexpr double least_lead = 0.5;
-
-/// The best few sites may all be real, and a ring of like chains has its site once for each. So
-/// chance is read off the next.
+/// A ring of like chains has its site once for each.
 std::size_t real_sites(const detail::AnalysisProblem& molecules) {
-  std::size_t most = 3;
+  std::size_t most = usual_real_sites;
   for (const Structure* molecule : {&molecules.receptor, &molecules.ligand}) {
     std::map<std::string, std::string> sequences;
     for (const Atom& atom : molecule->atoms) {
@@ -60,7 +53,8 @@ void Candidates::add(std::vector<RefinedComplex> found) {
       std::max(usual_chance_score, sites.size() > real_sites_ ? sites[real_sites_].best.score : 0);
   outstanding_.clear();
   for (const docking::Site& site : sites) {
-    if (site.best.score >= (1 + least_lead) * chance_score_) outstanding_.push_back(site.best);
+    if (site.best.score >= (1 + least_packing_lead) * chance_score_)
+      outstanding_.push_back(site.best);
   }
   for (const RefinedComplex& one : refined_) candidate(one.members).packing = 0;
   for (const RefinedComplex& one : refined_) {
@@ -70,16 +64,15 @@ void Candidates::add(std::vector<RefinedComplex> found) {
 }
 
 // A site with the least lead counts for as much as all the grid's complexes, and a better one for
-// more, up to a limit: enough links must be able to outvote it. Its credit is shared with the
+// more. Its credit is shared with the
 // complexes within the models' error of it, a little less the farther they lie.
 double Candidates::packing_of(const RefinedComplex& complex) const {
-  constexpr double most_leads = 2.5;
   if (complex.score < chance_score_) return 0;
   for (const RefinedComplex& site : outstanding_) {
     const double distance = search_.rmsd(site.pose, complex.pose);
-    if (distance > docking::near_miss) continue;
-    const double leads = (site.score / chance_score_ - 1) / least_lead;
-    return std::min(leads, most_leads) * evidence_.of_all() - distance;
+    if (distance > near_miss) continue;
+    const double leads = (site.score / chance_score_ - 1) / least_packing_lead;
+    return std::min(leads, most_packing_leads) * evidence_.of_all() - distance;
   }
   return 0;
 }

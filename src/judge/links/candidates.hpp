@@ -26,11 +26,11 @@ inline Members without(const Members& members, const Members& others) {
   return left;
 }
 
-/// Whether a set has three or more links that the other lacks, and more of those than it
-/// shares. Two would show nothing, as almost any two restraints can hold together.
+/// Whether a set has enough links for a site that the other lacks, and more of those than it
+/// shares.
 inline bool stands_apart(const Members& set, const Members& from, const LinkEvidence& evidence) {
   const std::size_t own = evidence.links_in(without(set, from));
-  return own >= 3 && 2 * own > evidence.links_in(set);
+  return own >= least_links_of_site && 2 * own > evidence.links_in(set);
 }
 
 /// Restraints that some complex meets, while it meets no other.

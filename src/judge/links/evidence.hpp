@@ -6,22 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "judge/link_limits.hpp"
 #include "sixdock/interaction/result.hpp"
 #include "structure/atom_index.hpp"
 
 namespace sixdock::judging {
-
-/// Before any search, a link is taken to be this many times as likely to be true as false. In a
-/// list with 5% of false links, most of those are among the few that join two proteins.
-inline constexpr double odds_of_truth = 5;
-
-/// What is this many times less likely than the answer is ruled out.
-inline constexpr double long_odds = 100;
-/// What is less than this many times less likely is about as likely.
-inline constexpr double short_odds = 5;
-
-/// Fewer complexes come from a few rotations, and their number turns with the ligand's file.
-inline constexpr double handful = 100;
 
 /// The search off the grid starts from this many of the grid's best sets.
 inline constexpr std::size_t starting_sets = 5;

@@ -7,6 +7,7 @@
 
 #include "formats/text.hpp"
 #include "interaction/binomial.hpp"
+#include "judge/link_limits.hpp"
 #include "sixdock/interaction/inputs.hpp"
 #include "structure/atom_index.hpp"
 #include "structure/atoms.hpp"
@@ -15,9 +16,6 @@
 namespace sixdock {
 namespace detail {
 namespace {
-
-/// A remedy is named only if luck would give one as good less often than this.
-constexpr double most_luck = 0.01;
 
 using ResidueNames = std::set<std::string>;
 using ResidueNumbers = std::set<int>;
@@ -69,9 +67,8 @@ LinkedChains linked_chains(const Structure& molecule, const std::vector<Restrain
   return chains;
 }
 
-/// Some ends may be on serines and the like, which linkers bind now and then.
 bool is_nearly_all(int hits, int ends) {
-  return 5 * hits >= 4 * ends;
+  return static_cast<double>(hits) / ends >= judging::usual_linkable_share;
 }
 
 std::string out_of(int some, int all) {
@@ -100,7 +97,7 @@ std::optional<std::string> doubt_of_order(const LinkedChains& receptor,
     }
   }
   if (2 * as_given > ends || !is_nearly_all(swapped, ends) ||
-      binomial_tail(swapped, ends, share) > most_luck) {
+      binomial_tail(swapped, ends, share) > judging::most_luck) {
     return {};
   }
   return how_few(as_given, ends) + "; with the receptor and the ligand swapped, " +
@@ -111,9 +108,9 @@ std::optional<std::string> doubt_of_numbers(const LinkedChain& chain, const std:
   constexpr int longest_shift = 1000;
   const int ends = static_cast<int>(chain.ends.size());
   const int as_given = chain.hits(chain.ends, linkable_residues);
-  if (ends < 3 || is_nearly_all(as_given, ends)) return {};
+  if (ends < judging::least_ends_to_shift || is_nearly_all(as_given, ends)) return {};
   std::optional<std::string> doubt;
-  double least_luck = most_luck;
+  double least_luck = judging::most_luck;
   for (const ResidueNames* kinds : {&lysine, &linkable_residues}) {
     const double share = chain.share(*kinds);
     for (int tried = 1; tried <= 2 * longest_shift; ++tried) {

@@ -23,7 +23,8 @@ std::vector<Motion> judge_by_sets(const InteractionProblem& problem,
 std::optional<double> share_of_random_pairs(const Findings& findings, const LinkEvidence& evidence,
                                             std::span<const Motion> poses, double slack);
 
-void report_verdicts(const InteractionProblem& problem, const InteractionResult& result,
-                     const Log& log);
+/// Completes the result's assessment, which has the doubts that those two have found. Where there
+/// are too many reasons for it to give, the log gets them.
+void assess(const InteractionProblem& problem, InteractionResult& result, const Log& log);
 
 }  // namespace sixdock::judging

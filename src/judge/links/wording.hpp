@@ -5,6 +5,8 @@
 #include <cmath>
 #include <string>
 
+#include "judge/link_limits.hpp"
+#include "sixdock/assessment.hpp"
 #include "sixdock/detail/text.hpp"
 
 namespace sixdock::judging {
@@ -27,12 +29,18 @@ inline std::string cut_text(double without, double with) {
          (with > 0 ? count_text(with) : "none on the grid");
 }
 
-inline std::string handful_doubt(double complexes) {
-  if (complexes == 0) return "the kept restraints hold together only between the grid's points";
-  return "the kept restraints hold together in only " + complexes_text(complexes);
+inline Doubt handful_doubt(double complexes, const std::string& though = "") {
+  const std::string where =
+      complexes == 0 ? "only between the grid's points" : "in only " + complexes_text(complexes);
+  return {"few_complexes", complexes, handful, "",
+          "The kept restraints hold together " + where + though + "."};
 }
 
-inline const char* const lenient_doubt = "most false links would have been kept too";
+inline Doubt lenient_doubt(std::optional<double> kept_by_chance) {
+  return {"lenient", kept_by_chance, most_kept_by_chance, "",
+          "Most false links would have been kept too."};
+}
+
 inline const char* const intra_reason = "one copy meets it alone, so it says nothing of the other";
 
 }  // namespace sixdock::judging

@@ -164,7 +164,7 @@ TEST_CASE("a restraint is suspect if it cuts the others' complexes far harder th
   CHECK(result(10000).doubts.empty());
   CHECK(std::ranges::count(result(1000).verdicts, suspect) == 1);
   CHECK(result(3).doubts ==
-        std::vector<std::string>{"the kept restraints hold together in only 3 complexes"});
+        std::vector<std::string>{"The kept restraints hold together in only 3 complexes."});
 }
 
 TEST_CASE("no complex, or restraints that fare alike, give zeros") {

@@ -1,9 +1,10 @@
-// Links as the text of a restraints file.
+// Links as restraints, and as the text of a restraints file.
 #pragma once
 
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "links/mapping.hpp"
@@ -13,11 +14,13 @@ namespace sixdock::links {
 /// The pairs of anchors by which a link can join two bodies. Each has the lower body first.
 using Ways = std::vector<std::pair<Anchor, Anchor>>;
 
-/// Those that keep the row's order come first.
-Ways ways_between_bodies(const MappedLink& link);
+/// Those that keep the row's order come first. With copies, both ends may be in one body.
+Ways ways_between_bodies(const MappedLink& link, bool with_copies = false);
 
 /// Whether one body's structure meets it alone, so that it says nothing of any other.
-bool holds_within_a_body(const MappedLink& link, double bound);
+bool holds_within_a_body(const MappedLink& link);
+
+using WayKey = std::tuple<int, std::string, int, std::string>;
 
 class RestraintList {
  public:
@@ -28,6 +31,9 @@ class RestraintList {
   std::size_t size() const { return entries_.size(); }
   /// The notes of the links, in order.
   std::vector<std::string> notes() const;
+
+  /// `bodies` has the structure of each body that an anchor names.
+  std::vector<Restraint> restraints(const std::vector<const Structure*>& bodies) const;
 
   /// In DisVis's format, or in HADDOCK's if some restraint is ambiguous. With notes, a comment
   /// before each restraint says which link it is.
@@ -42,11 +48,7 @@ class RestraintList {
 
   double min_distance_;
   std::vector<Entry> entries_;
-  std::map<std::set<std::string>, std::size_t> indices_;
+  std::map<std::set<WayKey>, std::size_t> indices_;
 };
-
-/// The links between any two bodies. The log counts the rows that are left out.
-std::string restraints_text(const LinkTable& table, std::span<const Structure> bodies,
-                            const MappingOptions& options, bool with_notes, const Log& log);
 
 }  // namespace sixdock::links

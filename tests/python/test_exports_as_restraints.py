@@ -1,0 +1,98 @@
+"""`sixdock.links`, and an export wherever restraints are taken."""
+
+import gzip
+import pickle
+from pathlib import Path
+
+import pytest
+
+import prepare
+import sixdock
+from commands import results, succeed
+from tables import end, write_chains, write_xquest
+
+EXPORT = Path(prepare.__file__).parent / "export.csv"
+PARTNERS = ["pentamer.pdb", "subunit_a.pdb"]
+COARSE = {"angle": 90, "voxel_size": 3}
+
+
+@pytest.fixture(autouse=True)
+def _inputs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    prepare.prepare(tmp_path)
+
+
+def test_the_call_gives_what_the_command_does():
+    command = ["sixdock", "links", EXPORT, "--receptor", PARTNERS[0], "--ligand", PARTNERS[1]]
+    found = pickle.loads(pickle.dumps(sixdock.links(EXPORT, *PARTNERS)))
+    done = succeed(*command)
+    assert found.text == done.stdout
+    assert found.assessment.headline in done.stderr.splitlines()
+    succeed(*command, "-o", "command.tbl")
+    found.write("call.tbl")
+    assert Path("call.tbl").read_text() == Path("command.tbl").read_text()
+    assert list(found.to_dataframe()["link"]) == found.links
+    with pytest.raises(sixdock.Error, match="both receptor and ligand"):
+        sixdock.links(EXPORT, PARTNERS[0])
+
+
+def test_a_search_takes_the_export_as_it_takes_its_restraints():
+    found = sixdock.links(EXPORT, *PARTNERS)
+    found.write("links.tbl")
+    Path("export.csv").write_bytes(gzip.compress(EXPORT.read_bytes()))
+    wanted = sixdock.interaction_space(*PARTNERS, "links.tbl", **COARSE).to_dataframe()
+    for source in (EXPORT, "export.csv", found):
+        assert sixdock.interaction_space(*PARTNERS, source, **COARSE).to_dataframe().equals(wanted)
+    flags = ["-a", "90", "-vs", "3", "-d"]
+    succeed("disvis", *PARTNERS, "links.tbl", *flags, "file")
+    succeed("bash", "-c", 'cat "$0" | disvis "$@"', EXPORT, *PARTNERS, "/dev/stdin", *flags, "pipe")
+    assert results("pipe") == results("file")
+
+
+def test_dock_has_the_flags_for_tables():
+    said = succeed(
+        "sixdock",
+        "dock",
+        *PARTNERS,
+        EXPORT,
+        "-a",
+        "90",
+        "-vs",
+        "3",
+        "--max",
+        "23",
+        "--max-fdr",
+        "1",
+    ).stdout
+    assert "9 links kept" in said
+    assert " 23 23 0" in Path("haddock_links.tbl").read_text()
+
+
+def test_the_same_columns_are_told_apart_by_their_atoms():
+    Path("r.csv").write_text("chain1,res1,atom1,chain2,res2,atom2,min,max\nD,97,CB,A,30,CA,0,17\n")
+    Path("t.csv").write_text("prot1,res1,aa1,prot2,res2,aa2,score,fdr\nD,97,E,A,30,K,0,0.01\n")
+    for name, bound in (("r.csv", 17), ("t.csv", 30)):
+        found = sixdock.interaction_space(*PARTNERS, name, **COARSE)
+        assert list(found.to_dataframe()["max_distance"]) == [bound]
+
+
+def test_a_homomer_needs_no_flag():
+    write_chains("one.pdb", "E")
+    pairs = [(22, 54), (25, 25), (22, 25)]  # One copy meets the last.
+    write_xquest("t.csv", [(end("B", "E", a), end("B", "E", b)) for a, b in pairs])
+    found = sixdock.links("t.csv", "one.pdb", "one.pdb", max_distance=15)
+    rows = [("E", a, "CA", "E", b, "CA", 0, 15) for a, b in pairs[:2]]
+    by_hand = sixdock.interaction_space("one.pdb", "one.pdb", rows, homomer=True, **COARSE)
+    plain = sixdock.interaction_space("one.pdb", "one.pdb", found, **COARSE)
+    assert list(plain.counts) == list(by_hand.counts)
+
+
+def test_a_fit_takes_an_export():
+    write_chains("a.pdb", "AC")
+    write_chains("ring.pdb", "DEFGH")
+    sixdock.links(EXPORT, "ring.pdb", "a.pdb").write("links.tbl")
+    for source in (EXPORT, "links.tbl"):
+        fits = sixdock.refine(
+            "toxin.mrc", 8, "a.pdb", fixed="ring.pdb", restraints=source, search=False
+        )
+        assert any("7 of its 8 links" in line for line in fits.assessment.findings)
