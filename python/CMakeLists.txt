@@ -5,7 +5,6 @@ file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 # NO_EXTRAS: link-time optimisation would slow the build and speed up nothing.
 pybind11_add_module(_core MODULE NO_EXTRAS ${sources})
 target_link_libraries(_core PRIVATE sixdock)
-target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # The work is done in the library, and pybind11's templates are slow to optimise.
 target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O1>)
 install(TARGETS _core LIBRARY DESTINATION sixdock)

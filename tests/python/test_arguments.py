@@ -23,6 +23,8 @@ RIGHT = {
     "screen": FIT | {"models": ["ligand.pdb"]},
     "assemble": FIT | {"models": ["ligand.pdb"]},
     "check": {"table": "links.pb", "models": ["model.pdb"]},
+    "links": {"table": "links.pb", "map": "model.pdb"},
+    "network": {"table": "two.pb", "structures": "model.pdb", "angle": 60, "voxel_size": 3},
     "Map": {"source": "map.mrc"},
     "Structure": {"source": "ligand.pdb"},
 }
@@ -33,6 +35,7 @@ ODD = ["no", "a\0b", "\ud800", b"no", 1.5, 10**400, 2**40, -1, 1j, None, [], [No
 
 def calls_of(name):
     """The call, and the methods of what it gives, each with arguments that are right."""
+    Path("two.pb").write_text("/D:22@CA /E:66@CA\n/D:66@CA /E:22@CA\n")
     call = getattr(sixdock, name)
     yield call, RIGHT[name]
     made = call(**RIGHT[name])
@@ -52,7 +55,7 @@ def error_of(call, arguments):
 
 def test_no_call_is_left_out():
     results = {"Assembly", "Fits", "InteractionSpace", "LinkCheck", "Screening"}
-    results |= {"Assessment", "Doubt"}
+    results |= {"Assessment", "Doubt", "LinkedPair", "Links", "Network"}
     assert set(RIGHT) == set(sixdock.__all__) - results - {"Error", "__version__"}
 
 

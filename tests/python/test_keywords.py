@@ -22,9 +22,10 @@ ONLY_FOR_COMMANDS = {
     "src/interaction/listing/clusters.cpp",
     "src/interaction/listing/complexes.cpp",
     "src/interaction/sets/drop.cpp",
+    "python/sixdock/_api/networks.py",  # It writes a command line for each pair.
 }
 FLAG = r"(?<![^\s(])(?:--?[a-z][a-z-]*|FILE[:@][A-Z,]*[A-Z])(?![\w/-]|\.\w)"
-OPTION = r"""\boption\((?:\s*(?:"(?:\\.|[^"\\])*"|'[^']*'),?)+\s*\)"""
+OPTION = r"""\boption\((?:\s*(?:R"\(.*\)"|"(?:\\.|[^"\\])*"|'[^']*'),?)+\s*\)"""
 NO_FLAGS = ("-endian", "-cl-", "--gpu-", "--std")  # A word's end, and compilers' options.
 
 
@@ -40,7 +41,8 @@ def literals(path):
 
 
 def test_no_message_of_the_library_spells_out_a_flag():
-    folders = ("include", "src", "cuda", "opencl", "python/bindings", "python/sixdock/_api")
+    folders = ("include", "src", "cuda", "opencl", "python/bindings")
+    folders += ("python/sixdock/_api", "python/sixdock/_links")
     flags = {
         flag: path.name
         for folder in folders

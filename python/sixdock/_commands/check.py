@@ -47,6 +47,7 @@ def _parser() -> Parser:
         "sixdock check",
         "Measure cross-links in models, and rank the models by how many hold. Each protein's "
         "chains and numbering are found by sequence.",
+        common="-d --max --fasta --solvent -p",
     )
     parser.add_argument("table", type=Path, metavar="TABLE", help=f"{TABLE_HELP}; more may follow")
     parser.add_argument(

@@ -72,6 +72,7 @@ def _parser() -> Parser:
         "it finds each protein's chains and numbering by sequence. Or say PROTEIN=CHAIN, where "
         "PROTEIN is its whole name in the table or a part, such as P08518 for sp|P08518|Rpb2, and "
         "PROTEIN=CHAIN:-20 to take 20 from its residue numbers.",
+        common="-o --receptor --ligand --max --fasta",
     )
     parser.add_argument("tables", type=Path, nargs="+", metavar="TABLE", help=TABLE_HELP)
     for flag, meaning in (

@@ -49,6 +49,7 @@ def make_parser() -> Parser:
         "sixdock network",
         "For every pair of subunits with two cross-links or more, find the verdicts, the interface "
         "and docked poses. Each protein's chains and numbering are found by sequence.",
+        common="-d --max --fasta -p -g",
     )
     parser.add_argument("table", type=Path, metavar="TABLE", help=f"{TABLE_HELP}; more may follow")
     parser.add_argument(

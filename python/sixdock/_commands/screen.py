@@ -140,6 +140,7 @@ def make_parser() -> Parser:
     parser = Parser(
         "sixdock screen",
         "Fit many models into one map, and rank them. Run it again to go on after an interruption.",
+        common="-d --list -n --region --mask -p -g",
     )
     flags.add_map_arguments(parser)
     parser.add_argument(

@@ -40,5 +40,5 @@ def mapping_options(
         _core.MappingOptions(),
         chains=list(chains),
         atom=os.fsencode(atom) if atom else None,
-        max_move=whole(max_move, "--max-move", 0, _MOST_MOVED),
+        max_move=whole(max_move, _core.option("max_move"), 0, _MOST_MOVED),
     )

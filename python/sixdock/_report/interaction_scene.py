@@ -54,7 +54,7 @@ def interaction_scene(facts: Facts, best: int) -> Facts:
     else:
         poses = [_set_aside(facts)]
         frames = [_aside_frame(poses[0], restraints)]
-        caption += "The ligand is drawn to one side, not docked: --dock would give it a pose."
+        caption += "The ligand is drawn to one side, since this run did not dock it."
     levels = [
         [k, f"at least {k} of {len(restraints)} · {complexes_text(facts['at_least'][k])}"]
         for k in (range(round(space["base"]) + 1, best + 1) if space else ())
