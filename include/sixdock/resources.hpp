@@ -6,7 +6,7 @@
 
 namespace sixdock {
 
-/// As many as both the affinity mask and the cgroup's quota allow; outside Linux, the machine's.
+/// The least of the machine's, the affinity mask's, the cgroup's quota and a scheduler's count.
 int available_cores();
 
 /// In bytes: the least of the machine's memory and, on Linux, the cgroup's limit and ulimit's.

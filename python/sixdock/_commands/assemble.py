@@ -86,7 +86,7 @@ def make_parser() -> Parser:
         "sixdock assemble",
         "Place many models in one map, and say which could not be placed. "
         "Run it again to go on after an interruption.",
-        common="-d --restraints --domains --pae --fixed -p -g",
+        common="-d --restraints --domains --pae -p -g",
     )
     flags.add_map_arguments(parser)
     parser.add_argument(
