@@ -28,9 +28,7 @@ struct Tally {
     partial.count[met.size()] += weight;
     for (const int i : met) partial.met[met.size() * problem.restraints.size() + i] += weight;
   }
-  InteractionResult result(const Log& log = {}) const {
-    return interaction_result(problem, partial, log);
-  }
+  InteractionResult result() const { return interaction_result(problem, partial); }
 };
 
 Tally third_restraint_false() {
@@ -141,11 +139,11 @@ TEST_CASE("a backbone's trace breaks at a gap and at a new chain, and leaves wat
   CHECK(backbone_traces(model) == expected);
 }
 
-TEST_CASE("the log names what the verdicts doubt, and goes by no z-score") {
-  Transcript said;
-  third_restraint_false().result(said.log());
-  CHECK_THAT(said.notes, mentions("Suspect: restraint 3 (a link)"));
-  CHECK_THAT(said.notes, !mentions("restraint 2") && !mentions("false"));
+TEST_CASE("the assessment names what the verdicts doubt, and goes by no z-score") {
+  const Assessment made = third_restraint_false().result().assessment;
+  CHECK(made.tone == Tone::doubt);
+  CHECK(made.headline == "Restraint 3 is suspect");
+  CHECK_THAT(made.doubts.back().text, mentions("Suspect: restraint 3 (a link)"));
 }
 
 TEST_CASE("a restraint is suspect if it cuts the others' complexes far harder than all") {
@@ -169,10 +167,11 @@ TEST_CASE("a restraint is suspect if it cuts the others' complexes far harder th
 
 TEST_CASE("no complex, or restraints that fare alike, give zeros") {
   Tally tally(GENERATE(1, 3));
-  Transcript transcript;
   const Folder folder;
-  write_results(folder.path(), tally.result(transcript.log()));
-  CHECK_THAT(transcript.warnings, mentions("min_interaction"));
+  const InteractionResult none = tally.result();
+  write_results(folder.path(), none);
+  CHECK(none.assessment.tone == Tone::bad);
+  CHECK_THAT(none.assessment.doubts.back().text, mentions("min_interaction"));
   CHECK_THAT(folder.read("accessible_complexes.out"), mentions("  0  0 0.000000  0 0.000000\n"));
   CHECK(folder.read("z-score.out").starts_with(" 1  0.000  0.000  0.000\n"));
   for (int i = 0; i < std::ssize(tally.problem.restraints); ++i) tally.add(7, {i});
