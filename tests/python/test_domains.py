@@ -5,6 +5,7 @@ import gzip
 import json
 import lzma
 import pickle
+import zipfile
 
 import gemmi
 import numpy as np
@@ -186,6 +187,8 @@ def test_the_pae_draws_the_domains_in_any_predictor_s_form(pair, tmp_path):
         (b'{"pae": [[1, 2, 3, 4]]}', "not a square"),
         (pickle.dumps({"pae": [[1]]}), "is a Python pickle"),
         (gzip.compress(pickle.dumps({"pae": [[1]]})), "is a Python pickle"),
+        (pickle.dumps({"pae": [[1]]}, protocol=0), "is a Python pickle"),
+        (pickle.dumps({"pae": [[1]]}, protocol=1), "is a Python pickle"),
         (b"\x28\xb5\x2f\xfd", "zstd"),
         (b'{"pae": [[1, NaN], [3, 4]]}', "not a square"),
         (b'{"pae": [[1, 2], [3, 4]]}', "PAE of 2 residues, but model.pdb has 196"),
@@ -196,6 +199,14 @@ def test_a_wrong_pae_is_refused_by_name(folder, content, cause):
     message = fail("powerfit", "map.mrc", "8", "model.pdb", "--pae", "pae.json")
     assert "pae.json" in message
     assert cause in message
+
+
+def test_a_pickle_inside_another_format_is_named(folder):
+    np.save("pae.npy", np.array({"pae": [[1]]}))
+    with zipfile.ZipFile("pae.pt", "w") as archive:
+        archive.writestr("pae/data.pkl", pickle.dumps({"pae": [[1]]}))
+    for name in ("pae.npy", "pae.pt"):
+        assert "is a Python pickle" in fail("powerfit", "map.mrc", "8", "model.pdb", "--pae", name)
 
 
 @pytest.mark.parametrize("name", ["pae.npz", "pae.npy", "pae.json.gz", "pae.json.xz"])

@@ -72,7 +72,7 @@ def _read(path: Path, model: Structure) -> Any:
 
 
 def _unpacked_further(content: bytes, most: int) -> bytes:
-    """At most so many bytes of an xz file, or of an npz file's PAE."""
+    """At most so many bytes of an xz file, of an npz file's PAE, or of PyTorch's pickle."""
     import lzma
     import zipfile
 
@@ -81,14 +81,16 @@ def _unpacked_further(content: bytes, most: int) -> bytes:
             return packed.read(most)
     if content.startswith(b"PK") and len(content) < most:
         with zipfile.ZipFile(io.BytesIO(content)) as npz:
-            name = next(f"{key}.npy" for key in KEYS if f"{key}.npy" in npz.namelist())
-            with npz.open(name) as member:
+            names = [f"{key}.npy" for key in KEYS if f"{key}.npy" in npz.namelist()]
+            names += [name for name in npz.namelist() if name.endswith("/data.pkl")]
+            with npz.open(names[0]) as member:
                 return member.read(most)
     return content
 
 
 def _other_format(content: bytes) -> str:
-    if content.startswith(b"\x80"):
+    holds_objects = content.startswith(b"\x93NUMPY") and b"'|O'" in content[:64]
+    if holds_objects or content.startswith((b"\x80", b"(dp", b"}q")):  # Of any protocol.
         return f"is a Python pickle, which can run any code and so is never opened; {ADVICE}"
     if content.startswith((b"\x28\xb5\x2f\xfd", b"BZh")):
         return "is compressed with zstd or bzip2; unpack it first"
