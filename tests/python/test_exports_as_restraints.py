@@ -8,7 +8,7 @@ import pytest
 
 import prepare
 import sixdock
-from commands import results, succeed
+from commands import fail, results, succeed
 from tables import end, write_chains, write_xquest
 
 EXPORT = Path(prepare.__file__).parent / "export.csv"
@@ -66,6 +66,24 @@ def test_dock_has_the_flags_for_tables():
     ).stdout
     assert "9 links kept" in said
     assert " 23 23 0" in Path("haddock_links.tbl").read_text()
+
+
+def test_dock_does_not_take_a_restraints_file_for_a_table():
+    Path("r.csv").write_text("chain1,res1,atom1,chain2,res2,atom2,min,max\nD,97,CB,A,30,CA,0,17\n")
+    for name in ("r.csv", EXPORT.with_name("links.txt")):
+        assert "its own atoms and bounds" in fail("sixdock", "dock", *PARTNERS, name, "--max", "23")
+
+
+def test_a_table_with_unknown_columns_leads_to_the_flag():
+    Path("t.csv").write_text("Bait,Bait site,Prey,Prey site\nD,97,A,30\n")
+    assert "name its columns with --columns" in fail("sixdock", "dock", *PARTNERS, "t.csv")
+
+
+@pytest.mark.parametrize(
+    "flags", ["--linker DSS=20 --linker DSS=25", "--columns score=fdr --columns score=6"]
+)
+def test_a_name_is_not_given_two_values(flags):
+    assert "twice" in fail("sixdock", "check", EXPORT, PARTNERS[0], *flags.split())
 
 
 def test_the_same_columns_are_told_apart_by_their_atoms():

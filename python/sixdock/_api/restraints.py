@@ -59,8 +59,15 @@ def _read(
     from .._links.tables import as_text
 
     texts = as_text(path, {})
-    if not (_core.may_be_link_table(texts[0]) and _core.is_link_table(texts[0], {})):
+    if not _core.may_be_link_table(texts[0]):
         return read_file(texts[0])
+    if not _core.is_link_table(texts[0], {}):
+        try:
+            return read_file(texts[0])
+        except _core.Error as error:
+            how = _core.option("sixdock.links(columns=)", "--columns of sixdock dock or links")
+            advice = f"If it is a table of cross-links, name its columns with {how}"
+            raise _core.Error(f"{error}. {advice}") from None
     table = _core.LinkTable([*texts], [], _core.TableOptions(), host().tell)
     found = _core.link_restraints(
         table, [*bodies], _core.MappingOptions(), with_copies, host().tell

@@ -1,6 +1,6 @@
 """The `sixdock dock` command: `disvis`, with the defaults that give the best answer."""
 
-from .. import links
+from .. import _core, links
 from . import disvis
 from .arguments import Parser
 from .link_flags import add_table_flags, table_keywords
@@ -18,6 +18,11 @@ def search(run: Run) -> None:
     partners, restraints = read_partners(args), args.restraints
     keywords = table_keywords(args) | {"atom": args.atom, "max_move": args.max_move or None}
     if given := {name: value for name, value in keywords.items() if value not in (None, [], {})}:
+        if restraints.is_file() and not (args.columns or _core.may_be_link_table(restraints)):
+            raise _core.Error(
+                f"{restraints} is no search engine's export, so --max and the other flags for "
+                "links do not apply; a restraints file gives each line its own atoms and bounds"
+            )
         restraints = links(restraints, *partners, **given)
     disvis.search_with(run, *partners, restraints)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from .. import _core
 from .._links.chains import is_structure, protein_chain
-from .arguments import Parser, count, number
+from .arguments import Parser, UsageError, count, number
 
 TABLE_HELP = "a search engine's export, as text, xlsx or mzIdentML, or a plain list of links"
 _ROLE = re.compile(r"(\w+)=(.*?)(?:,\s*(?=\w+=)|$)")  # A column's name may hold a comma.
@@ -87,9 +87,17 @@ def table_keywords(args: Namespace) -> dict[str, Any]:
     }
     bound = {} if args.max is None else {"max_distance": args.max}
     linkers = (text.rpartition("=") for text in args.linker)
-    bounds = {name: float(length) for name, _, length in linkers}
-    columns = {role: name for text in args.columns for role, name in _ROLE.findall(text)}
+    bounds = _each_once("--linker", ((name, float(length)) for name, _, length in linkers))
+    columns = _each_once("--columns", (one for text in args.columns for one in _ROLE.findall(text)))
     return keywords | bound | {"linkers": bounds, "columns": columns}
+
+
+def _each_once(flag: str, pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
+    values: dict[str, object] = {}
+    for name, value in pairs:
+        if values.setdefault(name, value) != value:
+            raise UsageError(f"{flag} gives {name} twice; give it once")
+    return values
 
 
 def tables_and_structures(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
