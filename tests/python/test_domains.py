@@ -201,6 +201,13 @@ def test_a_wrong_pae_is_refused_by_name(folder, content, cause):
     assert cause in message
 
 
+def test_lack_of_memory_does_not_make_a_pae_damaged(folder, monkeypatch):
+    (folder / "pae.json").write_text('{"pae": [[1]]}')
+    monkeypatch.setattr("json.loads", lambda text: bytes(2**62))
+    with pytest.raises(MemoryError):
+        sixdock.refine("map.mrc", 8, "model.pdb", pae="pae.json")
+
+
 def test_a_pickle_inside_another_format_is_named(folder):
     np.save("pae.npy", np.array({"pae": [[1]]}))
     with zipfile.ZipFile("pae.pt", "w") as archive:

@@ -60,7 +60,7 @@ def _read(path: Path, model: Structure) -> Any:
         except (LookupError, TypeError, RecursionError, OverflowError, StopIteration) as error:
             raise _core.Error(f"{path} holds no PAE; {ADVICE}") from error
         except (
-            *(ValueError, OSError, EOFError, RuntimeError, MemoryError),
+            *(ValueError, OSError, EOFError, RuntimeError),
             *(lzma.LZMAError, zlib.error, zipfile.BadZipFile),
         ) as error:
             raise _core.Error(f"{path} is damaged, or is not JSON, npy or npz: {error}") from error
