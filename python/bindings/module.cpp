@@ -8,7 +8,6 @@
 
 #include "bindings.hpp"
 #include "sixdock/delimiter.hpp"
-#include "sixdock/fit/links.hpp"
 #include "sixdock/gzip.hpp"
 #include "sixdock/interruption.hpp"
 #include "sixdock/map.hpp"
@@ -113,7 +112,6 @@ void bind_inputs(py::module_& module) {
       [](const FileContent& file, std::size_t most) { return py::bytes(unpacked(file, most)); },
       "file"_a, "most"_a);
   module.def("write_structure", &write_structure, "path"_a, "structure"_a, WithoutGil());
-  module.def("fits_pdb_format", &fits_pdb_format, "structure"_a);
   py::class_<StructureFileOptions>(module, "StructureFileOptions")
       .def(py::init())
       .def_readwrite("keep_solvent", &StructureFileOptions::keep_solvent)
@@ -145,10 +143,7 @@ void bind_restraints(py::module_& module) {
   py::class_<Restraint>(module, "Restraint")
       .def_readonly("min_distance", &Restraint::min_distance)
       .def_readonly("max_distance", &Restraint::max_distance)
-      .def_property_readonly("label", [](const Restraint& self) { return to_text(self.label); })
-      .def_property_readonly("is_between_models", [](const Restraint& self) {
-        return !self.pairs.empty() && !holds_within_a_model(self);
-      });
+      .def_property_readonly("label", [](const Restraint& self) { return to_text(self.label); });
   py::class_<RestraintFileOptions>(module, "RestraintFileOptions")
       .def(py::init())
       .def_readwrite("skip_missing", &RestraintFileOptions::skip_missing)

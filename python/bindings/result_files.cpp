@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "bindings.hpp"
-#include "sixdock/csv.hpp"
 
 namespace sixdock::python {
 namespace {
@@ -50,11 +49,6 @@ void bind_result_files(py::module_& module) {
         return std::vector<Path>(names.begin(), names.end());
       },
       "directory"_a, "job"_a, WithoutGil());
-  module.def(
-      "csv_text",
-      [](const std::vector<std::string>& names, const std::vector<std::vector<std::string>>& rows,
-         const std::string& delimiter) { return py::bytes(csv_text(names, rows, delimiter)); },
-      "names"_a, "rows"_a, "delimiter"_a);
 }
 
 const Topic result_files_topic(bind_result_files);

@@ -27,7 +27,8 @@ class Symmetry(NamedTuple):
         what = f"{self.group} symmetry"
         if self.rise:
             what += f" with a rise of {self.rise:.2f} A and a twist of {self.twist:.2f} degrees"
-            what += f", and C{self.order}" * (self.order > 1)
+            if self.order > 1:
+                what += f", and C{self.order}"
         axis = " ".join(f"{round(one, 3) + 0:.3f}" for one in self.axis)
         centre = " ".join(f"{round(one, 1) + 0:.1f}" for one in self.centre)
         return f"{what}, round the axis {axis} through {centre} (cc {self.correlation:.3f})"

@@ -148,7 +148,8 @@ def _heat_map(facts: Facts) -> Html:
         "asked for (the columns). A false link stays dark to the right, but so can a true one "
         "where the grid misses the right pose."
     )
-    note += " violations.out has every level." * (len(levels) < levels[-1]["level"])
+    if len(levels) < levels[-1]["level"]:
+        note += " violations.out has every level."
     grid = tag("table.heat", tag("thead", head), tag("tbody", *rows))
     return section("Violations", note, tag("div.scroll", grid))
 

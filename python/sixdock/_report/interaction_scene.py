@@ -25,9 +25,9 @@ def interaction_scene(facts: Facts, best: int) -> Facts:
         for role in ("receptor", "ligand")
     ]
     space = facts.get("space") if best > 0 else None
-    caption = "The yellow surface holds the places of the ligand's centre on the grid. " * bool(
-        space
-    )
+    caption = ""
+    if space:
+        caption += "The yellow surface holds the places of the ligand's centre on the grid. "
     if sets := facts.get("sets"):
         # The first docked pose is that of set 1.
         shown = [
@@ -46,11 +46,11 @@ def interaction_scene(facts: Facts, best: int) -> Facts:
             scene.frame(label, [body], _links(restraints, one["ends"], held["members"]))
             for body, (one, held, label) in enumerate(shown, 1)
         ]
-        caption += "No pose on the grid meets all the kept restraints. " * (
-            not sets[0]["complexes"]
-        )
+        if not sets[0]["complexes"]:
+            caption += "No pose on the grid meets all the kept restraints. "
         caption += "The ligand is drawn boldly only in a pose that the data fix."
-        caption += " Dashed links are not in the set." * (len(sets[0]["members"]) < len(restraints))
+        if len(sets[0]["members"]) < len(restraints):
+            caption += " Dashed links are not in the set."
     else:
         poses = [_set_aside(facts)]
         frames = [_aside_frame(poses[0], restraints)]
@@ -65,8 +65,10 @@ def interaction_scene(facts: Facts, best: int) -> Facts:
     if facts["pose_is_fixed"]:
         colours[0] = scene.TEAL
         legend[1] = ("ligand", scene.TEAL)
-    legend += [("where its centre can be", scene.YELLOW)] * bool(space)
-    legend += [("interface", scene.PURPLE)] * any(one["marks"] for one in molecules)
+    if space:
+        legend.append(("where its centre can be", scene.YELLOW))
+    if any(one["marks"] for one in molecules):
+        legend.append(("interface", scene.PURPLE))
     legend += [(f"{name} link", c) for name, c in scene.VERDICTS.items() if name in verdicts]
     surface = {"grid": space, "colour": scene.YELLOW, "slider": "Restraints met"}
     return {
