@@ -74,6 +74,15 @@ def test_dock_does_not_take_a_restraints_file_for_a_table():
         assert "its own atoms and bounds" in fail("sixdock", "dock", *PARTNERS, name, "--max", "23")
 
 
+def test_an_export_past_the_limit_is_refused_unread(monkeypatch):
+    with Path("t.csv").open("wb") as file:
+        file.write(EXPORT.read_bytes() * 300)
+        file.truncate(1_100_000_000)
+    monkeypatch.delattr("sixdock._api.host.Host.bytes_of")
+    with pytest.raises(sixdock.Error, match="limit for a table"):
+        sixdock.interaction_space(*PARTNERS, "t.csv")
+
+
 def test_a_table_with_unknown_columns_leads_to_the_flag():
     Path("t.csv").write_text("Bait,Bait site,Prey,Prey site\nD,97,A,30\n")
     assert "name its columns with --columns" in fail("sixdock", "dock", *PARTNERS, "t.csv")

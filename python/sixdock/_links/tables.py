@@ -52,8 +52,14 @@ def read_tables(
 
 def _is_file_of_text(path: Path) -> bool:
     """Such a file is read piece by piece. A pipe is not, as it cannot be looked into first."""
+    head = _head_within_limit(path)
+    return bool(head) and not head.startswith((_ZIP, _OLD_WORKBOOK)) and not mzidentml.starts(head)
+
+
+def _head_within_limit(path: Path) -> bytes:
+    """A regular file's first bytes, unpacked. One that is too large is refused unread."""
     if not (path.is_file() and os.access(path, os.R_OK)):
-        return False
+        return b""
     with path.open("rb") as file:
         head = file.read(100 * _HEAD)
         size = file.seek(0, os.SEEK_END)
@@ -61,8 +67,7 @@ def _is_file_of_text(path: Path) -> bool:
             file.seek(-4, os.SEEK_END)  # There gzip notes the unpacked size.
             size = max(size, min(int.from_bytes(file.read(), "little"), 200 * size))
     _require_size(path, size)
-    head = _core.unpacked(_core.FileContent(os.fsencode(path), head), _HEAD)
-    return not head.startswith((_ZIP, _OLD_WORKBOOK)) and not mzidentml.starts(head)
+    return _core.unpacked(_core.FileContent(os.fsencode(path), head), _HEAD)
 
 
 def _require_size(path: Path, size: int) -> None:
@@ -71,6 +76,7 @@ def _require_size(path: Path, size: int) -> None:
 
 
 def as_text(path: Path, columns: Mapping[str | bytes, bytes]) -> list[_core.FileContent]:
+    _head_within_limit(path)
     name = os.fsencode(path)
     packed = _core.FileContent(name, host().bytes_of(path))
     data = _core.unpacked(packed, _core.most_table_bytes + 1)
