@@ -186,7 +186,7 @@ def test_the_pae_draws_the_domains_in_any_predictor_s_form(pair, tmp_path):
         (b'{"pae": [[1, 2], [3]]}', "rows of equal length"),
         (b'{"pae": [[1, 2, 3, 4]]}', "not a square"),
         (pickle.dumps({"pae": [[1]]}), "is a Python pickle"),
-        (gzip.compress(pickle.dumps({"pae": [[1]]})), "is a Python pickle"),
+        (gzip.compress(pickle.dumps({"pae": [[1]]}), mtime=0), "is a Python pickle"),
         (pickle.dumps({"pae": [[1]]}, protocol=0), "is a Python pickle"),
         (pickle.dumps({"pae": [[1]]}, protocol=1), "is a Python pickle"),
         (b"\x28\xb5\x2f\xfd", "zstd"),

@@ -98,7 +98,7 @@ BOTH = ["--receptor", "P1=A", "--ligand", "beta=B"]
         "\ufeffProtein 1;Protein 2;LinkPos1;LinkPos2;Score\r\nsp|P2|Beta;sp|P1|a;34,0;12;1,5\r\n",
         'Protein1,PepPos1,LinkPos1,Protein2,PepPos2,LinkPos2,Note\nP1,10,3,beta,,34,"a, b"\n',
         "A title\nProtein1\tProtein2\tLinkPos1\tLinkPos2\tAbsPos1\tAbsPos2\rP1\tbeta\t1\t2\t12\t34",
-        gzip.compress(b"Protein1,SeqPos1,Protein2,SeqPos2\nP1,12,beta,34"),
+        gzip.compress(b"Protein1,SeqPos1,Protein2,SeqPos2\nP1,12,beta,34", mtime=0),
         "; dashes = 0\n#1/P1:12@ca #2/beta:34@CA red\n",
         "12 |P1| 34 |beta|\n",
         "12 P1 34 beta 0.05\n",
