@@ -1,6 +1,7 @@
 #include "formats/link_columns.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "formats/link_cells.hpp"
@@ -47,6 +48,30 @@ void set_peptide(RowEnd& end, Peptide peptide) {
   end.in_peptide = is_inside ? place : 0;
 }
 
+/// Of a column such as "Accepted".
+std::optional<bool> verdict_in(std::string_view text) {
+  if (const auto truth = truth_in(text)) return truth;
+  const std::string word = plain_word(text);
+  if (is_among(word, {"ACCEPT", "ACCEPTED", "PASS", "PASSED", "VALID"})) return true;
+  if (is_among(word, {"REJECT", "REJECTED", "FAIL", "FAILED", "INVALID"})) return false;
+  return std::nullopt;
+}
+
+/// For one of a header's `classes`.
+bool marks_decoy(std::string_view name, std::string_view text) {
+  // An isotope's label may be D, and a swap of labels "reverse". Percolator's decoys have -1.
+  if (name == "LABEL" && is_among(upper(text), {"D", "REVERSE"})) return false;
+  if (is_among(text, {"-1", "-1.0"})) return true;
+  return decoy_kind_in(text).value_or(name == "TARGET" && !truth_in(text).value_or(true));
+}
+
+/// For one of a header's `verdicts`.
+bool marks_failure(std::string_view name, std::string_view text) {
+  if (name == "REJECTED") return truth_in(text).value_or(false);
+  if (name == "STATUS" && truth_in(text).has_value()) return false;  // It may be any code.
+  return !verdict_in(text).value_or(true);
+}
+
 class RowReader {
  public:
   RowReader(const LinkHeader& header, const Cells& cells, LinkRow& row)
@@ -64,7 +89,10 @@ class RowReader {
     if (row_.left_out.empty() && is_one_peptide()) row_.left_out = one_peptide;
     if (!row_.left_out.empty()) return;
     read_ends();
-    if (says(header_.passed_flags, false)) row_.left_out = "below the engine's threshold";
+    if (says(header_.passed_flags, false, verdict_in) || any(header_.verdicts, marks_failure)) {
+      row_.left_out = "below the engine's threshold";
+    }
+    if (!cell(header_.bound).empty()) row_.bound = bound();
     if (const std::string_view rank = cell(header_.rank); !rank.empty()) {
       const auto number = parse_residue_number(rank);
       if (!number) throw Error("the rank " + in_quotes(rank) + " is not a whole number");
@@ -95,7 +123,7 @@ class RowReader {
   /// Whether any of these columns has that answer. An empty cell says nothing, but a mark that is
   /// not understood is a fault, as it may mean that the row is no link.
   template <class Meaning>
-  bool says(const std::vector<std::size_t>& columns, bool answer, Meaning meaning) const {
+  bool says(std::span<const std::size_t> columns, bool answer, Meaning meaning) const {
     return std::ranges::any_of(columns, [&](std::size_t column) {
       const std::string_view text = cells_[column];
       if (text.empty() || text == "-") return false;
@@ -107,8 +135,20 @@ class RowReader {
     });
   }
 
-  bool says(const std::vector<std::size_t>& columns, bool answer) const {
-    return says(columns, answer, truth_in);
+  bool any(const std::vector<std::size_t>& columns,
+           bool (&marks)(std::string_view, std::string_view)) const {
+    return std::ranges::any_of(columns, [&](std::size_t column) {
+      return !cells_[column].empty() && marks(header_.names[column], cells_[column]);
+    });
+  }
+
+  double bound() const {
+    std::string text(cell(header_.bound));
+    std::ranges::replace(text, ',', '.');
+    const double length = parse<double>(text).value_or(0);
+    if (length > 0 && length < 1e6) return length;
+    throw Error("the longest distance " + in_quotes(cell(header_.bound)) +
+                " is not a number over 0");
   }
 
   bool is_decoy() const {
@@ -117,10 +157,19 @@ class RowReader {
       const auto truth = truth_in(text);
       return truth ? truth : decoy_kind_in(text);
     };
+    // "Decoy status" may do either, so an F there leaves open what its T means.
+    const auto is_decoy_kind = [&](std::size_t i) {
+      const bool may_ask = header_.names[i].starts_with("DECOY") &&
+                           header_.names[i].find("TARGET") == std::string::npos;
+      return says(std::array{i}, true, [&](std::string_view text) {
+        const auto kind = decoy_kind_in(text);
+        return kind || !may_ask || upper(text) == "F" ? kind : truth_in(text);
+      });
+    };
     const auto is_decoy_type = [&](std::size_t i) { return upper(cells_[i]).starts_with("DECOY"); };
-    return says(header_.decoy_flags, true, either) || says(header_.target_flags, false) ||
-           says(header_.decoy_kinds, true, decoy_kind_in) ||
-           std::ranges::any_of(header_.types, is_decoy_type);
+    return says(header_.decoy_flags, true, either) || says(header_.target_flags, false, truth_in) ||
+           std::ranges::any_of(header_.decoy_kinds, is_decoy_kind) ||
+           any(header_.classes, marks_decoy) || std::ranges::any_of(header_.types, is_decoy_type);
   }
 
   bool is_one_peptide() const {

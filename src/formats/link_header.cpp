@@ -34,7 +34,7 @@ constexpr std::array<ColumnRole, 6> roles_of_ends{{
     {"peptide", "BASEPEPTIDE# PEPSEQ# PEPTIDE# SEQUENCE# #PEPTIDE PEPTIDESEQUENCE#"},
 }};
 
-constexpr std::array<ColumnRole, 11> roles_of_rows{{
+constexpr std::array<ColumnRole, 12> roles_of_rows{{
     {"sites", "PROTEINS PROTEIN"},
     {"peptides", "TOPOLOGY PSMIDS PEPTIDE ID"},
     {"score",
@@ -45,6 +45,9 @@ constexpr std::array<ColumnRole, 11> roles_of_rows{{
      "BESTPEPTIDEQVALUE BESTPSMQVALUE"},
     {"rank", "MATCHRANK RANK"},
     {"linker", "CROSSLINKER CROSSLINKERS CROSLINKERS LINKER"},  // The third is xiFDR's.
+    {"max",
+     "MAXDISTANCE MAXDISTANCEA MAXDIST MAXDISTA MAXIMUMDISTANCE MAXIMUMDISTANCEA UPPERBOUND "
+     "UPPERBOUNDA UPPERLIMIT UPPERLIMITA DMAX MAX"},  // A last A is the unit.
     // Every column of the following roles counts.
     {"type", "TYPE XLTYPE PEPTIDETYPE CROSSLINKTYPE"},
     {"decoy", "DECOY DECOY~ DECOY# ISDECOY ISDECOY~ ISDECOY# PROTEIN#DECOY ISTD ISDD REVERSE"},
@@ -83,6 +86,25 @@ const std::map<std::string, ColumnMeaning>& column_vocabulary() {
   return vocabulary;
 }
 
+bool has_any_part(std::string_view name, std::string_view parts) {
+  return std::ranges::any_of(words(parts), [&](auto part) { return name.find(part) != name.npos; });
+}
+
+/// The role that a part of a name tells of, as in "Decoy flag" or "Residue pair FDR". Else empty.
+std::string role_by_parts(std::string_view name) {
+  if (has_any_part(name, "PASSED PASSES PASSFDR PASSFILTER ACCEPTED")) {
+    return has_any_part(name, "NOT NUM COUNT") ? "" : "passed";
+  }
+  // These tell of a search, or of a change in abundance, and not of whether the row is a link.
+  if (has_any_part(name, "COUNT NUM SCORE PROB RATIO LOG GROUP THRESHOLD CUTOFF CONFIDEN")) {
+    return "";
+  }
+  if (has_any_part(name, "FDR QVAL FALSEDISCOVERY")) return "fdr";
+  if (!has_any_part(name, "DECOY") || name.ends_with("DECOYS")) return "";
+  if (has_any_part(name, "NONDECOY NOTDECOY NODECOY")) return "target";
+  return has_any_part(name, "TARGET STATUS CLASS TYPE LABEL") ? "kind" : "decoy";
+}
+
 Column column_called(const std::string& name, const Cells& cells) {
   if (name.empty()) return std::nullopt;
   const auto number = parse<std::size_t>(name);
@@ -107,13 +129,42 @@ std::map<std::string, std::map<std::size_t, std::size_t>> columns_by_role(const 
   }
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const auto known = column_vocabulary().find(header.names[i]);
-    if (known == column_vocabulary().end() || taken.contains(i)) continue;
+    if (taken.contains(i)) continue;
+    if (known == column_vocabulary().end()) {
+      // It comes after every known name, and a link's FDR before a protein's or a spectrum's.
+      const std::string role = role_by_parts(header.names[i]);
+      const std::size_t later = has_any_part(header.names[i], "LINK RESIDUE XL") ? 0 : cells.size();
+      const bool is_named =
+          header.named_roles.contains(role == "kind" || role == "target" ? "decoy" : role);
+      if (!role.empty() && !is_named) {
+        found[role][column_vocabulary().size() + later + i] = i;
+      }
+      continue;
+    }
     const auto& [role, priority] = known->second;
     if (header.named_roles.contains(role)) continue;
     found[role][priority] = i;
     header.is_by_names = true;
   }
   return found;
+}
+
+/// The columns of these names, unless the user has said which column has the role.
+std::vector<std::size_t> columns_that_may_mark(const LinkHeader& header, const std::string& role,
+                                               std::string_view names) {
+  std::vector<std::size_t> columns;
+  if (header.named_roles.contains(role)) return columns;
+  for (const std::string_view name : words(names)) {
+    const std::size_t column = std::ranges::find(header.names, name) - header.names.begin();
+    const auto is_of_end = [&](const EndColumns& end) {
+      return end.protein == column || end.residue == column || end.link == column ||
+             end.start == column;
+    };
+    if (column < header.names.size() && std::ranges::none_of(header.ends, is_of_end)) {
+      columns.push_back(column);
+    }
+  }
+  return columns;
 }
 
 }  // namespace
@@ -171,12 +222,19 @@ std::optional<LinkHeader> LinkHeader::of(const Cells& cells, const NamedColumns&
   header.fdr_is_percent = header.fdr && cells[*header.fdr].find('%') != std::string_view::npos;
   header.rank = best("rank");
   header.linker = best("linker");
+  header.bound = best("max");
   header.types = all("type");
   header.decoy_flags = all("decoy");
   header.target_flags = all("target");
   header.decoy_kinds = all("kind");
   header.passed_flags = all("passed");
-  // "Class" says whether a match is a decoy only in Scout's table of all matches.
+  header.classes = columns_that_may_mark(header, "decoy", "TARGET CLASS LABEL STATUS CATEGORY");
+  // xiSEARCH's "validated" repeats its automatic validation, which is no threshold.
+  if (!seen.contains("AUTOVALIDATION")) {
+    header.verdicts = columns_that_may_mark(
+        header, "passed", "VALIDATED ISVALIDATED VALID ISVALID VALIDATION ACCEPT STATUS REJECTED");
+  }
+  // In Scout's table of all matches, "Class" can hold nothing else.
   if (seen.contains("ALPHAMAPPINGS") && seen.contains("CLASS")) {
     header.decoy_kinds.push_back(std::ranges::find(header.names, "CLASS") - header.names.begin());
   }
@@ -198,7 +256,7 @@ void require_roles(const NamedColumns& named) {
     if (std::ranges::any_of(column_vocabulary(), has_role)) continue;
     throw Error(option("columns") + ": " + in_quotes(role) +
                 " is no role of a column; the roles are protein1, residue1, peptide1, start1 and "
-                "link1, the same with 2, and score, fdr, decoy, passed, rank and linker");
+                "link1, the same with 2, and score, fdr, decoy, passed, rank, linker and max");
   }
 }
 

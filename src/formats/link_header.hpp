@@ -37,14 +37,18 @@ struct LinkHeader {
   Column fdr{};
   Column rank{};
   Column linker{};
+  Column bound{};                          ///< The link's longest distance.
   std::vector<std::size_t> types{};        ///< Such as "monolink".
   std::vector<std::size_t> decoy_flags{};  ///< True for a decoy.
   std::vector<std::size_t> target_flags{};
   std::vector<std::size_t> decoy_kinds{};  ///< Such as "T" for a target.
   std::vector<std::size_t> passed_flags{};
-  bool fdr_is_percent = false;     ///< As in "FDR (%)".
-  bool has_spectra_below = false;  ///< pLink lists them below each link, after an empty cell.
-  bool is_by_names = false;        ///< Some column is known by its name, and not by its number.
+  // Names such as "Label" and "Status" have other uses too, so only a cell that is a mark counts.
+  std::vector<std::size_t> classes{};   ///< They may say that a row is a decoy.
+  std::vector<std::size_t> verdicts{};  ///< They may say that it has not passed.
+  bool fdr_is_percent = false;          ///< As in "FDR (%)".
+  bool has_spectra_below = false;       ///< pLink lists them below each link, after an empty cell.
+  bool is_by_names = false;  ///< Some column is known by its name, and not by its number.
   std::set<std::string> named_roles{};  ///< Those that the user gave to a column that is here.
   std::size_t needed = 0;               ///< Cells, to reach all that makes a row a link.
 };

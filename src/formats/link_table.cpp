@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "formats/link_columns.hpp"
+#include "formats/restraint_columns.hpp"
 #include "formats/table.hpp"
 #include "structure/atom_index.hpp"
 
@@ -162,6 +163,10 @@ class LinkTableReader {
       auto header = LinkHeader::of(cells, named_);
       // Columns that are known only by their numbers would make a header of any line.
       if (!header || (rows_ > 0 && !header->is_by_names)) continue;
+      if (!named_.contains("residue1") && RestraintColumns().take_header(line_)) {
+        file_.fail(
+            "it is a restraints file, with its own atoms and bounds, and not a table of links");
+      }
       read_group();
       group_header_.assign(cells.begin(), cells.end());
       while (group_header_.back().empty()) group_header_.pop_back();

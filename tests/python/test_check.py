@@ -124,6 +124,10 @@ def test_a_model_that_cannot_be_read_costs_a_warning():
     assert "the file is empty" in fail("sixdock", "check", "t.csv", "empty.pdb")
 
 
+def test_a_model_that_does_not_exist_is_refused():
+    assert "rihgt.pdb" in fail("sixdock", "check", "t.csv", "wrong.pdb", "rihgt.pdb")
+
+
 def test_the_files_keep_names_as_text():
     name = "=1+1,<b>.pdb"
     Path("right.pdb").rename(name)

@@ -239,6 +239,29 @@ def test_every_visible_sheet_of_links_is_read():
 
 
 @needs_openpyxl
+def test_a_sheet_of_decoys_is_left_out():
+    decoys = [HEADER, ["P1", 3, "P2", 4]]
+    workbook(**{"No decoys": [HEADER, ["P1", 1, "P2", 2]], "Decoys": decoys}).save("t.xlsx")
+    links, said = links_in("t.xlsx")
+    assert links == ["P1 1 - P2 2, t.xlsx sheet No decoys, row 2"]
+    assert 'the sheet "Decoys" is left out' in said
+    workbook(Decoys=decoys).save("t.xlsx")
+    assert "it holds decoys" in fail("sixdock", "links", "t.xlsx", *BOTH)
+
+
+@needs_openpyxl
+def test_a_formula_needs_its_stored_value():
+    workbook(Links=[[*HEADER, "Decoy"], ["P1", 1, "P2", 2, "=1>2"]]).save("t.xlsx")
+    assert 'E2 of the sheet "Links" has no stored' in fail("sixdock", "links", "t.xlsx", *BOTH)
+    for kind, value in ((b"b", b"0"), (b"str", b"")):
+        cell = b'<c r="E2" t="%s"><f>A1</f><v>%s</v></c>' % (kind, value)
+        with zipfile.ZipFile("t.xlsx") as old, zipfile.ZipFile("saved.xlsx", "w") as new:
+            for name in old.namelist():
+                new.writestr(name, re.sub(rb'<c r="E2".*?</c>', cell, old.read(name)))
+        assert links_in("saved.xlsx")[0] == ["P1 1 - P2 2, saved.xlsx row 2"]
+
+
+@needs_openpyxl
 def test_a_sheet_is_read_as_it_looks():
     from openpyxl.styles import PatternFill
 

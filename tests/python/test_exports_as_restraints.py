@@ -83,6 +83,81 @@ def test_an_export_past_the_limit_is_refused_unread(monkeypatch):
         sixdock.interaction_space(*PARTNERS, "t.csv")
 
 
+def test_a_restraints_file_is_not_read_as_a_table():
+    Path("r.csv").write_text("chain1,res1,atom1,chain2,res2,atom2,min,max\nD,97,CB,A,30,CA,0,17\n")
+    assert "is a restraints file" in fail("sixdock", "check", "r.csv", PARTNERS[0])
+    assert "is a restraints file" in fail("sixdock", "links", "r.csv", "--map", *PARTNERS)
+    assert sixdock.interaction_space(*PARTNERS, "r.csv", **COARSE)
+
+
+def links_with(column, **options):
+    name, first, second = column.split("|")
+    rows = f"prot1,res1,prot2,res2,{name}\nD,97,A,30,{first}\nD,54,A,173,{second}\n"
+    Path("t.csv").write_text(rows)
+    return sixdock.links("t.csv", *PARTNERS, **options).text.splitlines()[1:]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        "Decoy flag|0|1",
+        "decoy_p2|False|True",
+        "Decoy status|T|D",
+        "Decoy status|FALSE|TRUE",
+        "Non-decoy|yes|no",
+        "Accepted|yes|no",
+        "Passes FDR|pass|fail",
+        "Residue pair FDR|0|0.3",
+        "q-value (link)|0.01|0.3",
+        "PSM FDR,FDR of link|0.3,0|0,0.3",
+        "Target|TRUE|FALSE",
+        "Class|TT|TD",
+        "Label|1|-1",
+        "Validated|yes|no",
+        "Status|accepted|rejected",
+        "Rejected|no|yes",
+    ],
+)
+def test_a_mark_is_obeyed_under_other_names(column):
+    assert links_with(column) == ["D 97 CA A 30 CA 0 30"]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        "Target|toxin|actin",
+        "Class|inter|intra",
+        "Label|H|D",
+        "Label|1|0",
+        "Validated|A|B",
+        "validated,Autovalidation|True,1|False,0",
+        "Decoy count|0|1",
+        "fdrGroup|self|between",
+        "FDR,Protein FDR|0,0|0,0.3",
+    ],
+)
+def test_a_column_that_only_looks_like_a_mark_costs_no_link(column):
+    assert len(links_with(column)) == 2
+
+
+def test_a_mark_under_another_name_can_be_turned_off_and_must_be_understood():
+    assert len(links_with("Class,Decoy status|TT,T|TD,D", columns={"decoy": ""})) == 2
+    for column in ("Decoy flag|0|maybe", "Decoy status|T|F"):
+        with pytest.raises(sixdock.Error, match="is not understood"):
+            links_with(column)
+
+
+def test_a_table_gives_its_own_bounds():
+    def bounds(column, **options):
+        return [line.split()[-1] for line in links_with(column, **options)]
+
+    assert bounds("Max distance (Å)|12.5|") == ["12.5", "30"]
+    assert bounds("max distance|12|20", max_distance=25) == ["25", "25"]
+    assert bounds("Reach|12|20", columns={"max": "Reach"}) == ["12", "20"]
+    with pytest.raises(sixdock.Error, match='longest distance "far"'):
+        bounds("max distance|12|far")
+
+
 def test_a_table_with_unknown_columns_leads_to_the_flag():
     Path("t.csv").write_text("Bait,Bait site,Prey,Prey site\nD,97,A,30\n")
     assert "name its columns with --columns" in fail("sixdock", "dock", *PARTNERS, "t.csv")

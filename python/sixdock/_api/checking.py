@@ -87,6 +87,9 @@ def check(
 
 def _sources(models: Any) -> list[StructureLike]:
     given = [models] if is_one_structure(models) else list(models)
+    for item in given:
+        if is_path(item) and not os.path.exists(item):  # noqa: PTH110
+            Structure(item)  # It says why there is no such file.
     return [one for item in given for one in (in_folder(Path(item)) if is_path(item) else [item])]
 
 

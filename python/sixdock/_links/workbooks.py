@@ -17,6 +17,13 @@ _MOST_COLUMNS = 2000  # What lies further right is no part of a table.
 # In the mode that reads a sheet row by row, openpyxl gives neither of these.
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s[^>]*?ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _HIDDEN = re.compile(rb'<(?:\w+:)?row\s(?=[^>]*?hidden="(?:1|true)")[^>]*?\br="(\d+)"')
+# A formula that no program has calculated. One that gave an empty text has t="str".
+_UNCALCULATED = re.compile(
+    rb'<(?:\w+:)?c\s(?![^>]*?\bt="str")[^>]*?\br="([A-Z]+\d+)"[^>/]*>\s*'
+    rb"<(?:\w+:)?f\b[^>]*(?:/>|>[^<]*</(?:\w+:)?f>)(?!\s*<(?:\w+:)?v>[^<])"
+)
+_DECOYS = re.compile(r"(?i)decoy")  # In a sheet's title, unless it goes on as in "No decoys".
+_NOT_ONLY = re.compile(r"(?i)target|with|w.o\b|(?<![a-z])no|remov|filter|free|[ei][xn]cl|\+|&")
 _LITERAL = re.compile(r'"[^"]*"|\\.')  # In a number's format.
 
 _Rows = dict[int, list[str]]  # By their numbers. Empty ones are left out.
@@ -35,11 +42,18 @@ def tables_in(
 ) -> list[_core.FileContent]:
     """Those of its visible sheets that are tables of links."""
     texts = _visible_sheets(path, data)
+    is_one_sheet = len(texts) == 1
     if not texts:
         raise _core.Error(f"{path}: its visible sheets are empty")
+    for title in [one for one in texts if _DECOYS.search(one) and not _NOT_ONLY.search(one)]:
+        del texts[title]
+        said = f'{path}: the sheet "{title}" is left out: its name says that it holds decoys'
+        if not texts:
+            raise _core.Error(f"{said}, and there is no other")
+        host().tell(True, said)
     sheets = {
         title: _core.FileContent(
-            os.fsencode(path), text, f"sheet {title}, row" if len(texts) > 1 else "row"
+            os.fsencode(path), text, "row" if is_one_sheet else f"sheet {title}, row"
         )
         for title, text in texts.items()
     }
@@ -87,6 +101,11 @@ def _text_of(sheet: Any) -> bytes:
         row += [""] * (width - len(row))
     with sheet._get_source() as file:
         source = file.read()
+    if formula := _UNCALCULATED.search(source):
+        raise ValueError(
+            f'the formula in {formula[1].decode()} of the sheet "{sheet.title}" has no stored '
+            "value; open the workbook in a spreadsheet program and save it"
+        )
     for cells in _MERGED.findall(source):
         _fill(rows, *range_boundaries(cells.decode()))
     for number in rows.keys() & map(int, _HIDDEN.findall(source)):
