@@ -8,10 +8,11 @@
 
 namespace sixdock::fitting {
 
-/// Where the further copies of a model may be.
+/// Why the further copies of a model have no place, and where they may be.
 struct Leftover {
-  std::vector<ScoredPose> likely;  ///< The best first. They may clash with one another.
-  double log_odds = 0;             ///< On the first.
+  std::vector<Solution> likely;  ///< The best first. They may clash with one another.
+  double gap = 0;                ///< Of the first.
+  bool is_faint = false;         ///< It would be sure, but for its weak density.
 };
 
 struct Built {
@@ -19,8 +20,9 @@ struct Built {
   std::vector<Leftover> leftovers;  ///< For each model.
 };
 
-/// The assembly to which nothing more can be added.
-Built build(const AssemblyTask& task, const std::shared_ptr<const Backend>& backend,
-            const Log& log);
+/// The assemblies to which nothing more can be added with confidence, the best first. There are
+/// several only if they began with guesses.
+std::vector<Built> build(const AssemblyTask& task, const std::shared_ptr<const Backend>& backend,
+                         const Log& log);
 
 }  // namespace sixdock::fitting
