@@ -432,7 +432,7 @@ def test_a_structure_s_file_is_what_its_name_says(name):
         (lambda: sixdock.Map(gemmi.FloatGrid(4, 5, 6)), "no unit cell"),
         (lambda: sixdock.Map(gemmi.Ccp4Map()), "gemmi grid"),
         (lambda: fit("map.mrc", "model.pdb", 8), "resolution must be a number"),
-        (lambda: fit("map.mrc", 8, "model.pdb", rotations=100), "matrices"),
+        (lambda: fit("map.mrc", 8, "model.pdb", rotations=100), "rotations must be an array"),
         (lambda: search(*PARTNERS, []), "no restraints"),
         (lambda: sixdock.Structure(np.zeros((3, 5))), r"shape \(n, 3\), not \(3, 5\)"),
         (lambda: sixdock.Structure(np.zeros((0, 3))), "no atoms"),

@@ -325,6 +325,12 @@ def test_real_exports_give_their_links(name, rows, first):
     protein1, residue1, protein2, residue2 = first.split()
     path = REFERENCE.parent / "benchmark/exports" / name
     done = succeed("sixdock", "links", path, "--map", f"{protein1}=A", f"{protein2}=B")
-    assert done.stdout.splitlines()[1] == f"A {residue1} CA B {residue2} CA 0 30"
+    lines = done.stdout.splitlines()
+    if protein1 == protein2:  # Either copy may hold either end.
+        pair = "(segid A and resid {} and name CA) (segid B and resid {} and name CA)".format
+        assert lines[1] == f"assign {pair(residue1, residue2)} 30 30 0"
+        assert lines[2] == f"    or {pair(residue2, residue1)}"
+    else:
+        assert lines[1] == f"A {residue1} CA B {residue2} CA 0 30"
     assert re.search(f"^{rows} rows", done.stderr, re.MULTILINE)
     assert "unreadable" not in done.stderr

@@ -204,7 +204,10 @@ def test_sample_tables_give_every_link_between_proteins(name, columns):
 def test_the_sample_list_of_one_protein():
     text = (REFERENCE / "formats/restraints/pyxlinkviewer_SurA_XLs.txt").read_text()
     expected = {frozenset(re.findall(r"\d+", line)) for line in text.splitlines() if line.strip()}
-    assert len(converted(text, "--receptor", "A=A", "--ligand", "A=B")[0]) == len(expected) > 10
+    lines, _ = converted(text, "--receptor", "A=A", "--ligand", "A=B")
+    found = [frozenset(re.findall(r"resid (\d+)", line)) for line in lines if "assign" in line]
+    assert set(found) == expected
+    assert len(found) == len(expected) > 10
 
 
 def test_the_ran_and_rev_proteins_are_no_decoys():

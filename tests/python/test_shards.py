@@ -176,7 +176,8 @@ def test_every_run_records_what_it_used(command):
 
 def test_shards_stored_by_the_first_release_still_merge_whole():
     """Never remake these files. They hold every analysis, of 25 C-alphas of two chains of 1TII."""
-    succeed("sixdock", "merge", Path(__file__).with_name("stored"), "-d", "merged")
+    shards = Path(__file__).with_name("stored").glob("disvis-*.partial")
+    succeed("sixdock", "merge", *shards, "-d", "merged")
     for restored in Path("merged/inputs").glob("*/[!.]*"):
         restored.replace(restored.name)
     shutil.rmtree("merged/inputs")
