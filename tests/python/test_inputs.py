@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from commands import DISVIS, POWERFIT, both_commands, contents, fail, results, succeed, table
+from commands import DISVIS, POWERFIT, both_commands, contents, fail, results, run, succeed, table
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -112,7 +112,11 @@ def test_swapped_or_oversized_requests_are_refused_under_the_same_cap(words, cau
 )
 def test_a_map_without_usable_density_gets_its_own_message(change, cause):
     replace_voxels(change)
-    assert cause in fail(*POWERFIT)
+    done = run(*POWERFIT)
+    assert done.returncode == 1
+    error = done.stderr.splitlines()[-1]  # A warning of the contrast may come first.
+    assert error.startswith("powerfit: error: ")
+    assert cause in error
 
 
 @both_commands

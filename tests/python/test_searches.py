@@ -175,5 +175,5 @@ def test_sixdock_hands_on_to_its_sub_commands():
     succeed("sixdock", *DISVIS, "-d", "through")
     assert results("direct") == results("through")
     assert "powerfit" in succeed("sixdock", "--help").stdout
-    assert "invalid choice: 'dock'" in fail("sixdock", "dock")
+    assert "invalid choice: 'fold'" in fail("sixdock", "fold")
     assert "required: COMMAND" in fail("sixdock")
