@@ -10,7 +10,7 @@ namespace {
 /// An outcome crosses as a tuple of its fields, which ranks can send to one another.
 using OutcomeFields = std::tuple<std::string, std::string, std::string, bool>;
 
-WorkOutcome outcome_from(OutcomeFields fields) {
+WorkOutcome outcome_from(OutcomeFields&& fields) {
   auto& [bytes, refusal, key, is_recalled] = fields;
   return {std::move(bytes), std::move(refusal), std::move(key), is_recalled};
 }
