@@ -277,8 +277,9 @@ def test_calls_run_side_by_side(pool):
         assert isinstance(failing.exception(), sixdock.Error)
 
 
+# Python may be interrupted between opening a file and entering its `with`, and warns of that.
 @every_job
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_another_thread_runs_during_a_scan_and_can_interrupt_it(job):
     """The scan would take minutes. The signal is sent by Python code, which needs the GIL."""
     scanning = threading.Event()
