@@ -20,6 +20,7 @@ void bind_solution(py::module_& module) {
            "cc"_a, "rel_z"_a, "position"_a, "rotation"_a)
       .def_readonly("cc", &Solution::cc)
       .def_readonly("rel_z", &Solution::rel_z)
+      .def_readonly("llg", &Solution::llg)
       .def_property_readonly("position", [](const Solution& self) { return to_xyz(self.position); })
       .def_property_readonly("rotation",
                              [](const Solution& self) {

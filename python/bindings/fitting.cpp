@@ -74,12 +74,16 @@ void bind_prepared_map(py::module_& module) {
             return self.with_symmetry({group, rise, twist, in_either_hand}, to_log(log));
           },
           "group"_a, "rise"_a, "twist"_a, "in_either_hand"_a, "log"_a, WithoutGil())
+      .def("with_half_maps", &PreparedMap::with_half_maps, "first"_a, "second"_a, WithoutGil())
       .def_property_readonly("symmetry", &PreparedMap::symmetry)
       .def_property_readonly("calibration", &PreparedMap::calibration);
   py::class_<Calibration>(module, "Calibration")
+      .def(py::init())
       .def_readonly("flipped", &Calibration::flipped)
+      .def_readonly("inverted", &Calibration::inverted)
       .def_readonly("voxel_size", &Calibration::voxel_size)
       .def_readonly("given_voxel_size", &Calibration::given_voxel_size);
+  module.def("estimated_resolution", &estimated_resolution, "map"_a, WithoutGil());
   module.def("calibrated", &calibrated, "map"_a, "calibration"_a, WithoutGil());
   module.def(
       "prepared_map",
@@ -97,11 +101,10 @@ void bind_prepared_map(py::module_& module) {
 
 void bind_fit(py::module_& module) {
   py::class_<Confidence>(module, "Confidence")
-      .def(py::init<int, double, double, bool>(), "copies"_a, "gap"_a, "share_in_density"_a,
-           "is_sure"_a)
       .def_readonly("copies", &Confidence::copies)
       .def_readonly("gap", &Confidence::gap)
       .def_readonly("share_in_density", &Confidence::share_in_density)
+      .def_readonly("probability", &Confidence::probability)
       .def_readonly("is_sure", &Confidence::is_sure);
   py::class_<FitResult>(module, "FitResult")
       .def_readonly("solutions", &FitResult::solutions)
@@ -109,8 +112,7 @@ void bind_fit(py::module_& module) {
       .def_readonly("assessment", &FitResult::assessment)
       .def_readonly("confidence", &FitResult::confidence)
       .def_readonly("validation", &FitResult::validation)
-      .def_readonly("hand_gap", &FitResult::hand_gap)
-      .def_readonly("mirror_fits_better", &FitResult::mirror_fits_better)
+      .def_readonly("other_hand", &FitResult::other_hand)
       .def_readonly("links", &FitResult::links)
       .def_readonly("finest_scan", &FitResult::finest_scan)
       .def_readonly("pieces", &FitResult::pieces)
@@ -160,6 +162,7 @@ void bind_assembly(py::module_& module) {
       .def_readonly("model", &Placement::model)
       .def_readonly("solution", &Placement::solution)
       .def_readonly("gap", &Placement::gap)
+      .def_readonly("probability", &Placement::probability)
       .def_readonly("links", &Placement::links)
       .def_readonly("links_met", &Placement::links_met)
       .def_readonly("pieces", &Placement::pieces)

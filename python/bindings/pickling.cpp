@@ -52,7 +52,7 @@ SIXDOCK_MEMBERS(DensityResult, a, b)
 SIXDOCK_MEMBERS(DomainFit, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Screened, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(ScreenRow, a, b, c, d, e, f, g)
-SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f, g, h, i)
+SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f, g, h, i, j)
 SIXDOCK_MEMBERS(ResidueFit, a, b, c, d, e, f)
 SIXDOCK_MEMBERS(Validation, a, b, c, d, e, f, g)
     // clang-format on
@@ -60,12 +60,12 @@ SIXDOCK_MEMBERS(Validation, a, b, c, d, e, f, g)
     // These two leave out the prepared map, which Python has taken from them.
     auto members(FitResult& self) {
   return std::tie(static_cast<DensityResult&>(self), self.assessment, self.confidence,
-                  self.validation, self.hand_gap, self.mirror_fits_better, self.links,
+                  self.validation, self.other_hand, self.better_voxel_size, self.links,
                   self.links_met, self.finest_scan, self.pieces, self.loose_residues);
 }
 
 auto members(Assembly& self) {
-  return std::tie(self.assessment, self.placements, self.validation, self.hand_gap,
+  return std::tie(self.assessment, self.placements, self.validation, self.other_hand,
                   self.missed_links);
 }
 
@@ -149,8 +149,8 @@ void make_all_picklable() {
 
 void bind_pickling() {
   make_all_picklable<links::Check, links::Network>();
-  make_all_picklable<Structure, Map, Restraint, MapOptions, Solution, ScreenRow, InteractionResult,
-                     FitResult, Assembly, Placement, Validation>();
+  make_all_picklable<Structure, Map, Restraint, MapOptions, Calibration, Solution, ScreenRow,
+                     InteractionResult, FitResult, Assembly, Placement, Validation>();
 }
 
 }  // namespace sixdock::python

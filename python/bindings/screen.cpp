@@ -70,12 +70,13 @@ void bind_screen(py::module_& module) {
       .def_readonly("is_recalled", &ScreenStep::is_recalled);
   py::class_<ScreenResult>(module, "ScreenResult")
       .def_property_readonly("rows", [](const ScreenResult& self) { return self.rows; })
+      .def("take_map", [](ScreenResult& self) { return std::exchange(self.map, std::nullopt); })
       .def_readonly("answer", &ScreenResult::answer)
       .def_readonly("assessment", &ScreenResult::assessment)
       .def_property_readonly("verdict", &ScreenResult::verdict);
   module.def("screen", &screen_of, "map"_a, "names"_a, "open"_a, "watch"_a, "options"_a,
              "constraints"_a, "backend"_a, "log"_a, "store"_a, WithoutGil());
-  module.def("screen_result", &screen_result, "rows"_a);
+  module.def("screen_result", &screen_result, "rows"_a, "calibration"_a);
   module.def("add_screen", &add_screen, "files"_a, "result"_a, "delimiter"_a, WithoutGil());
   module.def("add_fit", &add_fit, "files"_a, "stem"_a, "model"_a, "solution"_a, "as_mmcif"_a,
              WithoutGil());

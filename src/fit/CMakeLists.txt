@@ -1,8 +1,8 @@
-target_sources(sixdock_hot PRIVATE low_pass.cpp)
+target_sources(sixdock_hot PRIVATE likelihood.cpp low_pass.cpp)
 target_sources(sixdock PRIVATE
   candidates.cpp confidence.cpp constraints.cpp envelope.cpp funnel.cpp map_statistics.cpp
   map_tools.cpp masks.cpp prepared_map.cpp refine.cpp rigid_body.cpp scan_setup.cpp score.cpp
-  search.cpp domains.cpp fsc.cpp validation.cpp voxel_size.cpp
+  search.cpp domains.cpp fsc.cpp validation.cpp voxel_size.cpp spectrum.cpp whitened_map.cpp
   assembly/choice.cpp screen/parts.cpp  symmetry/groups.cpp symmetry/mates.cpp)
 target_sources(sixdock_cold PRIVATE
   calibration.cpp files.cpp fit.cpp links.cpp

@@ -2,27 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
-#include "fit/prepared_map.hpp"
-#include "judge/fit.hpp"
 #include "judge/fit_limits.hpp"
+#include "sixdock/fit/voxel_size.hpp"
 
 namespace sixdock::fitting {
 namespace {
-
-void sort_largest_first(std::vector<const Structure*>& models) {
-  std::ranges::stable_sort(models, std::greater{},
-                           [](const Structure* one) { return one->atoms.size(); });
-}
-
-/// Trial fits always go from coarse to fine, since there may be many.
-PreparedMap for_trials(const PreparedMap& map) {
-  if (!map.data().is_for_full_scan) return map;
-  const auto same = std::make_shared<WorkingMap>(map.data());
-  same->is_for_full_scan = false;
-  return PreparedMap(same);
-}
 
 /// A size that is printed in full gives the same map when a user types it.
 double to_four_digits(double size) {
@@ -30,73 +15,74 @@ double to_four_digits(double size) {
   return std::round(size * scale) / scale;
 }
 
-/// A wrong size blurs the fit that measures it, so this is repeated until it settles.
-std::optional<double> best_voxel_size(const PreparedMap& map, const Structure& model,
-                                      const SearchOptions& options,
-                                      const std::shared_ptr<const Backend>& backend) {
-  constexpr int most_rounds = 4;
-  constexpr double settled = 0.003;
-  double size = map.calibration().voxel_size;
-  for (int round = 1;; ++round) {
-    const FitResult fit = trial_fit(map.with_voxel_size(size), model, options, backend);
-    if (fit.solutions.empty()) return {};
-    const Structure placed = moved(reshaped(model, fit.pieces), fit.solutions.front().motion);
-    const double factor = best_voxel_scale(*fit.map, placed, options).factor;
-    size = to_four_digits(size * factor);
-    if (std::abs(factor - 1) >= settled && round < most_rounds) continue;
-    return fit.confidence.gap >= judging::sure_gap ? std::optional(size) : std::nullopt;
-  }
-}
-
 }  // namespace
 
-void require_movable_map(const Constraints& constraints, const std::string& moving_option) {
-  if (constraints.fixed.empty() && !constraints.mask && !constraints.region) return;
-  throw Error(moving_option +
-              " moves the map, so it can't go with what already has a place in it; use it in a "
-              "search of the whole map first");
+bool is_movable(const Constraints& constraints) {
+  return constraints.fixed.empty() && !constraints.mask && !constraints.region;
 }
 
-PreparedMap with_best_voxel_size(const PreparedMap& map, std::vector<const Structure*> models,
-                                 const SearchOptions& options,
-                                 const std::shared_ptr<const Backend>& backend, const Log& log) {
-  sort_largest_first(models);
-  const PreparedMap trial = for_trials(map);
-  for (const Structure* model : models) {
-    if (const auto size = best_voxel_size(trial, *model, options, backend)) {
-      return map.with_voxel_size(*size);
-    }
+void require_movable_map(const SearchOptions& options, const Constraints& constraints) {
+  if (is_movable(constraints) || !(options.flip_hand || options.refine_voxel_size)) return;
+  throw Error(option(options.flip_hand ? "flip_hand=True" : "refine_voxel_size=True") +
+              " moves the map, so it can't go with " + option("fixed") + ", " + option("mask") +
+              " or " + option("region") + "; use it in a search of the whole map first");
+}
+
+double weigh_other_hand(SearchResult& found, const Search& search, const SearchInput& input,
+                        const std::shared_ptr<const Backend>& backend) {
+  // A bundle of helices, or an outline, can earn a model a lead in the wrong hand, but none so
+  // wide.
+  const double best = found.poses.front().score;
+  if (found.wrong.log_odds(best) > 8 * judging::sure_log_odds() && !input.options.flip_hand) {
+    return 0;
   }
-  warn(log, "no model fits surely enough to refine the voxel size; it stays as it is");
-  return map;
+  const std::vector<ScoredPose> mirrored = search.mirror_images(backend);
+  if (mirrored.empty()) return 0;
+  const double prior = input.options.flip_hand ? 1 : judging::wrong_hand_odds;
+  Confidence& own = found.confidence;
+  const double other = judging::probability_of((mirrored.front().score - best) / found.wrong.width +
+                                               std::log(prior * own.probability));
+  own.probability *= 1 - other;
+  own.is_sure = own.probability >= judging::sure_probability;
+  return other;
 }
 
-std::pair<PreparedMap, double> in_better_hand(const PreparedMap& map,
-                                              std::vector<const Structure*> models,
-                                              const SearchOptions& options,
-                                              const std::shared_ptr<const Backend>& backend) {
-  sort_largest_first(models);
-  const PreparedMap trial = for_trials(map);
-  double widest = 0;
-  for (const Structure* model : models) {
-    const FitResult fit = trial_fit(trial, *model, options, backend);
-    widest = std::max(widest, fit.hand_gap.value_or(0));
-    if (widest < judging::sure_gap) continue;
-    const bool is_mirror_better = fit.map->calibration().flipped != map.calibration().flipped;
-    return {is_mirror_better ? map.flipped() : map, widest};
+// In a blurred map only the outline shows a size, and that is unsure by a part of the resolution.
+std::optional<double> better_voxel_size(const PreparedMap& map, const Structure& placed,
+                                        const SearchResult& found, const SearchOptions& options) {
+  const VoxelScale scale = best_voxel_scale(map, placed);
+  const double tolerance =
+      std::max(judging::voxel_tolerance, map.data().resolution / (8 * Shape(placed).radius()));
+  const double cost = judging::nudge_cost;
+  const double gain = (scale.gain - cost) / found.wrong.width;
+  const double odds = found.wrong.log_odds(found.poses.front().score) + std::max(gain, 0.0);
+  const bool is_off = std::abs(scale.factor - 1) > tolerance && gain >= judging::sure_log_odds();
+  if (odds < judging::sure_log_odds() || !(is_off || options.refine_voxel_size)) return {};
+  // The map is whitened for a protein of the right size, so a wrong one is measured a little off.
+  double size = map.calibration().voxel_size * scale.factor;
+  for (int round = 0; round < 2; ++round) {
+    const PreparedMap resized = map.with_voxel_size(size);
+    const Vec3 middle = centre(placed);
+    const Vec3 there =
+        resized.data().first + (middle - map.data().first) * (size / map.calibration().voxel_size);
+    size *= best_voxel_scale(resized, moved(placed, {identity_matrix, there - middle})).factor;
   }
-  return {map, widest};
+  return to_four_digits(size);
 }
 
-void check_voxel_size(const PreparedMap& map, const Structure& placed, const Log& log) {
-  if (!log) return;
-  const VoxelScale found = best_voxel_scale(map, placed);
-  if (!judging::is_voxel_size_off(found, map.data().resolution)) return;
-  const double size = map.calibration().voxel_size;
-  warn(log, "the model fits better with voxels of " +
-                short_text(to_four_digits(size * found.factor)) + " Å than of " +
-                short_text(to_four_digits(size)) + " Å; " + option("refine_voxel_size=True") +
-                " corrects that");
+FitResult surest_trial(const PreparedMap& map, std::vector<const Structure*> models,
+                       const SearchOptions& options,
+                       const std::shared_ptr<const Backend>& backend) {
+  constexpr std::size_t most_trials = 3;
+  std::ranges::stable_sort(models, std::greater{},
+                           [](const Structure* one) { return one->atoms.size(); });
+  FitResult first = trial_fit(map, *models.front(), options, backend);
+  for (std::size_t i = 1; i < std::min(models.size(), most_trials) && !first.confidence.is_sure;
+       ++i) {
+    FitResult next = trial_fit(map, *models[i], options, backend);
+    if (next.confidence.is_sure) return next;
+  }
+  return first;
 }
 
 }  // namespace sixdock::fitting

@@ -1,35 +1,36 @@
-// What models can tell of the map itself: its voxel size and its hand. The largest are tried
-// first, since they show the most.
+// What a fit can tell of the map itself. Another hand or voxel size is a hypothesis like any pose,
+// which pays for its freedom by its prior.
 #pragma once
 
 #include <memory>
-#include <utility>
+#include <optional>
 #include <vector>
 
-#include "sixdock/fit/fit.hpp"
+#include "fit/search.hpp"
 
 namespace sixdock::fitting {
+
+/// Whether the map may be mirrored or stretched. It may not if anything already has a place in it.
+bool is_movable(const Constraints& constraints);
+/// Refuses the options that move the map, if it may not move.
+void require_movable_map(const SearchOptions& options, const Constraints& constraints);
+
+/// Weighs what the search has found against the model's mirror image, and lowers its probability
+/// to suit. Returns that of the mirror image's best pose.
+double weigh_other_hand(SearchResult& found, const Search& search, const SearchInput& input,
+                        const std::shared_ptr<const Backend>& backend);
+
+/// The voxel size that suits the placed model, if it is surely better than the map's, or if the
+/// options ask for the best whatever it gains.
+std::optional<double> better_voxel_size(const PreparedMap& map, const Structure& placed,
+                                        const SearchResult& found, const SearchOptions& options);
 
 /// A refined search without constraints, which is neither validated nor judged.
 FitResult trial_fit(const PreparedMap& map, const Structure& model, const SearchOptions& options,
                     const std::shared_ptr<const Backend>& backend);
 
-/// Refuses this option, which moves the map, if a constraint already has a place in it.
-void require_movable_map(const Constraints& constraints, const std::string& moving_option);
-
-/// With the voxel size that suits the first model that fits surely. If none does, it warns.
-PreparedMap with_best_voxel_size(const PreparedMap& map, std::vector<const Structure*> models,
-                                 const SearchOptions& options,
-                                 const std::shared_ptr<const Backend>& backend, const Log& log);
-
-/// In the hand that the first model to settle it prefers, and that hand's lead in sigma. If no
-/// model settles it, the map stays as it is, and the lead is the widest that any gave.
-std::pair<PreparedMap, double> in_better_hand(const PreparedMap& map,
-                                              std::vector<const Structure*> models,
-                                              const SearchOptions& options,
-                                              const std::shared_ptr<const Backend>& backend);
-
-/// Warns if a model that is surely in its place is of another size than its density.
-void check_voxel_size(const PreparedMap& map, const Structure& placed, const Log& log);
+/// The trial fit of the first of the largest models that is sure, or else that of the largest.
+FitResult surest_trial(const PreparedMap& map, std::vector<const Structure*> models,
+                       const SearchOptions& options, const std::shared_ptr<const Backend>& backend);
 
 }  // namespace sixdock::fitting

@@ -16,8 +16,8 @@ std::size_t room_for(const RigidBody& body, const WorkingMap& map) {
 std::vector<ScoredPose> candidates_of(const DensityProblem& problem, const DensityPartial& partial,
                                       const RigidBody& body, const WorkingMap& map,
                                       std::size_t one_in) {
-  const std::size_t peaks_wanted = (120 + 2 * room_for(body, map)) / one_in;
-  const std::size_t others_wanted = 100 / one_in;
+  const std::size_t peaks_wanted = (300 + 2 * room_for(body, map)) / one_in;
+  const std::size_t others_wanted = 300 / one_in;
   Grid<float> scores(problem.target.shape);
   std::vector<std::size_t> ranked;
   for (std::size_t i = 0; i < partial.best.size(); ++i) {
@@ -30,13 +30,13 @@ std::vector<ScoredPose> candidates_of(const DensityProblem& problem, const Densi
   std::vector<ScoredPose> peaks;
   std::vector<ScoredPose> others;
   for (const std::size_t i : ranked) {
-    if (peaks.size() == 6 * peaks_wanted) break;
+    if (peaks.size() == 3 * peaks_wanted) break;
     const float square = partial.best[i].squared_score;
     const Int3 t = scores.point(problem.candidates[i]);
     bool is_peak = true;
     const Bounds around = widened({t, t}, 1, all_of(scores.shape));
     for_each_point(around.low, around.high, [&](const Int3& u) { is_peak &= scores[u] <= square; });
-    if (!is_peak && others.size() == 20 * others_wanted / one_in) continue;
+    if (!is_peak && others.size() == 8 * others_wanted) continue;
     const Pose pose{problem.rotations.matrix(partial.best[i].rotation),
                     problem.lattice.position(t)};
     // Wrong poses score highest at the molecule's surface, with half of the model in the solvent.
@@ -49,19 +49,6 @@ std::vector<ScoredPose> candidates_of(const DensityProblem& problem, const Densi
   std::vector<ScoredPose> chosen = best_of(peaks, peaks_wanted);
   std::ranges::copy(best_of(others, others_wanted), std::back_inserter(chosen));
   return best_of(chosen, chosen.size());
-}
-
-void keep_those_in_density(std::vector<ScoredPose>& poses, const Shape& model,
-                           const WorkingMap& map) {
-  std::vector<double> shares;
-  shares.reserve(poses.size());
-  for (const ScoredPose& one : poses) shares.push_back(map.share_in_density(model, one.pose));
-  const double least = shares.empty() ? 0 : std::ranges::max(shares) / 2;
-  std::vector<ScoredPose> kept;
-  for (std::size_t i = 0; i < poses.size(); ++i) {
-    if (shares[i] >= least) kept.push_back(poses[i]);
-  }
-  poses = std::move(kept);
 }
 
 }  // namespace sixdock::fitting

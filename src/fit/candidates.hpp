@@ -16,10 +16,4 @@ std::vector<ScoredPose> candidates_of(const DensityProblem& problem, const Densi
                                       const RigidBody& body, const WorkingMap& map,
                                       std::size_t one_in = 1);
 
-/// A correlation takes no account of how strong the density is, and so can be high in solvent. This
-/// drops the poses with under half as many atoms in density as the best has. The bar is relative
-/// because the map may show only part of the model.
-void keep_those_in_density(std::vector<ScoredPose>& poses, const Shape& model,
-                           const WorkingMap& map);
-
 }  // namespace sixdock::fitting

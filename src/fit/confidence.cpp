@@ -1,59 +1,81 @@
 #include "fit/confidence.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
 
-#include "fit/refine.hpp"
-#include "judge/fit.hpp"
 #include "judge/fit_limits.hpp"
-#include "sixdock/detail/moments.hpp"
 
 namespace sixdock::fitting {
 
-double WrongPoses::lead(double rel_z, const std::vector<Solution>& solutions,
-                        std::size_t count) const {
-  return (rel_z - std::max(count < solutions.size() ? solutions[count].rel_z : 0, reach)) / sigma;
-}
-
-// Sigma is the unit of rel-z, or the measured deviation where that is smaller. It is smaller when
-// the resolution that was given is finer than the map's, which shrinks every score alike. In a
-// blurred map it is larger, but then comes from how much of the model lies in the molecule, and the
-// refined rivals differ by far less.
-WrongPoses wrong_poses(const std::vector<double>& random_rel_z, bool has_rivals) {
-  const Moments random = moments(random_rel_z);
-  return {has_rivals
-              ? 0
-              : std::max(random.mean, 0.0) + judging::best_wrong_pose_deviations * random.deviation,
-          random.deviation > 0 ? std::min(random.deviation, 1.0) : 1};
-}
-
-// Copies can all be in the map at once, score nearly as well as the best, and as a group lead what
-// follows by more than they differ. Poses that merely score alike because none is right do not.
-// A copy's mates in the map's symmetry are copies, however little they lead.
-Confidence confidence_in(const std::vector<Solution>& solutions, const WrongPoses& wrong,
-                         const RigidBody& body, const WorkingMap& map) {
-  if (solutions.empty()) return {};
-  const double best = solutions.front().rel_z;
-  std::size_t copies = 1;
-  for (std::size_t i = 1;
-       i < solutions.size() && solutions[i].rel_z > judging::least_copy_score * best; ++i) {
-    const auto in_the_way = [&](const Solution& other) {
-      return clash(body, pose_of(other), body, pose_of(solutions[i]));
+std::size_t equal_sites(const std::vector<ScoredPose>& poses, const RigidBody& body) {
+  std::size_t count = std::min<std::size_t>(poses.size(), 1);
+  for (; count < poses.size(); ++count) {
+    const ScoredPose& next = poses[count];
+    const auto is_in_the_way = [&](const ScoredPose& other) {
+      return clash(body, other.pose, body, next.pose);
     };
-    if (std::any_of(solutions.begin(), solutions.begin() + i, in_the_way)) break;
-    const auto is_mate = [&](const Solution& other) {
-      return are_mates(pose_of(other), pose_of(solutions[i]), body.shape, map.resolution,
-                       map.symmetry);
-    };
-    if (i == copies && std::any_of(solutions.begin(), solutions.begin() + i, is_mate)) ++copies;
-    const double spread = (best - solutions[i].rel_z) / wrong.sigma;
-    const double lead = wrong.lead(solutions[i].rel_z, solutions, i + 1);
-    const double clear = judging::copies_lead_per_spread * spread + judging::least_copies_lead;
-    if (lead > std::max(spread, std::min(clear, judging::sure_gap))) copies = i + 1;
+    if (next.score < judging::least_copy_gain * poses.front().score ||
+        std::ranges::any_of(std::span(poses).first(count), is_in_the_way)) {
+      break;
+    }
   }
-  Confidence made{static_cast<int>(copies), std::max(wrong.lead(best, solutions, copies), 0.0)};
-  made.share_in_density = map.share_in_density(body.shape, pose_of(solutions.front()));
-  made.is_sure = judging::stands_out(made);
+  return count;
+}
+
+// The last of them keeps its rank, for the case that it is wrong after all.
+WrongPoses wrong_poses_after(std::size_t right, const std::vector<ScoredPose>& poses) {
+  std::vector<double> scores;
+  for (std::size_t i = std::max<std::size_t>(right, 1) - 1; i < poses.size(); ++i) {
+    scores.push_back(poses[i].score);
+  }
+  return WrongPoses::among(scores);
+}
+
+// A further site is a rival only if the best is a like fold that has outscored it. The farther both
+// stand above the wrong poses, the less likely it is that two folds come so close.
+Confidence confidence_in(const std::vector<ScoredPose>& poses, std::size_t copies,
+                         const WrongPoses& wrong, const RigidBody& body, const WorkingMap& map) {
+  if (poses.empty()) return {};
+  const double best = poses.front().score;
+  double against = std::exp(-wrong.log_odds(best));
+  for (std::size_t i = 1; i < poses.size(); ++i) {
+    const double odds = std::exp((poses[i].score - best) / wrong.width);
+    const double lead = std::max(wrong.log_odds(poses[i].score) / judging::right_score_spread, 1.0);
+    against += i < copies ? odds / (lead * lead) : odds;
+  }
+  // A pose that overlaps its own mates is at most one of several.
+  const auto overlaps = std::ranges::count_if(map.symmetry.motions, [&](const Motion& motion) {
+    const Pose mate = product(motion, poses.front().pose);
+    return !body.shape.coincide(mate, poses.front().pose, map.resolution / 2) &&
+           clash(body, mate, body, poses.front().pose);
+  });
+  const double next = copies < poses.size() ? poses[copies].score : wrong.reach;
+  Confidence made{.copies = static_cast<int>(copies),
+                  .gap = std::max((best - next) / wrong.width, 0.0),
+                  .share_in_density = map.share_in_density(body.shape, poses.front().pose),
+                  .probability = 1 / (1 + against) / static_cast<double>(1 + overlaps),
+                  .by_chance = wrong.expected_above(best)};
+  made.is_sure = made.probability >= judging::sure_probability;
   return made;
+}
+
+// Poses that score alike because none is right are no copies. So the last copy must itself be sure,
+// against the poses that follow it.
+SearchResult weighed(std::vector<ScoredPose> poses, const RigidBody& body, const WorkingMap& map,
+                     std::optional<WrongPoses> known) {
+  const auto wrong_after = [&](std::size_t right) {
+    return known ? *known : wrong_poses_after(right, poses);
+  };
+  std::size_t copies = equal_sites(poses, body);
+  while (copies > 1 &&
+         wrong_after(copies).log_odds(poses[copies - 1].score) < judging::sure_log_odds()) {
+    --copies;
+  }
+  const WrongPoses wrong = wrong_after(copies);
+  const Confidence confidence = confidence_in(poses, copies, wrong, body, map);
+  return {std::move(poses), confidence, wrong};
 }
 
 }  // namespace sixdock::fitting

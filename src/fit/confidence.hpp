@@ -1,32 +1,39 @@
-// How clearly the best poses stand out.
+// How likely the best of a search's poses is to be right.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "fit/prepared_map.hpp"
+#include "judge/odds.hpp"
 #include "sixdock/fit/fit.hpp"
 
 namespace sixdock::fitting {
 
-/// So many poses besides the copies are refined to the end, to show what wrong poses reach.
-inline constexpr std::size_t rivals_wanted = 20;
+using judging::WrongPoses;
 
-/// What is known of the scores of wrong poses in this map, in rel-z.
-struct WrongPoses {
-  double reach = 0;  ///< What a search would find them to reach, though it has none to show.
-  double sigma = 1;  ///< The unit of a gap.
-
-  /// In sigma: by how much a rel-z leads all that follows the first `count` solutions.
-  double lead(double rel_z, const std::vector<Solution>& solutions, std::size_t count) const;
+/// What a search has found.
+struct SearchResult {
+  std::vector<ScoredPose> poses;  ///< Distinct, and the best first.
+  Confidence confidence;
+  WrongPoses wrong;
+  double finest_scan = 0;  ///< The resolution of the last level that was scanned, in Å.
 };
 
-/// From the scores of poses picked without regard to the map. If the search has rivals of its own
-/// from a scan at the map's resolution, those show what wrong poses reach.
-WrongPoses wrong_poses(const std::vector<double>& random_rel_z, bool has_rivals);
+/// How many of the first poses could all be there at once, and gain about as much as the best.
+std::size_t equal_sites(const std::vector<ScoredPose>& poses, const RigidBody& body);
 
-/// The solutions are in order, the best first.
-Confidence confidence_in(const std::vector<Solution>& solutions, const WrongPoses& wrong,
-                         const RigidBody& body, const WorkingMap& map);
+/// Of a search whose first so many poses may be right.
+WrongPoses wrong_poses_after(std::size_t right, const std::vector<ScoredPose>& poses);
+
+/// In the first pose. Those that follow it up to `copies` are further sites, and the rest rivals.
+Confidence confidence_in(const std::vector<ScoredPose>& poses, std::size_t copies,
+                         const WrongPoses& wrong, const RigidBody& body, const WorkingMap& map);
+
+/// Tells the copies among a search's poses from the wrong ones, and weighs the best against those,
+/// unless another search has already measured wrong poses.
+SearchResult weighed(std::vector<ScoredPose> poses, const RigidBody& body, const WorkingMap& map,
+                     std::optional<WrongPoses> known = {});
 
 }  // namespace sixdock::fitting

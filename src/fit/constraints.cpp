@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "judge/fit_limits.hpp"
 #include "rigid/springs.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/detail/parallel.hpp"
@@ -35,7 +36,7 @@ std::vector<int> links_met_at(const std::vector<Restraint>& links, const Mat3& r
 
 }  // namespace
 
-void PoseConstraints::add_links(const std::vector<Restraint>& all, double fraction,
+void PoseConstraints::add_links(const std::vector<Restraint>& all, std::optional<double> fraction,
                                 std::size_t model, const RigidBody& body,
                                 const std::vector<PlacedCopy>& copies) {
   for (const Restraint& link : all) {
@@ -47,12 +48,32 @@ void PoseConstraints::add_links(const std::vector<Restraint>& all, double fracti
       links.push_back(std::move(seen));
     }
   }
-  needed = static_cast<int>(std::ceil(fraction * link_count() - 1e-9)) - already_met;
+  needed = static_cast<int>(std::ceil(fraction.value_or(0) * link_count() - 1e-9)) - already_met;
 }
 
 int PoseConstraints::links_met(const Pose& pose) const {
   return static_cast<int>(std::ranges::count_if(
       links, [&](const Restraint& link) { return strain(link, pose, 0).value == 0; }));
+}
+
+ValueAndGradient link_gain(const ValueAndGradient& squared_miss, double resolution) {
+  using namespace judging;
+  const double variance = 1 + std::pow(resolution / 4, 2);
+  const double if_true =
+      (1 - false_link_rate) / chance_link_rate * std::exp(-squared_miss.value / (2 * variance));
+  ValueAndGradient made;
+  made.add(squared_miss, -if_true / (if_true + false_link_rate) / (2 * variance));
+  made.value = std::log(if_true + false_link_rate);
+  return made;
+}
+
+ValueAndGradient PoseConstraints::gain_of_links(const Pose& pose, double resolution) const {
+  ValueAndGradient total;
+  if (link_weight == 0) return total;
+  for (const Restraint& link : links) {
+    total.add(link_gain(strain(link, pose, 0), resolution), link_weight);
+  }
+  return total;
 }
 
 bool PoseConstraints::allow(const Shape& model, const Pose& pose) const {
@@ -71,6 +92,7 @@ ValueAndGradient PoseConstraints::penalty(const Shape& model, const Pose& pose) 
     total.value = excess * excess;
   }
   if (repulsion) total.add(repulsion->at(pose), 1);
+  if (needed <= 0) return total;
   std::vector<ValueAndGradient> strains;
   strains.reserve(links.size());
   for (const Restraint& link : links) strains.push_back(strain(link, pose, link_margin));
@@ -129,7 +151,8 @@ Restraint seen_by(const Restraint& link, std::size_t model, const RigidBody& bod
 }
 
 void require_valid(const Constraints& constraints, std::size_t models) {
-  if (const double fraction = constraints.link_fraction; !(fraction >= 0 && fraction <= 1)) {
+  if (const double fraction = constraints.link_fraction.value_or(0);
+      !(fraction >= 0 && fraction <= 1)) {
     throw Error(option("restraint_fraction") + " must be from 0 to 1, not " + short_text(fraction));
   }
   if (constraints.region)

@@ -10,7 +10,7 @@
 
 namespace sixdock::fitting {
 
-/// For one more copy of a model: no clash, and enough links.
+/// For one more copy of a model: no clash, and what its links say.
 struct PoseConstraints {
   std::shared_ptr<const ExcludedVolume> placed;  ///< Null if nothing is placed.
   /// Atom by atom, for the last refinement. It rules no pose out.
@@ -19,14 +19,18 @@ struct PoseConstraints {
   std::vector<Restraint> links;
   int needed = 0;       ///< How many of those must hold.
   int already_met = 0;  ///< How many more an earlier copy of the model meets.
+  /// What a nat of the links is worth in nats of density. At 0 they only rule out by `needed`.
+  double link_weight = 0;
 
   /// Takes on those of the links that join the model to the placed copies.
-  void add_links(const std::vector<Restraint>& all, double fraction, std::size_t model,
-                 const RigidBody& body, const std::vector<PlacedCopy>& copies);
+  void add_links(const std::vector<Restraint>& all, std::optional<double> fraction,
+                 std::size_t model, const RigidBody& body, const std::vector<PlacedCopy>& copies);
   int link_count() const { return already_met + static_cast<int>(links.size()); }
 
   /// Of `links`.
   int links_met(const Pose& pose) const;
+  /// The sum of their link_gain(), times the weight.
+  ValueAndGradient gain_of_links(const Pose& pose, double resolution) const;
   bool allow(const Shape& model, const Pose& pose) const;
   /// Grows smoothly from 0, starting a little inside what is allowed. It is about 1 for a pose at
   /// the limit of the clash, or of one link.
@@ -36,6 +40,11 @@ struct PoseConstraints {
   /// The problem's poses that meet too few links.
   BitGrid vetoes(const DensityProblem& problem, int threads) const;
 };
+
+/// In nats, against a pose that meets it by chance: a link that is missed by the root of so many
+/// Å². It may be false, so it costs only so much, and then lets go. Poses in a map of that
+/// resolution are unsure, which softens the limit.
+ValueAndGradient link_gain(const ValueAndGradient& squared_miss, double resolution);
 
 /// The link as one more copy of a model sees it. A pair's receptor is then a place in the map, and
 /// its ligand an offset from the model's centre.

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "fit/funnel.hpp"
+#include "fit/score.hpp"
 #include "fit/together.hpp"
 #include "judge/fit_limits.hpp"
 
@@ -56,7 +57,6 @@ DomainMotions followed_by(DomainMotions motions, const Motion& next) {
 std::vector<DomainFit> judged_domains(const Domains& domains, const DomainMotions& motions,
                                       const WorkingMap& map, const DensityOptions& scoring) {
   std::vector<DomainFit> fits;
-  const PoseConstraints none;
   for (std::size_t i = 0; i < domains.count(); ++i) {
     const DomainGroup own{i, i + 1};
     const std::optional<Motion>& motion = motions[i];
@@ -64,7 +64,7 @@ std::vector<DomainFit> judged_domains(const Domains& domains, const DomainMotion
         DomainFit{domains.ranges_of(i), domains.size_of(own), motion.has_value()});
     if (!motion) continue;
     const RigidBody body(domains.model(), domains.pieces(domains.only(own)));
-    fit.cc = Refiner(map, 0, body, scoring, none).score(body.shape.pose(*motion));
+    fit.cc = Correlation(map, body, scoring).at(body.shape.pose(*motion));
     fit.share_in_density = map.share_in_density(body.shape, body.shape.pose(*motion));
   }
   const double best_cc = std::ranges::max(fits, {}, &DomainFit::cc).cc;
@@ -92,7 +92,7 @@ PlacedDomains DomainPlacer::place(const DomainGroup& anchor, const Motion& motio
   seek_the_unsettled(domains_.all());
   place_misfits_anew();
   DomainMotions motions = current();
-  const DensityOptions scoring = input_.scoring_at(0);
+  const DensityOptions scoring = input_.scoring();
   // A domain that the map neither bears out nor contradicts stays as it was predicted.
   std::vector<DomainFit> fits = judged_domains(domains_, motions, input_.map, scoring);
   const DomainMotions before = motions;
@@ -141,7 +141,7 @@ DomainMotions DomainPlacer::settled() const {
   for (std::size_t i = 0; i < states_.size(); ++i) {
     const State& one = states_[i];
     if (one.is_found || one.cc == best ||
-        (one.leads && one.cc >= judging::least_copy_score * best)) {
+        (one.leads && one.cc >= judging::settled_domain_cc * best)) {
       motions[i] = one.motion;
     }
   }
@@ -153,22 +153,20 @@ void DomainPlacer::refine_down(const DomainGroup& group, Motion motion, const Do
   const bool is_domain = group.parts.empty();
   if (is_domain || !group.holds(anchor.first) || !group.holds(anchor.end - 1)) {
     const RigidBody& body = body_of(group);
-    const SearchInput input{input_.map, body, input_.options, anywhere_, {}, input_.laplace};
-    const Pose given = body.shape.pose(motion);
+    const SearchInput input{input_.map, body, input_.options, anywhere_};
     Funnel funnel(input);
-    const SearchResult refined = funnel.from({given});
-    Solution kept = funnel.solution_at(given);
-    bool leads = refined.wrong.lead(kept.rel_z, {}, 0) >= judging::sure_gap;
-    if (refined.confidence.gap >= judging::sure_gap) {
-      const Solution& best = refined.solutions.front();
-      if (body.shape.rmsd(pose_of(best), given) > input_.map.resolution / 4 &&
-          best.rel_z - kept.rel_z >= judging::sure_gap * refined.wrong.sigma) {
+    ScoredPose kept = funnel.refiner(1).scored(body.shape.pose(motion));
+    for (const ScoredPose& best : funnel.from({kept.pose})) {
+      if (body.shape.rmsd(best.pose, kept.pose) > input_.map.resolution / 4 &&
+          best.score - std::max(kept.score, 0.0) >= judging::domain_freedom_cost) {
         kept = best;
-        motion = best.motion;
-        leads = true;
+        motion = body.shape.motion(best.pose);
       }
     }
-    if (is_domain) states_[group.first] = {motion, kept.cc, leads};
+    if (is_domain) {
+      states_[group.first] = {motion, Correlation(input_.map, body, input_.scoring()).at(kept.pose),
+                              kept.score >= judging::domain_freedom_cost};
+    }
   }
   for (const DomainGroup& part : group.parts) refine_down(part, motion, anchor);
 }
@@ -196,42 +194,46 @@ void DomainPlacer::seek(const DomainGroup& group) {
   for (Restraint& one : constraints.links) one.max_distance += judging::linker_slack;
   // A stretch of chain may have been given to the wrong domain, so half of the linkers will do.
   constraints.needed = static_cast<int>(constraints.links.size() + 1) / 2;
-  const Search search({input_.map, body, input_.options, anywhere_, constraints, input_.laplace});
+  const Search search({input_.map, body, input_.options, anywhere_, constraints, {}, 0, false});
   const SearchResult found = search.run(backend_, false);
-  if (found.confidence.gap < judging::sure_gap) return;
+  if (!found.confidence.is_sure) return;
 
   // Of equal sites, this chain's own is the one that strains its linkers least. A linker is taken
   // for a random coil, so a short one counts for more than a long one.
   const Pose before = body.shape.pose(states_[group.first].motion);
-  const auto strain = [&](const Solution& site) {
-    double sum = constraints.links.empty() ? body.shape.rmsd(pose_of(site), before) : 0;
+  const auto strain = [&](const ScoredPose& site) {
+    double sum = constraints.links.empty() ? body.shape.rmsd(site.pose, before) : 0;
     for (const Restraint& one : constraints.links) {
-      sum += std::pow(span_of(one, pose_of(site)), 2) / one.max_distance;
+      sum += std::pow(span_of(one, site.pose), 2) / one.max_distance;
     }
     return sum;
   };
-  const auto sites = found.solutions.begin();
-  const Solution& best =
+  const auto sites = found.poses.begin();
+  const ScoredPose& best =
       *std::ranges::min_element(sites, sites + found.confidence.copies, {}, strain);
-  if (body.shape.rmsd(pose_of(best), before) > input_.map.resolution / 4) {
-    refine_down(group, best.motion, group);
+  if (body.shape.rmsd(best.pose, before) > input_.map.resolution / 4) {
+    // A group that is half in its place stays, unless the new pose is clearly better.
+    const Likelihood density(input_.map.whitened(1), body, input_.options.core_weighted);
+    if (best.score < density.at(before).value + judging::nudge_cost) return;
+    refine_down(group, body.shape.motion(best.pose), group);
   }
   if (group.parts.empty()) states_[group.first].is_found = true;
 }
 
 void DomainPlacer::place_misfits_anew() {
-  const std::vector<std::size_t> split = domains_.split_off_misfits(
-      current(), input_.map.interpolated(0, input_.scoring_at(0).laplace));
+  const std::vector<std::size_t> split =
+      domains_.split_off_misfits(current(), input_.map.interpolated(0, input_.scoring().laplace));
   if (split.empty()) return;
   bodies_.clear();
-  const PoseConstraints none;
   for (const std::size_t domain : split) {
     refine_down({domain, domain + 1}, states_[domain].motion, {domain, domain + 1});
     // The stretch may belong with any of the domains.
     const DomainGroup added{states_.size(), states_.size() + 1};
     const RigidBody& body = body_of(added);
-    const Refiner refiner(input_.map, 0, body, input_.scoring_at(0), none);
-    const auto score = [&](const State& one) { return refiner.score(body.shape.pose(one.motion)); };
+    const Likelihood density(input_.map.whitened(1), body, input_.options.core_weighted);
+    const auto score = [&](const State& one) {
+      return density.at(body.shape.pose(one.motion)).value;
+    };
     const Motion start = std::ranges::max(states_, {}, score).motion;
     states_.emplace_back();
     refine_down(added, start, added);
@@ -273,7 +275,7 @@ void DomainPlacer::refine_together(DomainMotions& motions) const {
       }
       constraints.needed = static_cast<int>(constraints.links.size());
       const Motion refined = refined_among(with_neighbours(others), input_.map, body, start,
-                                           input_.scoring_at(0), constraints)
+                                           input_.options, true, constraints)
                                  .motion;
       for (std::size_t i = 0; i < part.size(); ++i) {
         if (part[i]) motions[i] = refined;

@@ -26,7 +26,7 @@ class DomainPlacer {
   struct State {
     Motion motion;
     double cc = 0;
-    bool leads = false;     ///< It fits there far better than in other orientations.
+    bool leads = false;     ///< It gains more there than any wrong pose would.
     bool is_found = false;  ///< A search has put it there, or left it there, for sure.
   };
 

@@ -1,6 +1,7 @@
 // The result files of a fit, an assembly and a validation.
 #include "sixdock/density/files.hpp"
 
+#include <cmath>
 #include <map>
 #include <set>
 #include <string_view>
@@ -79,9 +80,20 @@ void add_likely_poses(ResultFiles& files, const std::vector<AssemblyModel>& mode
                  csv_text({"file", "subunit", "rank", "rel-z", "cc"}, lines, delimiter));
 }
 
+/// Rounded down, so that none reads as surer than it is.
+std::string probability_cell(double probability) {
+  return fixed_text(std::floor(probability * 1e4) / 1e4, 4);
+}
+
+/// A file of its own, since programs rely on the columns of the others.
+void add_probabilities(ResultFiles& files, const std::vector<Row>& rows,
+                       const std::string& delimiter) {
+  files.add_text("probabilities.csv", csv_text({"file", "llg", "probability"}, rows, delimiter));
+}
+
 bool is_validation_file(const std::string& name) {
   return name == "residues.csv" || name == "domains.csv" || name == "clashes.csv" ||
-         name == "fsc.csv" || name == "unexplained.mrc";
+         name == "fsc.csv" || name == "probabilities.csv" || name == "unexplained.mrc";
 }
 
 }  // namespace
@@ -91,7 +103,16 @@ void add_results(ResultFiles& files, const FitResult& result, const Structure& m
                  const std::string& delimiter, bool with_lcc, bool as_mmcif) {
   add_results(files, static_cast<const DensityResult&>(result), reshaped(model, result.pieces),
               fits, delimiter, with_lcc, as_mmcif);
-  if (result.validation) add_validation(files, *result.validation, delimiter);
+  if (result.validation) {
+    add_validation(files, *result.validation, delimiter);
+    std::vector<fitting::Row> rows;
+    for (const Solution& one : result.solutions) {
+      rows.push_back(
+          {"fit_" + std::to_string(rows.size() + 1), detail::fixed_text(one.llg, 1),
+           rows.empty() ? fitting::probability_cell(result.confidence.probability) : ""});
+    }
+    fitting::add_probabilities(files, rows, delimiter);
+  }
   files.outdate(fitting::is_validation_file);
 }
 
@@ -110,7 +131,10 @@ std::vector<std::string> add_results(ResultFiles& files, const Assembly& assembl
   Structure whole;
   std::vector<std::string> written;
   std::vector<Row> lines;
+  std::vector<Row> probabilities;
   for (const Placement& one : assembly.placements) {
+    probabilities.push_back({one.name, one.solution ? fixed_text(one.solution->llg, 1) : "",
+                             probability_cell(one.probability)});
     const std::string gap = fixed_text(one.gap, 1);
     if (!one.solution) {
       lines.push_back({one.name, "no", "", "", "", gap, "", "", one.doubt});
@@ -122,6 +146,7 @@ std::vector<std::string> add_results(ResultFiles& files, const Assembly& assembl
     lines.push_back({written.back(), "yes", ids.assign(placed), fixed_text(one.solution->rel_z, 2),
                      fixed_text(one.solution->cc, 3), gap, std::to_string(one.links_met),
                      std::to_string(one.links), ""});
+    probabilities.back().front() = written.back();
     whole.atoms.insert(whole.atoms.end(), placed.atoms.begin(), placed.atoms.end());
     whole.annotations.insert(whole.annotations.end(), placed.annotations.begin(),
                              placed.annotations.end());
@@ -132,6 +157,7 @@ std::vector<std::string> add_results(ResultFiles& files, const Assembly& assembl
   const Row columns{"file", "placed",    "chains", "rel-z", "cc",
                     "gap",  "links_met", "links",  "doubt"};
   files.add_text("assembly.csv", csv_text(columns, lines, delimiter));
+  add_probabilities(files, probabilities, delimiter);
   add_likely_poses(files, models, assembly.placements, delimiter, as_mmcif);
   if (assembly.validation) add_validation(files, *assembly.validation, delimiter);
   files.outdate([](const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "fit/calibration.hpp"
@@ -9,58 +10,54 @@
 #include "fit/flexible.hpp"
 #include "fit/funnel.hpp"
 #include "fit/scan_setup.hpp"
+#include "fit/score.hpp"
 #include "fit/search.hpp"
 #include "fit/symmetry/mates.hpp"
 #include "judge/fit.hpp"
 #include "judge/fit_limits.hpp"
 #include "sixdock/detail/boxes.hpp"
+#include "sixdock/detail/parallel.hpp"
 #include "structure/clashes.hpp"
 
 namespace sixdock {
 namespace fitting {
 namespace {
 
-/// Keeps the solutions of the better hand. A mirrored model in the map is the model itself in the
-/// flipped map, so if that hand wins, the map and all that lies in it are mirrored.
-void keep_better_hand(FitResult& result, const WrongPoses& wrong, const SearchInput& input) {
-  std::vector<Solution>& solutions = result.solutions;
-  const bool is_mirror_better = is_mirrored(pose_of(solutions.front()));
-  const auto of_other_hand = [&](const Solution& one) {
-    return is_mirrored(pose_of(one)) != is_mirror_better;
-  };
-  // If the other hand has no solution, it did no better than the last of this one.
-  const auto rival = std::find_if(solutions.begin(), solutions.end() - 1, of_other_hand);
-  const auto before = static_cast<std::size_t>(rival - solutions.begin());
-  result.hand_gap = std::max(
-      wrong.lead(solutions.front().rel_z, solutions, std::max<std::size_t>(before, 1)), 0.0);
-  std::erase_if(solutions, of_other_hand);
-  result.confidence = confidence_in(solutions, wrong, input.body, input.map);
-  if (!is_mirror_better) return;
-  result.map = result.map->flipped();
-  mirror_grid(result.lcc.grid, result.lcc.lattice, input.map);
-  const Motion mirror = input.map.mirror();
-  for (Solution& one : solutions) {
-    one.position = mirror(one.position);
-    one.rotation = product(mirror.rotation, one.rotation);
-    one.motion = input.body.shape.motion(pose_of(one));
-  }
-}
+/// So many poses besides the copies become solutions.
+constexpr std::size_t rivals_shown = 20;
 
-/// Whether the model's mirror image would be sure, and clearly better than what was found.
-bool fits_mirror_better(const SearchResult& found, const Search& search, const SearchInput& input,
-                        const std::shared_ptr<const Backend>& backend) {
-  if (found.confidence.gap >= judging::gap_beyond_any_wrong_hand || input.constraints.placed ||
-      input.map.is_for_full_scan) {
-    return false;
+/// What is still to be asked about the map itself.
+struct OpenQuestions {
+  bool hand = true;
+  bool voxel_size = true;
+};
+
+/// A fit whose poses are not yet solutions.
+struct Outcome {
+  FitResult result;
+  std::vector<ScoredPose> poses;
+  std::vector<DomainFit> fits;  ///< Only from a fit by domains.
+};
+
+/// Exact mates stay so: the first is polished, and the others follow it.
+void polish_copies(std::span<ScoredPose> copies, const Correlation& measure, const RigidBody& body,
+                   const PoseConstraints& constraints, const Symmetry& symmetry) {
+  const std::vector<ScoredPose> before(copies.begin(), copies.end());
+  for (std::size_t i = 0; i < copies.size(); ++i) {
+    const auto is_mate = [&](const ScoredPose& one) {
+      return are_mates(one.pose, before[i].pose, body.shape, 1e-3, symmetry);
+    };
+    const auto first =
+        static_cast<std::size_t>(std::ranges::find_if(before, is_mate) - before.begin());
+    copies[i].pose = first < i ? product(product(before[i].pose, inverse(before[first].pose)),
+                                         copies[first].pose)
+                               : measure.polished(before[i].pose, constraints);
   }
-  const SearchResult other = search.mirror_images(found.confidence, backend);
-  return other.confidence.is_sure &&
-         other.solutions.front().rel_z >
-             found.solutions.front().rel_z + judging::sure_gap * other.wrong.sigma;
 }
 
 FitResult assessed(FitResult result) {
   result.assessment = judging::assessment_of(result);
+  if (result.map) judging::add_corrections(result.assessment, result.map->calibration());
   result.confidence.is_sure = result.assessment.tone == Tone::sure;
   return result;
 }
@@ -74,12 +71,17 @@ void refine_best_peaks(FitResult& result, const TargetMap& target, const Structu
   const RigidBody body(model);
   const Constraints anywhere;
   const SearchInput input{map.data(), body, options, anywhere};
-  std::vector<Pose> peaks(std::min(result.solutions.size(), rivals_wanted));
+  std::vector<Pose> peaks(std::min(result.solutions.size(), rivals_shown));
   for (std::size_t i = 0; i < peaks.size(); ++i) peaks[i] = pose_of(result.solutions[i]);
-  SearchResult refined = Funnel(input).from(peaks);
-  if (refined.solutions.empty()) return;
-  result.solutions = std::move(refined.solutions);
-  result.confidence = refined.confidence;
+  const std::vector<ScoredPose> refined = Funnel(input).from(peaks);
+  if (refined.empty()) return;
+  const Correlation measure(map.data(), body, input.scoring());
+  result.solutions.clear();
+  for (const auto& [pose, score] : refined) {
+    result.solutions.push_back(measure.solution({measure.polished(pose, {}), score}));
+  }
+  std::ranges::stable_sort(result.solutions, std::greater{}, &Solution::cc);
+  result.confidence.copies = static_cast<int>(equal_sites(refined, body));
 }
 
 DensityPartial scanned(const DensityProblem& problem, const SearchOptions& options,
@@ -106,14 +108,7 @@ class SingleFit {
       throw Error(option("restraints") + " needs " + option("fixed") +
                   ": the links tie the model to subunits already placed");
     }
-    if (has_fixed && options_.flip_hand) {
-      throw Error(option("flip_hand=True") + " can't go with " + option("fixed") +
-                  ", which settles the hand");
-    }
-    if (options_.domains && options_.flip_hand) {
-      throw Error(option("flip_hand=True") + " can't go with " + option("domains=True") +
-                  "; settle the hand first, and then fit into flipped.mrc");
-    }
+    require_movable_map(options_, constraints);
     require_valid(constraints, 1);
     options_.refine |=
         options_.flip_hand || options_.domains || options_.refine_voxel_size || has_fixed;
@@ -123,9 +118,7 @@ class SingleFit {
 
   const WorkingMap& map() const { return unexplained_ ? *unexplained_ : prepared_.data(); }
 
-  SearchInput input() const {
-    return {map(), body_, options_, given_, constraints_, !unexplained_};
-  }
+  SearchInput input() const { return {map(), body_, options_, given_, constraints_}; }
 
   /// The input must outlive it.
   FlexibleFit flexible(const SearchInput& input, std::shared_ptr<const Backend> backend) const {
@@ -133,53 +126,102 @@ class SingleFit {
     return {input, domains_, fixed_, constraints, std::move(backend)};
   }
 
-  /// It has no `lcc`, and is not yet validated or judged.
-  FitResult result_of(const FlexibleResult& outcome) const {
-    FitResult result{{{}, outcome.found.solutions}};
-    result.confidence = outcome.found.confidence;
-    result.map = prepared_;
-    result.finest_scan = outcome.found.finest_scan;
-    result.links = constraints_.link_count();
-    result.pieces = outcome.placed.pieces;
-    result.loose_residues = domains_.trimmed();
-    return result;
-  }
-
-  /// Goes on from the search's first scan.
-  FlexibleResult finish(const Search& search, const DensityPartial& partial,
-                        const std::shared_ptr<const Backend>& backend) const {
+  /// Goes on from the search's first scan. The result is neither validated nor judged.
+  Outcome finish(const Search& search, const DensityPartial& partial,
+                 const std::shared_ptr<const Backend>& backend, OpenQuestions open) const {
     const SearchInput own = input();
-    if (options_.domains) return flexible(own, backend).finish(search, partial);
-    return {search.finish(partial, backend)};
+    FlexibleResult flexed = options_.domains ? flexible(own, backend).finish(search, partial)
+                                             : FlexibleResult{search.finish(partial, backend)};
+    SearchResult& found = flexed.found;
+    double other_hand = 0;
+    if (open.hand && !found.poses.empty())
+      other_hand = weigh_other_hand(found, search, own, backend);
+    const double enough =
+        options_.flip_hand ? found.confidence.probability : judging::sure_probability;
+    if (other_hand > enough && is_movable(given_)) {
+      Outcome mirrored = anew(prepared_.flipped(), backend, {false, open.voxel_size});
+      Confidence& confidence = mirrored.result.confidence;
+      confidence.probability *= 1 - found.confidence.probability;
+      confidence.is_sure = confidence.probability >= judging::sure_probability;
+      mirrored.result.other_hand = found.confidence.probability;
+      return mirrored;
+    }
+    const std::optional<double> size = open.voxel_size ? voxel_size_for(flexed) : std::nullopt;
+    if (size && is_movable(given_)) {
+      return anew(prepared_.with_voxel_size(*size), backend, {open.hand, false});
+    }
+    Outcome made = outcome_of(flexed);
+    made.result.other_hand = other_hand;
+    made.result.better_voxel_size = size;
+    made.result.lcc = density_result(search.problem(), partial).lcc;
+    if (own.is_symmetric()) made.result.lcc = highest_of_mates(made.result.lcc, own.map);
+    return made;
   }
 
-  /// Validates the best solution, and judges the fit. A fit by domains brings its own `fits`.
-  FitResult concluded(FitResult result, std::vector<DomainFit> fits, const Log& log) const {
-    if (result.solutions.empty()) return assessed(std::move(result));
+  /// The scan and all that follows.
+  Outcome run(const std::shared_ptr<const Backend>& backend, OpenQuestions open) const {
+    const Search search(input());
+    if (search.has_nowhere_to_look()) return outcome_of({});
+    return finish(search, search.first_scan(backend), backend, open);
+  }
+
+  std::optional<double> voxel_size_for(const FlexibleResult& flexed) const {
+    if (flexed.found.poses.empty()) return {};
+    const Structure body = reshaped(model_, flexed.placed.pieces);
+    const auto& [rotation, position] = flexed.found.poses.front().pose;
+    return better_voxel_size(prepared_, moved(body, motion_to(centre(body), position, rotation)),
+                             flexed.found, options_);
+  }
+
+  Outcome outcome_of(const FlexibleResult& flexed) const {
+    Outcome made{{}, flexed.found.poses, flexed.placed.fits};
+    FitResult& result = made.result;
+    result.confidence = flexed.found.confidence;
+    result.map = prepared_;
+    result.finest_scan = flexed.found.finest_scan;
+    result.links = constraints_.link_count();
+    result.pieces = flexed.placed.pieces;
+    result.loose_residues = domains_.trimmed();
+    return made;
+  }
+
+  /// Measures the poses, validates the best, and judges the fit.
+  FitResult concluded(Outcome outcome) const {
+    auto& [result, poses, fits] = outcome;
+    if (poses.empty() || !result.map) return assessed(std::move(result));
+    const WorkingMap& rest = unexplained_ ? *unexplained_ : result.map->data();
     const RigidBody body(model_, result.pieces);
     const PoseConstraints constraints = constraints_on(body);
-    Solution& best = result.solutions.front();
-    if (unexplained_ && result.confidence.is_sure) ease_off_fixed(best, body, constraints);
+    const Correlation measure(rest, body, input().scoring());
+    polish_copies(std::span(poses).first(result.confidence.copies), measure, body, constraints,
+                  rest.symmetry);
+    if (unexplained_ && result.confidence.is_sure) ease_off_fixed(poses.front(), body, constraints);
     result.links = constraints.link_count();
-    result.links_met = constraints.already_met + constraints.links_met(pose_of(best));
+    result.links_met = constraints.already_met + constraints.links_met(poses.front().pose);
 
+    result.solutions.resize(std::min(poses.size(), result.confidence.copies + rivals_shown));
+    for_each_in_parallel(result.solutions.size(), options_.threads, [&](std::size_t i) {
+      outcome.result.solutions[i] = measure.solution(outcome.poses[i]);
+    });
     std::vector<Structure> copies;
     for (int i = 0; i < result.confidence.copies; ++i) {
-      copies.push_back(body.at(pose_of(result.solutions[i])));
+      copies.push_back(body.at(poses[i].pose));
       copies.back().source = "fit_" + std::to_string(i + 1);
     }
     if (!options_.domains) {
-      const WorkingMap& rest = unexplained_ ? *unexplained_ : result.map->data();
-      fits = fits_of(domains_, best.motion, rest, input().scoring_at(0));
+      fits = fits_of(domains_, result.solutions.front().motion, rest, input().scoring());
     }
     result.validation = validate(*result.map, copies, given_.fixed);
     result.validation->domains = {std::move(fits)};
-    result = assessed(std::move(result));
-    if (result.confidence.is_sure) check_voxel_size(*result.map, copies.front(), log);
-    return result;
+    return assessed(std::move(result));
   }
 
  private:
+  Outcome anew(const PreparedMap& corrected, const std::shared_ptr<const Backend>& backend,
+               OpenQuestions open) const {
+    return SingleFit(corrected, model_, options_, given_, {}).run(backend, open);
+  }
+
   void build_on_fixed(const Log& log) {
     fixed_ = fixed_atoms(given_, map(), log);
     unexplained_ = map().without(fixed_);
@@ -198,14 +240,12 @@ class SingleFit {
 
   /// Moves a pose whose backbone passes through a fixed subunit's. That costs a little of its
   /// score, which only a pose that leads by far can spare.
-  void ease_off_fixed(Solution& best, const RigidBody& body, PoseConstraints constraints) const {
-    const std::vector<Clash> clashes = clashes_among({body.at(pose_of(best)), fixed_}, 1);
+  void ease_off_fixed(ScoredPose& best, const RigidBody& body, PoseConstraints constraints) const {
+    const std::vector<Clash> clashes = clashes_among({body.at(best.pose), fixed_}, 1);
     if (std::ranges::none_of(clashes, &Clash::interpenetrates)) return;
     constraints.repulsion = std::make_shared<Repulsion>(body.model, body.shape.centre(), fixed_);
-    const Refiner refiner(map(), 0, body, input().scoring_at(0), constraints);
-    if (const ScoredPose eased = refiner.polished(pose_of(best)); eased.score > 0) {
-      best = refiner.solution(eased);
-    }
+    const ScoredPose eased = Refiner(map(), 1, body, options_, constraints).polished(best.pose);
+    if (eased.score != ruled_out) best = eased;
   }
 
   PreparedMap prepared_;
@@ -221,48 +261,32 @@ class SingleFit {
 
 namespace {
 
-/// A pose that was refined leads unrefined ones even if it is wrong. So it is measured against the
-/// best that a search finds elsewhere. The sure site of another copy is no rival.
-void face_rivals(SearchResult& given, const SearchInput& input) {
-  if (given.confidence.gap < judging::sure_gap) return;
+/// Weighs poses that were not searched for against those that a search finds elsewhere. The sure
+/// site of another copy is no rival.
+SearchResult among_rivals(std::vector<ScoredPose> given, const SearchInput& input) {
+  if (given.empty()) return {};
   const SearchResult found = Search(input).run(open_backend());
   const RigidBody& body = input.body;
-  const Pose best = pose_of(given.solutions.front());
-  const int sites = found.confidence.gap < judging::sure_gap ? 0 : found.confidence.copies;
-  for (int i = 0; i < std::ssize(found.solutions); ++i) {
-    const Pose other = pose_of(found.solutions[i]);
-    const auto is_it = [&](const Solution& one) {
-      return body.shape.coincide(pose_of(one), other, input.map.resolution / 2);
+  const std::size_t copies = equal_sites(given, body);
+  const int sites = found.confidence.is_sure ? found.confidence.copies : 0;
+  std::vector<ScoredPose> all = given;
+  for (int i = 0; i < std::ssize(found.poses); ++i) {
+    const Pose& other = found.poses[i].pose;
+    const auto is_it = [&](const ScoredPose& one) {
+      return body.shape.coincide(one.pose, other, input.map.resolution / 2);
     };
-    if (std::ranges::any_of(given.solutions, is_it)) continue;
-    if (i < sites && !clash(body, best, body, other)) continue;
-    given.wrong.reach = std::max(given.wrong.reach, found.solutions[i].rel_z);
-    break;
+    const bool is_copy = i < sites && !clash(body, given.front().pose, body, other) &&
+                         given.front().score >= judging::least_copy_gain * found.poses[i].score;
+    if (!is_copy && std::ranges::none_of(given, is_it)) all.push_back(found.poses[i]);
   }
-  given.confidence = confidence_in(given.solutions, given.wrong, body, input.map);
-}
-
-PreparedMap with_chosen_voxel_size(const PreparedMap& map, const Structure& model,
-                                   const SearchOptions& options, const Constraints& constraints,
-                                   const std::shared_ptr<const Backend>& backend, const Log& log) {
-  if (!options.refine_voxel_size) return map;
-  require_movable_map(constraints, option("refine_voxel_size=True"));
-  return with_best_voxel_size(map, {&model}, options, backend, log);
+  return {std::move(given), confidence_in(all, copies, found.wrong, body, input.map), found.wrong};
 }
 
 }  // namespace
 
 FitResult trial_fit(const PreparedMap& map, const Structure& model, const SearchOptions& options,
                     const std::shared_ptr<const Backend>& backend) {
-  const SingleFit fit(map, model, options, {}, {});
-  const Search search(fit.input());
-  if (search.has_nowhere_to_look()) return {};
-  const FlexibleResult outcome = fit.finish(search, search.first_scan(backend), backend);
-  FitResult result = fit.result_of(outcome);
-  if (options.flip_hand && !result.solutions.empty()) {
-    keep_better_hand(result, outcome.found.wrong, fit.input());
-  }
-  return result;
+  return SingleFit(map, model, options, {}, {}).run(backend, {}).result;
 }
 
 }  // namespace fitting
@@ -279,9 +303,7 @@ struct FitSearch::State {
 FitSearch::FitSearch(const PreparedMap& map, const Structure& model, const SearchOptions& options,
                      const Constraints& constraints, const Log& log,
                      const std::shared_ptr<const Backend>& backend)
-    : state_(std::make_shared<State>(
-          fitting::with_chosen_voxel_size(map, model, options, constraints, backend, log), model,
-          options, constraints, log)) {
+    : state_(std::make_shared<State>(map, model, options, constraints, log)) {
   if (state_->search.has_nowhere_to_look()) {
     throw Error("there is no place to try the model: no free density lies where " + option("mask") +
                 ", " + option("region") + " and " + option("restraints") +
@@ -297,23 +319,10 @@ const DensityProblem& FitSearch::problem() const {
 }
 
 FitResult FitSearch::result(const DensityPartial& partial,
-                            const std::shared_ptr<const Backend>& backend, const Log& log) const {
-  using namespace fitting;
+                            const std::shared_ptr<const Backend>& backend) const {
   const auto& [fit, search] = *state_;
-  DensityResult on_grid = density_result(problem(), partial);
-  const SearchInput input = fit.input();
-  if (!input.options.refine) return assessed({std::move(on_grid)});
-  const FlexibleResult outcome = fit.finish(search, partial, backend);
-  FitResult result = fit.result_of(outcome);
-  result.lcc =
-      input.is_symmetric() ? highest_of_mates(on_grid.lcc, input.map) : std::move(on_grid.lcc);
-  if (result.solutions.empty()) return assessed(std::move(result));
-  if (input.options.flip_hand) {
-    keep_better_hand(result, outcome.found.wrong, input);
-  } else {
-    result.mirror_fits_better = fits_mirror_better(outcome.found, search, input, backend);
-  }
-  return fit.concluded(std::move(result), outcome.placed.fits, log);
+  if (!fit.input().options.refine) return fitting::assessed({density_result(problem(), partial)});
+  return fit.concluded(fit.finish(search, partial, backend, {}));
 }
 
 FitResult fit_on_grid(const TargetMap& map, const Structure& model, const SearchOptions& options,
@@ -335,8 +344,7 @@ FitResult search_and_refine(const PreparedMap& map, const Structure& model,
                             const std::shared_ptr<const Backend>& backend, const Log& log,
                             const FirstScan& first_scan) {
   const FitSearch search(map, model, options, constraints, log, backend);
-  return search.result(fitting::scanned(search.problem(), options, backend, first_scan), backend,
-                       log);
+  return search.result(fitting::scanned(search.problem(), options, backend, first_scan), backend);
 }
 
 FitResult refine_poses(const PreparedMap& map, const Structure& model,
@@ -355,14 +363,15 @@ FitResult refine_poses(const PreparedMap& map, const Structure& model,
   if (!starts.empty() && std::ranges::none_of(starts, is_in_density)) {
     throw Error(model.source + " lies outside the map's density; search for its place first");
   }
-  FlexibleResult outcome{Funnel(input).from(starts)};
-  if (starts.size() == 1 && !outcome.found.solutions.empty()) {
-    const double moved = input.body.shape.rmsd(starts[0], pose_of(outcome.found.solutions[0]));
+  FlexibleResult flexed{among_rivals(Funnel(input).from(starts), input)};
+  if (starts.size() == 1 && !flexed.found.poses.empty()) {
+    const double moved = input.body.shape.rmsd(starts[0], flexed.found.poses[0].pose);
     detail::inform(log, "The model moved by " + detail::fixed_text(moved, 1) + " Å (RMSD)");
   }
-  face_rivals(outcome.found, input);
-  if (options.domains) outcome = fit.flexible(input, open_backend()).finish(outcome.found);
-  return fit.concluded(fit.result_of(outcome), outcome.placed.fits, log);
+  if (options.domains) flexed = fit.flexible(input, open_backend()).finish(flexed.found);
+  Outcome outcome = fit.outcome_of(flexed);
+  outcome.result.better_voxel_size = fit.voxel_size_for(flexed);
+  return fit.concluded(std::move(outcome));
 }
 
 Solution score_in_place(const PreparedMap& prepared, const Structure& model,
@@ -374,9 +383,7 @@ Solution score_in_place(const PreparedMap& prepared, const Structure& model,
   if (map.share_in_density(body.shape, pose) == 0) {
     warn(log, model.source + " lies outside the map's density");
   }
-  const PoseConstraints none;
-  const Refiner refiner(map, 0, body, scoring_for(options, true), none);
-  return refiner.solution({pose, refiner.score(pose)});
+  return Correlation(map, body, scoring_for(options, true)).solution({pose});
 }
 
 }  // namespace sixdock

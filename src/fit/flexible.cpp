@@ -10,14 +10,8 @@
 namespace sixdock::fitting {
 namespace {
 
-/// How many parts are sought in the whole map, and at how many equal sites domains are placed.
+/// How many parts are sought in the whole map, and at how many further sites domains are placed.
 constexpr std::size_t most_tries = 3;
-
-/// A wrong angle between domains leaves much of a model outside the density. So for an anchor, only
-/// its lead counts.
-bool leads(const SearchResult& found) {
-  return found.confidence.gap >= judging::sure_gap;
-}
 
 /// The groups below the whole, the largest first.
 std::vector<const DomainGroup*> largest_parts(const Domains& domains) {
@@ -60,13 +54,13 @@ FlexibleResult FlexibleFit::finish(const Search& whole, const DensityPartial& pa
   const std::vector<const DomainGroup*> parts = largest_parts(domains_);
   if (!parts.empty()) {
     const SearchResult first = whole.finish(partial, backend_, false);
-    if (leads(first)) return finish(first);
+    if (first.confidence.is_sure) return finish(first);
     for (const DomainGroup* part : parts) {
-      if (const SearchResult found = search_for(*part, false); leads(found)) {
+      if (const SearchResult found = search_for(*part, false); found.confidence.is_sure) {
         return grown_from(*part, found);
       }
     }
-    if (const SearchResult found = search_for(*parts.front(), true); leads(found)) {
+    if (const SearchResult found = search_for(*parts.front(), true); found.confidence.is_sure) {
       return grown_from(*parts.front(), found);
     }
   }
@@ -74,10 +68,10 @@ FlexibleResult FlexibleFit::finish(const Search& whole, const DensityPartial& pa
 }
 
 FlexibleResult FlexibleFit::finish(const SearchResult& whole) const {
-  if (leads(whole) && domains_.count() > 1) return grown_from(domains_.all(), whole);
+  if (whole.confidence.is_sure && domains_.count() > 1) return grown_from(domains_.all(), whole);
   FlexibleResult kept = left_whole(whole);
   const bool has_misfit = kept.placed.fits.size() > domains_.count();
-  return leads(whole) && has_misfit ? grown_from(domains_.all(), whole) : kept;
+  return whole.confidence.is_sure && has_misfit ? grown_from(domains_.all(), whole) : kept;
 }
 
 PlacedDomains FlexibleFit::place(const DomainGroup& anchor, const Motion& motion) const {
@@ -86,9 +80,9 @@ PlacedDomains FlexibleFit::place(const DomainGroup& anchor, const Motion& motion
 
 FlexibleResult FlexibleFit::left_whole(SearchResult found) const {
   PlacedDomains placed{input_.body.pieces};
-  if (!found.solutions.empty()) {
-    placed.motion = found.solutions.front().motion;
-    placed.fits = fits_of(domains_, placed.motion, input_.map, input_.scoring_at(0));
+  if (!found.poses.empty()) {
+    placed.motion = input_.body.shape.motion(found.poses.front().pose);
+    placed.fits = fits_of(domains_, placed.motion, input_.map, input_.scoring());
   }
   return {std::move(found), std::move(placed)};
 }
@@ -99,43 +93,59 @@ SearchResult FlexibleFit::search_for(const DomainGroup& part, bool may_go_finer)
   if (places.region) {  // It holds the centre of the whole.
     places.region->radius += length(body.shape.centre() - input_.body.shape.centre());
   }
-  const Search search(
-      {input_.map, body, input_.options, places, constraints_on_(body), input_.laplace});
+  const Search search({input_.map, body, input_.options, places, constraints_on_(body)});
   return search.run(backend_, may_go_finer);
 }
 
 FlexibleResult FlexibleFit::grown_from(const DomainGroup& anchor, const SearchResult& found) const {
-  // Of the anchor's equal sites, some may leave no room for the rest, as at the edge of a map.
-  Motion site = found.solutions.front().motion;
+  const Vec3 middle = centre(reshaped(domains_.model(), domains_.pieces(domains_.only(anchor))));
+  const auto motion_of = [&](const ScoredPose& one) {
+    return motion_to(middle, one.pose.shift, one.pose.rotation);
+  };
+  Motion site = motion_of(found.poses.front());
   PlacedDomains best = place(anchor, site);
-  const std::size_t sites = std::min<std::size_t>(found.confidence.copies, most_tries);
-  for (std::size_t i = 1; i < sites && best.placed_share < 1; ++i) {
-    PlacedDomains other = place(anchor, found.solutions[i].motion);
-    if (other.placed_share <= best.placed_share) continue;
-    best = std::move(other);
-    site = found.solutions[i].motion;
-  }
   const auto has_moved = [](const Piece& piece) { return !is_same(piece.motion, {}); };
   if (&anchor == &domains_.all() && best.placed_share == 1 &&
       std::ranges::none_of(best.pieces, has_moved)) {
     return {found, std::move(best)};
   }
 
+  // The anchor's best site may be that of a like domain, or leave no room for the rest.
+  const auto gain_of = [&](const PlacedDomains& placed) {
+    const RigidBody shaped(domains_.model(), placed.pieces);
+    return Likelihood(input_.map.whitened(1), shaped, input_.options.core_weighted)
+        .at(shaped.shape.pose(placed.motion))
+        .value;
+  };
+  for (std::size_t i = 1; i < std::min(found.poses.size(), most_tries + 1); ++i) {
+    if (found.poses[i].score < judging::least_copy_gain * found.poses.front().score) break;
+    const bool is_mate = are_mates(found.poses.front().pose, found.poses[i].pose, input_.body.shape,
+                                   input_.map.resolution, input_.map.symmetry);
+    if (is_mate && best.placed_share == 1) continue;
+    PlacedDomains other = place(anchor, motion_of(found.poses[i]));
+    if (gain_of(other) <= gain_of(best)) continue;
+    best = std::move(other);
+    site = motion_of(found.poses[i]);
+  }
+
   // The model in its new shape is tried wherever the anchor was.
   const RigidBody body(domains_.model(), best.pieces);
-  const SearchInput input{input_.map,    body, input_.options, input_.places, constraints_on_(body),
-                          input_.laplace};
+  const SearchInput input{input_.map, body, input_.options, input_.places, constraints_on_(body)};
   std::vector<ScoredPose> starts;
-  starts.reserve(found.solutions.size());
-  for (const Solution& one : found.solutions) {
-    starts.push_back({body.shape.pose(product(one.motion, product(inverse(site), best.motion)))});
+  starts.reserve(found.poses.size());
+  for (const ScoredPose& one : found.poses) {
+    starts.push_back(
+        {body.shape.pose(product(motion_of(one), product(inverse(site), best.motion)))});
   }
   Funnel funnel(input);
-  funnel.add(starts, 0, 0);
+  funnel.add(starts, 1);
   SearchResult result = funnel.result();
-  result.finest_scan = found.finest_scan;
-  // It was shaped to suit one site, so its lead is believed no further than the anchor's.
-  result.confidence.gap = std::min(result.confidence.gap, found.confidence.gap);
+  if (result.poses.empty()) return {std::move(result), std::move(best)};
+  // It was shaped to suit one site, so only the anchor's search can say how sure that site is.
+  Confidence confidence = found.confidence;
+  confidence.copies = result.confidence.copies;
+  confidence.share_in_density = result.confidence.share_in_density;
+  result = {std::move(result.poses), confidence, found.wrong, found.finest_scan};
   return {std::move(result), std::move(best)};
 }
 

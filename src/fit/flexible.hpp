@@ -23,7 +23,7 @@ struct PlacedDomains {
   double placed_share = 1;  ///< Of the residues that were not trimmed.
 };
 
-/// The solutions are poses of the model as `placed` has reshaped it.
+/// The poses are those of the model as `placed` has reshaped it.
 struct FlexibleResult {
   SearchResult found;
   PlacedDomains placed;

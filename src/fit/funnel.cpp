@@ -6,9 +6,7 @@
 #include <utility>
 
 #include "fit/candidates.hpp"
-#include "fit/confidence.hpp"
 #include "judge/fit_limits.hpp"
-#include "sixdock/detail/cube.hpp"
 #include "sixdock/detail/parallel.hpp"
 
 namespace sixdock::fitting {
@@ -17,87 +15,59 @@ namespace {
 /// Each step at most halves the resolution, so that a pose starts on the slope of its new peak.
 int next_level(int level) {
   const int steps = (level + WorkingMap::levels_per_octave - 2) / WorkingMap::levels_per_octave;
-  return steps <= 1 ? 0 : 1 + (level - 1) * (steps - 1) / steps;
+  return steps <= 1 ? 1 : 1 + (level - 1) * (steps - 1) / steps;
 }
 
 }  // namespace
 
-void Funnel::add(std::vector<ScoredPose> poses, int level, std::size_t scanned,
-                 std::size_t one_in) {
+void Funnel::add(std::vector<ScoredPose> poses, int level, std::size_t scanned) {
   const WorkingMap& map = input_.map;
   const Shape& shape = input_.body.shape;
   const SearchOptions& options = input_.options;
-  poses.resize((poses.size() + one_in - 1) / one_in);
-  has_scanned_all_detail_ |= scanned > 0 && level <= 1;
   const auto heartbeat = [&] {
     if (options.progress && !options.progress(scanned, scanned)) throw Cancelled();
   };
-  const auto refine_all = [&](const auto& refine) {
-    const auto job = [&](std::size_t i) { poses[i] = refine(poses[i].pose); };
-    for_each_in_parallel(poses.size(), options.threads, job, heartbeat);
-  };
-  const auto keep_distinct = [&](int at) {
+  // Refines the first so many.
+  const auto refine = [&](std::size_t count, int at,
+                          ScoredPose (Refiner::*how)(const Pose&) const) {
+    const Refiner& here = refiner(at);
+    const auto job = [&](std::size_t i) { poses[i] = (here.*how)(poses[i].pose); };
+    for_each_in_parallel(count, options.threads, job, heartbeat);
+    std::erase_if(poses, [](const ScoredPose& one) { return one.score == ruled_out; });
     poses = distinct(poses, shape, map.resolution_at(at));
     if (scanned == 0 || !input_.is_symmetric()) return;
     poses = one_of_each_set_of_mates(std::move(poses), shape, map.resolution_at(at), map.symmetry);
   };
-  const auto keep_best = [&](int at, std::size_t least) {
-    keep_distinct(at);
-    keep_those_in_density(poses, shape, map);
-    poses.resize(worth_keeping(poses, least / one_in));
-  };
 
-  // The unfiltered score leads to a peak from farther away, but a neighbour's density can mislead
-  // it. So where no sharper level follows, the filtered score is maximised twice: from the start,
-  // and from the other's peak.
-  const Refiner& first = refiner(level);
-  const Refiner* const unfiltered =
-      level <= 1 && input_.scoring_at(level).laplace ? &refiner(level, true) : nullptr;
-  refine_all([&](const Pose& start) {
-    const ScoredPose direct = first.roughly(start);
-    if (unfiltered == nullptr) return direct;
-    const ScoredPose helped = first.roughly(unfiltered->roughly(start).pose);
-    return helped.score > direct.score ? helped : direct;
-  });
-
-  for (std::size_t least = 3 * rivals_wanted; level > 1;
-       least = std::max(least / 2, rivals_wanted)) {
-    keep_best(level, least);
+  const std::size_t rivals = judging::wrong_poses_measured + 10;
+  refine(poses.size(), level, &Refiner::roughly);
+  for (std::size_t least = 5 * rivals; level > 1; least = std::max(least / 2, 2 * rivals)) {
+    poses.resize(worth_keeping(poses, least));
     level = next_level(level);
-    const Refiner& finer = refiner(level);
-    refine_all([&](const Pose& start) { return finer.roughly(start); });
+    refine(poses.size(), level, &Refiner::roughly);
   }
-
-  // A later scan need only bring a better pose, since the first has supplied the rivals.
-  keep_best(0, refined_.empty() ? rivals_wanted : rivals_wanted / 2);
-  const Refiner& last = refiner(0);
-  refine_all([&](const Pose& start) { return last.precisely(start); });
-  keep_distinct(0);
-  // The leaders get the last few per cent of their score, which takes many more points.
-  for_each_in_parallel(
-      worth_keeping(poses, 0), options.threads,
-      [&](std::size_t i) {
-        const ScoredPose polished = last.polished(poses[i].pose);
-        if (polished.score > poses[i].score) poses[i] = polished;
-      },
-      heartbeat);
-  std::erase_if(poses, [](const ScoredPose& one) { return one.score <= 0; });
+  poses.resize(worth_keeping(poses, rivals));
+  refine(poses.size(), 1, &Refiner::precisely);
+  refine(worth_keeping(poses, 0), 1, &Refiner::polished);
   refined_.insert(refined_.end(), poses.begin(), poses.end());
 }
 
-SearchResult Funnel::result() {
+SearchResult Funnel::result(std::optional<WrongPoses> known) {
   const WorkingMap& map = input_.map;
-  const Shape& shape = input_.body.shape;
-  std::vector<ScoredPose> poses =
-      one_of_each_set_of_mates(allowed(refined_), shape, map.resolution, map.symmetry);
-  SearchResult made = judged(poses);
-  if (map.symmetry.motions.size() == 1) return made;
-  for (int i = 0; i < made.confidence.copies; ++i) {
-    std::ranges::copy(mates_of(poses[i], made.wrong.sigma), std::back_inserter(poses));
+  const RigidBody& body = input_.body;
+  SearchResult made =
+      weighed(one_of_each_set_of_mates(allowed(refined_), body.shape, map.resolution, map.symmetry),
+              body, map, known);
+  if (map.symmetry.motions.size() == 1 || made.poses.empty()) return made;
+  const auto rivals = made.poses.begin() + made.confidence.copies;
+  std::vector<ScoredPose> sites(made.poses.begin(), rivals);
+  for (auto one = made.poses.begin(); one != rivals; ++one) {
+    std::ranges::copy(mates_of(*one), std::back_inserter(sites));
   }
-  made.solutions.clear();
-  for (const ScoredPose& one : allowed(poses)) made.solutions.push_back(refiner(0).solution(one));
-  made.confidence = confidence_in(made.solutions, made.wrong, input_.body, map);
+  sites = allowed(std::move(sites));
+  made.confidence.copies = static_cast<int>(equal_sites(sites, body));
+  sites.insert(sites.end(), rivals, made.poses.end());
+  made.poses = std::move(sites);
   return made;
 }
 
@@ -106,7 +76,6 @@ std::vector<ScoredPose> Funnel::allowed(std::vector<ScoredPose> poses) const {
   const Shape& shape = input_.body.shape;
   // Only now may like chains swap: no real ring is quite symmetric, so one turn of it fits best.
   poses = distinct_but_for_symmetry(poses, shape, map.resolution);
-  keep_those_in_density(poses, shape, map);
   if (const Envelope places = allowed_centres(input_.places, shape, map, 0);
       !places.voxels.values.empty()) {
     const Envelope nearby{dilated(places.voxels, std::numbers::sqrt2), places.lattice};
@@ -115,98 +84,60 @@ std::vector<ScoredPose> Funnel::allowed(std::vector<ScoredPose> poses) const {
   return poses;
 }
 
-SearchResult Funnel::judged(const std::vector<ScoredPose>& poses) {
-  SearchResult made;
-  if (poses.empty()) return made;
-  for (const ScoredPose& one : poses) made.solutions.push_back(refiner(0).solution(one));
-  const std::vector<double> random = rel_z_turned_at_random(poses.front().pose);
-  const auto judge = [&](bool has_rivals) {
-    made.wrong = wrong_poses(random, has_rivals);
-    made.confidence = confidence_in(made.solutions, made.wrong, input_.body, input_.map);
-  };
-  judge(has_scanned_all_detail_);
-  if (made.confidence.copies == std::ssize(poses)) judge(false);
-  return made;
-}
-
-// Each is scored where it lies. One whose score is a tenth off may be where the map departs from
-// its symmetry, and moves if that gains clearly. One that is then still too poor for a copy, as at
-// the end of a helix, is not there.
-std::vector<ScoredPose> Funnel::mates_of(const ScoredPose& one, double sigma) {
-  const Refiner& exact = refiner(0);
+// Each is scored where it lies. One that gains a tenth more or less may be where the map departs
+// from its symmetry, and moves if that gains clearly. One that is then still too poor for a copy,
+// as at the end of a helix, is not there.
+std::vector<ScoredPose> Funnel::mates_of(const ScoredPose& one) {
+  const Refiner& exact = refiner(1);
   const std::vector<Motion>& motions = input_.map.symmetry.motions;
-  std::vector<ScoredPose> mates(motions.size() - 1);
+  std::vector<ScoredPose> mates(motions.size() - 1, {{}, ruled_out});
   for_each_in_parallel(mates.size(), input_.options.threads, [&](std::size_t i) {
     const Pose pose = product(motions[i + 1], one.pose);
     const Shape& shape = input_.body.shape;
     if (!input_.constraints.allow(shape, pose) || input_.map.share_in_density(shape, pose) == 0)
       return;
-    mates[i] = {pose, exact.score(pose)};
+    mates[i] = exact.scored(pose);
     if (std::abs(mates[i].score - one.score) < one.score / 10) return;
-    const ScoredPose moved = exact.precisely(pose);
-    const double gain = exact.solution(moved).rel_z - exact.solution(mates[i]).rel_z;
-    if (gain >= judging::sure_gap * sigma) mates[i] = exact.polished(moved.pose);
+    const ScoredPose moved = exact.polished(pose);
+    if (moved.score >= mates[i].score + judging::nudge_cost) mates[i] = moved;
   });
   std::erase_if(mates, [&](const ScoredPose& mate) {
-    return mate.score <= judging::least_copy_score * one.score;
+    return mate.score <= judging::least_copy_gain * one.score;
   });
   return mates;
 }
 
-SearchResult Funnel::from(const std::vector<Pose>& starts) {
+std::vector<ScoredPose> Funnel::from(const std::vector<Pose>& starts) {
   std::vector<ScoredPose> poses;
   poses.reserve(starts.size());
   for (const Pose& one : starts) poses.push_back({one});
-  add(poses, 0, 0);
+  add(poses, 1);
   // A model that was placed by hand may be too far off for a sharp map to draw it in.
-  if (const int level = first_level(input_); level > 0) add(poses, level, 0);
+  if (const int level = first_level(input_); level > 1) add(poses, level);
   poses = allowed(refined_);
   poses.resize(std::min(poses.size(), starts.size()));
-  return judged(poses);
+  return poses;
 }
 
-std::optional<Solution> Funnel::best_of(std::vector<ScoredPose> poses, int level, int last) {
-  const WorkingMap& map = input_.map;
+std::optional<ScoredPose> Funnel::best_of(std::vector<ScoredPose> poses, int level, int last) {
   const Shape& shape = input_.body.shape;
-  constexpr std::size_t shortlist = 8;
-  for (std::size_t most = shortlist;; most = 2, level = std::max(next_level(level), last)) {
+  for (std::size_t most = 10;; most = 3, level = std::max(next_level(level), last)) {
     const Refiner& here = refiner(level);
-    for (ScoredPose& one : poses) {
-      one = poses.size() > shortlist ? here.hastily(one.pose) : here.roughly(one.pose);
-      one.score = input_.constraints.allow(shape, one.pose) ? here.score(one.pose) : -1;
-    }
-    std::erase_if(poses, [](const ScoredPose& one) { return one.score == -1; });
-    keep_those_in_density(poses, shape, map);
-    poses = distinct(poses, shape, map.resolution_at(level), most);
-    if (level <= last) break;
+    for (ScoredPose& one : poses) one = here.roughly(one.pose);
+    std::erase_if(poses,
+                  [&](const auto& one) { return !input_.constraints.allow(shape, one.pose); });
+    poses = distinct(poses, shape, input_.map.resolution_at(level), most);
+    if (level <= std::max(last, 1)) break;
   }
   poses = allowed(std::move(poses));
   if (poses.empty()) return {};
-  return refiner(level).solution(poses.front());
+  return poses.front();
 }
 
-Solution Funnel::solution_at(const Pose& pose) {
-  return refiner(0).solution({pose, refiner(0).score(pose)});
-}
-
-// The turns are those of a cube, after two that are arbitrary. So they spread evenly, and are the
-// same in every run.
-std::vector<double> Funnel::rel_z_turned_at_random(const Pose& pose) {
-  const Refiner& exact = refiner(0);
-  std::vector<double> all(2 * cube_rotations.size());
-  for_each_in_parallel(all.size(), input_.options.threads, [&](std::size_t i) {
-    const Vec3 turn = i % 2 == 0 ? Vec3{0.3, 0.5, 0.4} : Vec3{-0.6, 0.2, -0.3};
-    const Pose turned{cube_rotations[i / 2](stepped(pose, {}, turn).rotation), pose.shift};
-    all[i] = exact.solution({turned, exact.score(turned)}).rel_z;
-  });
-  return all;
-}
-
-const Refiner& Funnel::refiner(int level, bool unfiltered) {
-  DensityOptions scoring = input_.scoring_at(level);
-  scoring.laplace &= !unfiltered;
+const Refiner& Funnel::refiner(int level) {
+  level = std::max(level, 1);
   return refiners_
-      .try_emplace({level, unfiltered}, input_.map, level, input_.body, scoring, input_.constraints)
+      .try_emplace(level, input_.map, level, input_.body, input_.options, input_.constraints)
       .first->second;
 }
 
@@ -216,7 +147,7 @@ std::size_t Funnel::worth_keeping(const std::vector<ScoredPose>& poses, std::siz
       static_cast<std::size_t>(std::ranges::count_if(poses, [&](const auto& one) {
         const double best = poses.front().score;
         const double poor = poses[poses.size() * 3 / 4].score;
-        return one.score > std::max(judging::least_copy_score * best, (best + poor) / 2);
+        return one.score >= poor + judging::least_copy_gain * (best - poor);
       }));
   return std::min(poses.size(), least + std::min(near_best, room_for(input_.body, input_.map)));
 }

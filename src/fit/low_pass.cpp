@@ -60,12 +60,23 @@ Grid<float> filtered_along(int axis, const Grid<float>& grid, const std::vector<
 
 }  // namespace
 
+// A narrower Gaussian than half a voxel would not interpolate between the voxels.
+double low_pass_blur(double old_spacing, double resolution, double worse) {
+  return std::max(sigma_of(std::sqrt(worse * worse - resolution * resolution)), old_spacing / 2);
+}
+
+Grid<float> blurred(const Grid<float>& grid, double sigma) {
+  const auto along = [&](int axis, const Grid<float>& from) {
+    return filtered_along(axis, from, gaussian_taps(from.shape[axis], 1, std::max(sigma, 0.3), 0),
+                          0);
+  };
+  return along(0, along(1, along(2, grid)));
+}
+
 Map low_passed(const Map& map, double background, double resolution, double worse) {
   const double old_spacing = map.lattice.spacing;
   const double spacing = low_pass_spacing(old_spacing, worse);
-  // A narrower Gaussian than half a voxel would not interpolate between the voxels.
-  const double sigma =
-      std::max(sigma_of(std::sqrt(worse * worse - resolution * resolution)) / old_spacing, 0.5);
+  const double sigma = low_pass_blur(old_spacing, resolution, worse) / old_spacing;
   const int margin = static_cast<int>(2 * sigma * old_spacing / spacing) + 1;
   const auto along = [&](int axis, const Grid<float>& grid, double less) {
     return filtered_along(axis, grid,

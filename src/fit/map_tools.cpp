@@ -126,6 +126,9 @@ Map flipped(Map map) {
 }
 
 Map calibrated(Map given, const Calibration& calibration) {
+  if (calibration.inverted) {
+    for (float& value : given.grid.values) value = -value;
+  }
   Lattice& lattice = given.lattice;
   if (given.is_placed_by_index) {
     lattice.origin = lattice.origin * (calibration.voxel_size / lattice.spacing);

@@ -20,6 +20,7 @@ struct PreparedMap::Data::Levels {
   std::recursive_mutex mutex;
   std::map<int, Map> blurred;
   std::map<std::pair<int, bool>, fitting::InterpolatedMap> interpolated;
+  std::map<int, fitting::WhitenedMap> whitened;
 };
 
 namespace fitting {
@@ -98,6 +99,13 @@ WorkingMap prepared(const Map& given, double resolution, const MapOptions& optio
                     const Log& log) {
   require_sound(given, resolution, options, log);
   const MapStatistics statistics = statistics_of(given.grid);
+  if (statistics.looks_inverted) {
+    WorkingMap made =
+        prepared(calibrated(given, {.inverted = true, .voxel_size = given.lattice.spacing}),
+                 resolution, options, log);
+    made.calibration.inverted = true;
+    return made;
+  }
   std::optional<Map> changed = without_faults(given, statistics, log);
   if (auto coarser = resampled_if_finer(changed ? *changed : given, resolution, options, log)) {
     changed = std::move(coarser);
@@ -106,10 +114,7 @@ WorkingMap prepared(const Map& given, double resolution, const MapOptions& optio
 
   Envelope envelope = envelope_of(whole, statistics.background, resolution);
   if (envelope.voxels.values.empty()) {
-    throw Error(statistics.looks_inverted
-                    ? "the map has nothing above its background; if its contrast is inverted, "
-                      "multiply it by -1"
-                    : "the map has one value everywhere: nothing to fit to");
+    throw Error("the map has nothing above its background: nothing to fit to");
   }
   const Bounds box = search_box(whole, envelope, options);
   // A model's mask reaches beyond the density, and should meet the map there, not a cut edge.
@@ -179,6 +184,19 @@ PreparedMap PreparedMap::with_symmetry(const SymmetryOptions& options, const Log
   return PreparedMap(made);
 }
 
+PreparedMap PreparedMap::with_half_maps(const Map& first, const Map& second) const {
+  const auto made = std::make_shared<Data>(*data_);
+  made->reliability = fitting::reliability_of(first, second, made->envelope);
+  made->levels = std::make_shared<Data::Levels>();
+  return PreparedMap(made);
+}
+
+double estimated_resolution(const Map& map) {
+  const PreparedMap finest(map, 2.5 * map.lattice.spacing, {.resample = false, .trim = false});
+  const double found = fitting::apparent_resolution(finest.data().map, finest.data().envelope);
+  return std::ceil(10 * found) / 10;
+}
+
 const Symmetry& PreparedMap::symmetry() const {
   return data_->symmetry;
 }
@@ -219,6 +237,7 @@ PreparedMap PreparedMap::with_voxel_size(double voxel_size) const {
   made->calibration.given_voxel_size =
       calibration().given_voxel_size.value_or(calibration().voxel_size);
   made->calibration.voxel_size = voxel_size;
+  made->reliability.thickness /= factor;
 
   Symmetry& group = made->symmetry;
   for (Motion& one : group.motions) {
@@ -252,9 +271,9 @@ const Map& PreparedMap::Data::at(int level) const {
   return levels->blurred.at(level);
 }
 
-detail::Bounds PreparedMap::Data::box_at(int level) const {
-  if (level == 0) return box;
-  return fitting::voxels_between(at(level), map.lattice.position(box.low),
+detail::Bounds PreparedMap::Data::box_in(const Map& level) const {
+  if (&level == &map) return box;
+  return fitting::voxels_between(level, map.lattice.position(box.low),
                                  map.lattice.position(box.high));
 }
 
@@ -263,32 +282,27 @@ const fitting::InterpolatedMap& PreparedMap::Data::interpolated(int level, bool 
   return levels->interpolated.try_emplace({level, laplace}, at(level), laplace).first->second;
 }
 
+const fitting::WhitenedMap& PreparedMap::Data::whitened(int level) const {
+  level = std::max(level, 1);
+  const std::lock_guard lock(levels->mutex);
+  if (!levels->whitened.contains(level)) {
+    const double worse = resolution_at(level);
+    // A map that is no finer than this level is spared the blur.
+    const bool is_same =
+        fitting::low_pass_spacing(map.lattice.spacing, worse) == map.lattice.spacing;
+    const double blur =
+        is_same ? 0 : fitting::low_pass_blur(map.lattice.spacing, resolution, worse);
+    levels->whitened[level] =
+        fitting::whitened(is_same ? map : at(level), blur, worse, envelope, reliability);
+  }
+  return levels->whitened.at(level);
+}
+
 double PreparedMap::Data::share_in_density(const fitting::Shape& model,
                                            const fitting::Pose& pose) const {
   const auto inside = std::ranges::count_if(
       model.offsets(), [&](const Vec3& offset) { return envelope.holds(pose(offset)); });
   return static_cast<double>(inside) / static_cast<double>(model.offsets().size());
-}
-
-double PreparedMap::Data::scale_of(const Structure& model) const {
-  return fitting::least_squares_scale(fitting::density_on(map, resolution, model), map.grid);
-}
-
-// Noise outside the envelope is left out of the map's sum: no model could explain it.
-double PreparedMap::Data::global_correlation(const Structure& model) const {
-  const detail::Patch<double> density = fitting::density_on(map, resolution, model);
-  double product = 0;
-  double model_squares = 0;
-  double map_squares = 0;
-  detail::for_each_point(map.grid.shape, [&](const Int3& t) {
-    const double expected = density.at(t);
-    if (expected == 0 && !envelope.holds(map.lattice.position(t))) return;
-    const double value = std::max(map.grid[t], 0.0F);
-    product += value * expected;
-    model_squares += expected * expected;
-    map_squares += value * value;
-  });
-  return product > 0 ? product / std::sqrt(model_squares * map_squares) : 0;
 }
 
 PreparedMap::Data PreparedMap::Data::without(const Structure& placed) const {
@@ -303,12 +317,14 @@ PreparedMap::Data PreparedMap::Data::without(const Structure& placed) const {
 PreparedMap::Data PreparedMap::Data::between(const Vec3& low, const Vec3& high) const {
   const detail::Bounds kept = fitting::voxels_between(map, low, high);
   Data part{detail::part_of(map, kept), detail::all_of(kept.shape()), resolution};
+  part.reliability = reliability;
   part.levels = std::make_shared<Levels>();
   return part;
 }
 
 void PreparedMap::Data::take_away(const Structure& placed) {
-  scale = fitting::subtract(map.grid, fitting::density_on(map, resolution, placed));
+  is_remainder = true;
+  fitting::subtract(map.grid, fitting::density_on(map, resolution, placed));
   // Sharpening and defocus leave a moat round every subunit, which would outlast the subunit.
   for (float& value : map.grid.values) value = std::max(value, 0.0F);
   levels = std::make_shared<Levels>();

@@ -6,6 +6,7 @@
 
 #include "fit/envelope.hpp"
 #include "fit/rigid_body.hpp"
+#include "fit/whitened_map.hpp"
 #include "sixdock/detail/spheres.hpp"
 #include "sixdock/fit/prepared_map.hpp"
 
@@ -22,11 +23,11 @@ struct PreparedMap::Data {
   detail::Bounds box;  ///< What trimming leaves, and so what a scan covers.
   double resolution = 1;
   fitting::Envelope envelope;
+  fitting::Reliability reliability{};
   /// Prepared as for a plain scan, with its background, and searched at level 0 alone.
   bool is_for_full_scan = false;
-  /// The map's value for each unit of the subtracted subunits' density; 0 if there are none.
-  double scale = 0;
-  Vec3 first, last;  ///< The corner voxels of the map before it was trimmed, in Å.
+  bool is_remainder = false;  ///< Subunits have been subtracted.
+  Vec3 first, last;           ///< The corner voxels of the map before it was trimmed, in Å.
   Calibration calibration;
   Symmetry symmetry;  ///< Of the map before anything was subtracted.
   /// In Å³: the density that lacks the symmetry. Without one, that is all.
@@ -39,16 +40,14 @@ struct PreparedMap::Data {
   /// The one nearest to a `worse` resolution, and 1 at the least.
   int level_at(double worse) const;
   const Map& at(int level) const;
-  /// `box` in that level's voxels.
-  detail::Bounds box_at(int level) const;
+  /// `box` in the voxels of one of the levels.
+  detail::Bounds box_in(const Map& level) const;
   const fitting::InterpolatedMap& interpolated(int level, bool laplace) const;
+  /// Levels 0 and 1 hold the same detail, and share one.
+  const fitting::WhitenedMap& whitened(int level) const;
 
   /// The part of a posed model's atoms that lies in the envelope.
   double share_in_density(const fitting::Shape& model, const fitting::Pose& pose) const;
-  /// The map's value for each unit of the model's density, by least squares.
-  double scale_of(const Structure& model) const;
-  /// The correlation of the model's density with the whole map, taken about zero.
-  double global_correlation(const Structure& model) const;
   /// The density that the placed atoms leave unexplained.
   Data without(const Structure& placed) const;
   /// The part in a box, for refining in: it has no envelope. The corners are in Å.

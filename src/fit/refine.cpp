@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "rigid/climb.hpp"
+#include "judge/fit_limits.hpp"
 #include "rigid/merging.hpp"
 
 namespace sixdock::fitting {
 namespace {
 
-/// The correlation that a pose loses at the limit of a constraint. It is raised until that holds.
-constexpr double first_stiffness = 0.02;
+/// In nats: what a pose loses at the limit of a constraint. It is raised until that holds.
+constexpr double first_stiffness = 2;
 
 }  // namespace
 
@@ -44,28 +44,26 @@ bool are_mates(const Pose& a, const Pose& b, const Shape& model, double resoluti
 }
 
 Refiner::Refiner(const WorkingMap& map, int level, const RigidBody& body,
-                 const DensityOptions& scoring, const PoseConstraints& constraints)
-    : map_(map.interpolated(level, scoring.laplace)),
+                 const SearchOptions& options, const PoseConstraints& constraints)
+    : map_(map),
       shape_(body.shape),
       constraints_(constraints),
-      resolution_(map.resolution_at(level)) {
-  const double spacing = map_.lattice().spacing;
-  const Template made = make_template(body.model, {shape_.centre(), spacing}, resolution_, scoring);
-  volume_ = made.volume;
-  whole_ = TemplatePoints(made, spacing);
-  // n points give a correlation to about 1 / sqrt(n). Right poses score lower in sharper maps.
-  most_ = whole_.subsampled(25'000);
-  many_ = whole_.subsampled(4000);
-  few_ = whole_.subsampled(level > 0 ? 700 : 1500);
-  fewest_ = few_.subsampled(400);
-}
+      resolution_(map.resolution_at(level)),
+      whole_(map.whitened(level), body, options.core_weighted),
+      many_(whole_.subsampled(4000)),
+      few_(whole_.subsampled(1000)) {}
 
-ScoredPose Refiner::hastily(const Pose& start) const {
-  return maximise(fewest_, start, first_stiffness, resolution_ / 15);
+ScoredPose Refiner::scored(const Pose& pose) const {
+  const double missing = 1 - map_.share_in_density(shape_, pose);
+  const double overlap =
+      constraints_.placed ? constraints_.placed->share_of(shape_, pose).value : 0;
+  return {pose, whole_.at(pose).value - judging::overlap_cost * overlap +
+                    constraints_.gain_of_links(pose, map_.resolution).value -
+                    judging::missing_density_cost * missing};
 }
 
 ScoredPose Refiner::roughly(const Pose& start) const {
-  return maximise(few_, start, first_stiffness, resolution_ / 25);
+  return scored(peak(few_, start, first_stiffness, resolution_ / 30));
 }
 
 ScoredPose Refiner::precisely(const Pose& start) const {
@@ -73,32 +71,30 @@ ScoredPose Refiner::precisely(const Pose& start) const {
 }
 
 ScoredPose Refiner::polished(const Pose& start) const {
-  return within_constraints(most_, start, resolution_ / 500);
+  return within_constraints(whole_, start, resolution_ / 500);
 }
 
-ScoredPose Refiner::within_constraints(const TemplatePoints& points, Pose pose,
+ScoredPose Refiner::within_constraints(const Likelihood& density, Pose pose,
                                        double precision) const {
   double stiffness = first_stiffness;
-  for (int attempt = 0; attempt < 4; ++attempt, stiffness *= 5) {
-    pose = maximise(points, pose, stiffness, precision).pose;
-    if (constraints_.allow(shape_, pose)) return {pose, score(pose)};
+  for (int attempt = 0; attempt < 4; ++attempt, stiffness *= 6) {
+    pose = peak(density, pose, stiffness, precision);
+    if (constraints_.allow(shape_, pose)) return scored(pose);
   }
-  return {pose, 0};
+  return {pose, ruled_out};
 }
 
-Solution Refiner::solution(const ScoredPose& scored) const {
-  return make_solution(shape_.centre(), volume_ / resolution_, scored.score, scored.pose.shift,
-                       scored.pose.rotation);
-}
-
-ScoredPose Refiner::maximise(const TemplatePoints& points, const Pose& start, double stiffness,
-                             double precision) const {
-  const auto score = [&](const Pose& pose) {
-    ValueAndGradient sum = points.correlation_and_gradient(map_, pose);
+Pose Refiner::peak(const Likelihood& density, const Pose& start, double stiffness,
+                   double precision) const {
+  const auto gain = [&](const Pose& pose) {
+    ValueAndGradient sum = density.at(pose);
+    sum.add(constraints_.gain_of_links(pose, map_.resolution), 1);
+    if (constraints_.placed)
+      sum.add(constraints_.placed->share_of(shape_, pose), -judging::overlap_cost);
     sum.add(constraints_.penalty(shape_, pose), -stiffness);
     return sum;
   };
-  return climb(start, score, shape_.radius(), {resolution_ / 4, precision});
+  return maximised(gain, start, shape_, {resolution_ / 4, precision}).pose;
 }
 
 }  // namespace sixdock::fitting

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <limits>
 #include <vector>
 
 #include "fit/constraints.hpp"
-#include "fit/score.hpp"
+#include "fit/likelihood.hpp"
 
 namespace sixdock::fitting {
 
@@ -25,41 +25,38 @@ bool are_mates(const Pose& a, const Pose& b, const Shape& model, double resoluti
 std::vector<ScoredPose> one_of_each_set_of_mates(std::vector<ScoredPose> poses, const Shape& model,
                                                  double resolution, const Symmetry& symmetry);
 
-/// A model's score at one level of a map. The map, the body and the constraints must outlive it.
+/// The score of a pose that the constraints forbid.
+inline constexpr double ruled_out = -std::numeric_limits<double>::infinity();
+
+/// A model's score at one level of a map, in nats: the gain of its density and of its links, less
+/// the cost of its atoms that have no density. The map, the body and the constraints must outlive
+/// it.
 class Refiner {
  public:
-  Refiner(const WorkingMap& map, int level, const RigidBody& body, const DensityOptions& scoring,
+  Refiner(const WorkingMap& map, int level, const RigidBody& body, const SearchOptions& options,
           const PoseConstraints& constraints);
 
-  /// Only to the top of the slope, on the fewest points that show it.
-  ScoredPose hastily(const Pose& start) const;
-  /// Quickly, on a sample of the template's points, and scored on those.
+  /// Where it lies.
+  ScoredPose scored(const Pose& pose) const;
+  /// To the top of the slope, on a sample of the model's points.
   ScoredPose roughly(const Pose& start) const;
-  /// Precisely, and scored on all of the template. The score is 0 if the constraints can't be met.
+  /// To the peak, as far as the constraints allow.
   ScoredPose precisely(const Pose& start) const;
   /// Likewise, to within a few thousandths of the resolution.
   ScoredPose polished(const Pose& start) const;
 
-  double score(const Pose& pose) const { return whole_.correlation(map_, pose); }
-  Solution solution(const ScoredPose& scored) const;
-
  private:
-  ScoredPose maximise(const TemplatePoints& points, const Pose& start, double stiffness,
-                      double precision) const;
+  Pose peak(const Likelihood& density, const Pose& start, double stiffness, double precision) const;
+  ScoredPose within_constraints(const Likelihood& density, Pose pose, double precision) const;
 
-  ScoredPose within_constraints(const TemplatePoints& points, Pose pose, double precision) const;
-
-  const InterpolatedMap& map_;
+  const WorkingMap& map_;
   const Shape& shape_;
   const PoseConstraints& constraints_;
   double resolution_;
-  double volume_ = 0;
-  TemplatePoints whole_;
+  Likelihood whole_;
   // Samples of that.
-  TemplatePoints most_;
-  TemplatePoints many_;
-  TemplatePoints few_;
-  TemplatePoints fewest_;
+  Likelihood many_;
+  Likelihood few_;
 };
 
 }  // namespace sixdock::fitting

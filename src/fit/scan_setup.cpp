@@ -63,7 +63,7 @@ DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
                                    const Structure& model, const DensityOptions& options,
                                    const Log& log) {
   using namespace detail;
-  const auto& [prepared, resolution] = map;
+  const auto& [prepared, resolution, is_whitened] = map;
   require_atoms(model, "model");
   DensityProblem problem;
   problem.rotations = options.rotations ? *options.rotations : rotation_set(options.angle);
@@ -82,8 +82,12 @@ DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
     problem.target.shape = box_for(prepared.grid.shape, least_length);  // All that it looks at.
     require_memory(scan_memory(*backend, problem, 1), DensityProblem::ways_to_save_memory());
   }
-  Target target = make_target(prepared.grid, least_length, options.laplace);
-  if (has_empty_centre(made)) add_empty_centres(target, map, model);
+  Target target = make_target(prepared.grid, least_length, options.laplace && !is_whitened);
+  // The filter turns the model's peaks into pits.
+  if (options.laplace && is_whitened) {
+    for (float& value : target.grid.values) value = -value;
+  }
+  if (has_empty_centre(made) && !is_whitened) add_empty_centres(target, map, model);
 
   problem.target = std::move(target.grid);
   problem.candidates = std::move(target.candidates);

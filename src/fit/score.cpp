@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "rigid/climb.hpp"
+
 namespace sixdock::fitting {
 namespace {
 
@@ -89,6 +91,35 @@ ValueAndGradient TemplatePoints::correlation_and_gradient(const InterpolatedMap&
     reader.add_gradient(offset, samples[i], unexplained * weight);
   }
   return reader.total(sums.product * scale, scale);
+}
+
+Correlation::Correlation(const WorkingMap& map, const RigidBody& body,
+                         const DensityOptions& scoring)
+    : map_(map.interpolated(0, scoring.laplace)), shape_(body.shape), resolution_(map.resolution) {
+  const double spacing = map_.lattice().spacing;
+  const Template made =
+      make_template(body.model, {shape_.centre(), spacing}, map.resolution, scoring);
+  points_ = TemplatePoints(made, spacing);
+  most_ = points_.subsampled(25'000);
+  samples_ = made.volume / map.resolution;
+}
+
+Pose Correlation::polished(const Pose& pose, const PoseConstraints& constraints) const {
+  constexpr double stiffness = 0.02;  // The correlation that a pose loses at a constraint's limit.
+  const auto score = [&](const Pose& at) {
+    ValueAndGradient sum = most_.correlation_and_gradient(map_, at);
+    sum.add(constraints.penalty(shape_, at), -stiffness);
+    return sum;
+  };
+  const Pose peak = climb(pose, score, shape_.radius(), {resolution_ / 8, resolution_ / 500}).pose;
+  return shape_.rmsd(peak, pose) < resolution_ / 6 && constraints.allow(shape_, peak) ? peak : pose;
+}
+
+Solution Correlation::solution(const ScoredPose& scored) const {
+  const auto& [rotation, position] = scored.pose;
+  Solution made = make_solution(shape_.centre(), samples_, at(scored.pose), position, rotation);
+  made.llg = scored.score;
+  return made;
 }
 
 }  // namespace sixdock::fitting

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "fit/pose.hpp"
+#include "fit/constraints.hpp"
 #include "rigid/posed_reader.hpp"
 #include "sixdock/density/template.hpp"
 
@@ -37,6 +37,26 @@ class TemplatePoints {
   bool standardise();
 
   std::vector<Point> points_;
+};
+
+/// PowerFit's cc and rel-z, which measure a final pose. The map and the body must outlive it.
+class Correlation {
+ public:
+  Correlation(const WorkingMap& map, const RigidBody& body, const DensityOptions& scoring);
+
+  double at(const Pose& pose) const { return points_.correlation(map_, pose); }
+  /// The peak beside that of the likelihood, which takes the map's variance only roughly, and so
+  /// can be some tenths of an Å off. If there is none so near, the pose stays.
+  Pose polished(const Pose& pose, const PoseConstraints& constraints) const;
+  Solution solution(const ScoredPose& scored) const;
+
+ private:
+  const InterpolatedMap& map_;
+  const Shape& shape_;
+  double resolution_;
+  TemplatePoints points_;
+  TemplatePoints most_;  ///< A sample of those, if they are very many.
+  double samples_ = 0;   ///< What rel-z takes for their number.
 };
 
 }  // namespace sixdock::fitting

@@ -101,29 +101,20 @@ int level_with_cubes(const SearchInput& input, double cubes) {
   return input.map.level_at(std::min(std::cbrt(input.body.shape.volume() / cubes), 20.0));
 }
 
-/// The voxels of that level where the model's centre is tried.
-Mask centres_to_try(const SearchInput& input, int level) {
+/// The voxels of that map where the model's centre is tried.
+Mask centres_to_try(const SearchInput& input, int level, const Map& scanned) {
   const WorkingMap& map = input.map;
   const Shape& shape = input.body.shape;
   const Envelope near = centres_near(map.envelope, shape, map.resolution_at(level));
   const Envelope allowed = allowed_centres(input.places, shape, map, level);
-  const Map& blurred = map.at(level);
-  const Bounds box = map.box_at(level);
-  Mask centres(blurred.grid.shape);
+  const Bounds box = map.box_in(scanned);
+  Mask centres(scanned.grid.shape);
   for_each_point(box.low, box.high, [&](const Int3& t) {
-    const Vec3 place = blurred.lattice.position(t);
-    centres[t] = near.holds(place) && (allowed.voxels.values.empty() || allowed.voxels[t] != 0) &&
+    const Vec3 place = scanned.lattice.position(t);
+    centres[t] = near.holds(place) && (allowed.voxels.values.empty() || allowed.holds(place)) &&
                  input.constraints.within_reach(place);
   });
   return centres;
-}
-
-/// A back end never asks whether a matrix is a proper rotation, so it can try the other hand too.
-void add_mirror_images(RotationSet& set) {
-  for (std::size_t i = 0, count = set.bases.size(); i < count; ++i) {
-    set.bases.push_back(-set.bases[i]);
-    set.weights.push_back(set.weights[i]);
-  }
 }
 
 /// Turns the model first, a different way for each count, so that the set tries other orientations
@@ -138,23 +129,25 @@ void stagger(RotationSet& set, int count) {
 /// helix's one of places.
 DensityProblem problem_at(const SearchInput& input, int level, double angle,
                           bool one_unit = false) {
-  const Map& map = input.map.at(level);
+  // Level 0 is scanned as PowerFit does it. At the others the Laplace filter whitens the model.
+  const Map& map = level == 0 ? input.map.map : input.map.whitened(level).whitened;
+  DensityOptions scoring = scoring_for(input.options, true);
+  if (level > 0) scoring.laplace = true;
   const RigidBody& body = input.body;
   const Symmetry& symmetry = input.map.symmetry;
-  Mask centres = centres_to_try(input, level);
+  Mask centres = centres_to_try(input, level, map);
   if (one_unit && symmetry.is_helical()) keep_one_rise(centres, map.lattice, symmetry);
   const Bounds tried = bounds_where(centres, [](std::uint8_t in) { return in != 0; });
   if (tried.high.x < 0) return {};
   const double reach = body.shape.reach() + mask_radius;
   const Bounds box =
-      widened(tried, static_cast<int>(reach / map.lattice.spacing) + 2, input.map.box_at(level));
-  DensityOptions scoring = input.scoring_at(level);
+      widened(tried, static_cast<int>(reach / map.lattice.spacing) + 2, input.map.box_in(map));
   scoring.angle = angle;
   if (one_unit && !symmetry.is_helical()) {
     scoring.rotations = in_asymmetric_unit(rotation_set(angle), symmetry);
   }
   DensityProblem problem = density_problem(
-      TargetMap{part_of(map, box), input.map.resolution_at(level)}, body.model, scoring);
+      TargetMap{part_of(map, box), input.map.resolution_at(level), level > 0}, body.model, scoring);
   problem.candidates.clear();
   for_each_point(tried.low, tried.high, [&](const Int3& t) {
     if (centres[t] != 0) problem.candidates.push_back(problem.target.index(t - box.low));
@@ -162,7 +155,6 @@ DensityProblem problem_at(const SearchInput& input, int level, double angle,
   if (input.earlier_searches > 0 && !input.options.rotations) {
     stagger(problem.rotations, -input.earlier_searches);
   }
-  if (input.options.flip_hand) add_mirror_images(problem.rotations);
   problem.vetoes = input.constraints.vetoes(problem, input.options.threads);
   return problem;
 }
@@ -176,18 +168,30 @@ DensityPartial scan_all(const SearchInput& input, const DensityProblem& problem,
   return scan(problem, backend, {threads, input.options.progress});
 }
 
+/// Refines one in so many of the usual number of the scan's poses.
 void refine_best(Funnel& funnel, const SearchInput& input, int level, const DensityProblem& problem,
-                 const DensityPartial& partial, bool one_unit = false) {
-  // Each pose then stands for all its mates, so fewer do as well.
-  const std::size_t one_in =
-      one_unit ? std::clamp<std::size_t>(input.map.symmetry.motions.size() / 2, 1, 4) : 1;
-  funnel.add(candidates_of(problem, partial, input.body, input.map), level,
-             problem.rotations.size(), one_in);
+                 const DensityPartial& partial, std::size_t one_in = 1) {
+  funnel.add(candidates_of(problem, partial, input.body, input.map, one_in), level,
+             problem.rotations.size());
 }
 
-/// A pose that is half way to sure is seldom overtaken. It is challenged only by cheap scans.
-bool is_worth(double work, const Confidence& so_far) {
-  return work < modest_work || so_far.gap < judging::sure_gap / 2;
+// Links come after the density has been searched alone, since only then do wrong poses show what a
+// nat of density is worth. A voxel keeps only its best rotation, so a further scan tries just the
+// poses that meet half of the links.
+SearchResult with_links(const SearchResult& alone, SearchInput input, int level, double angle,
+                        const std::shared_ptr<const Backend>& backend) {
+  SearchInput guided = input;
+  const auto half = static_cast<int>(input.constraints.links.size() + 1) / 2;
+  guided.constraints.needed = std::max(input.constraints.needed, half);
+  input.constraints.link_weight = alone.wrong.width;
+  Funnel funnel(input);
+  funnel.add(alone.poses, 1);
+  if (!input.seeds.empty()) funnel.add(input.seeds, 1);
+  if (const DensityProblem problem = problem_at(guided, level, angle);
+      !problem.candidates.empty()) {
+    refine_best(funnel, input, level, problem, scan_all(input, problem, backend));
+  }
+  return funnel.result(alone.wrong);
 }
 
 }  // namespace
@@ -237,12 +241,6 @@ void require_refined_in_one_hand(const SearchOptions& options, const std::string
   }
 }
 
-// Above level 1 the filter is on unless the user says otherwise: there it is the helices and sheets
-// that tell poses apart, and the filter is what brings those out.
-DensityOptions SearchInput::scoring_at(int level) const {
-  return scoring_for(options, laplace || level > 1);
-}
-
 // Strands show at 5 Å.
 int level_of_glance(const WorkingMap& map) {
   return map.is_for_full_scan ? 0 : map.level_at(5);
@@ -250,8 +248,8 @@ int level_of_glance(const WorkingMap& map) {
 
 // With only the widest angle and few poses, a model must show more than its outline. Helices begin
 // to show at about 12 Å, which is taken if the model is from 7 to 14 cubes there.
-std::optional<Solution> glance(const SearchInput& input,
-                               const std::shared_ptr<const Backend>& backend) {
+std::optional<ScoredPose> glance(const SearchInput& input,
+                                 const std::shared_ptr<const Backend>& backend) {
   const WorkingMap& map = input.map;
   const int level = map.is_for_full_scan
                         ? 0
@@ -263,7 +261,7 @@ std::optional<Solution> glance(const SearchInput& input,
       problem_at(input, level, input.options.angle.value_or(widest_angle), one_unit);
   if (problem.candidates.empty()) return {};
   return Funnel(input).best_of(
-      candidates_of(problem, scan_all(input, problem, backend), input.body, map, 3), level,
+      candidates_of(problem, scan_all(input, problem, backend), input.body, map, 6), level,
       std::min(level, level_of_glance(map)));
 }
 
@@ -289,28 +287,34 @@ SearchResult Search::finish(const DensityPartial& partial,
                             const std::shared_ptr<const Backend>& backend,
                             bool may_go_finer) const {
   Funnel funnel(input_);
-  refine_best(funnel, input_, level_, problem_, partial, input_.is_symmetric());
-  if (!input_.seeds.empty()) funnel.add(input_.seeds, 0, 0);
+  const auto scan_too = [&](int level, double angle) {
+    DensityProblem more = problem_at(input_, level, angle);
+    if (more.candidates.empty()) return;
+    if (!input_.options.rotations) stagger(more.rotations, level_ - level);
+    refine_best(funnel, input_, level, more, scan_all(input_, more, backend));
+  };
+  refine_best(funnel, input_, level_, problem_, partial);
+  if (!input_.seeds.empty()) funnel.add(input_.seeds, 1);
   SearchResult result = funnel.result();
   // A map that is only nearly symmetric may hold the model in one unit alone.
   if (may_go_finer && input_.is_symmetric() && !result.confidence.is_sure) {
-    const DensityProblem whole = problem_at(input_, level_, angle_);
-    refine_best(funnel, input_, level_, whole, scan_all(input_, whole, backend));
+    scan_too(level_, angle_);
     result = funnel.result();
   }
-  result.finest_scan = problem_.resolution;
   const int last = may_go_finer ? last_level(input_, level_, angle_) : level_;
   const double angle = later_angle(input_, angle_);
-  for (int level = level_ - 1; level >= last && !result.confidence.is_sure; --level) {
-    // Level 1 shows so little beyond level 2 that it never counts as cheap.
-    if (!is_worth(level == 1 ? most_work : work_at(input_, level, angle), result.confidence)) break;
-    DensityProblem finer = problem_at(input_, level, angle);
-    if (finer.candidates.empty()) break;
-    if (!input_.options.rotations) stagger(finer.rotations, level_ - level);
-    refine_best(funnel, input_, level, finer, scan_all(input_, finer, backend));
+  int level = level_;
+  for (; level > last && !result.confidence.is_sure; --level) {
+    // A likely pose is seldom overtaken, and is challenged only by cheap scans. Level 1 shows so
+    // little beyond level 2 that it never counts as cheap.
+    const bool is_cheap = level > 2 && work_at(input_, level - 1, angle) < modest_work;
+    if (!is_cheap && result.confidence.probability > 0.9) break;
+    scan_too(level - 1, angle);
     result = funnel.result();
-    result.finest_scan = finer.resolution;
   }
+  if (input_.weighs_links && !input_.constraints.links.empty())
+    result = with_links(result, input_, level_, angle_, backend);
+  result.finest_scan = input_.map.resolution_at(level);
   return result;
 }
 
@@ -324,23 +328,24 @@ DensityPartial Search::first_scan(const std::shared_ptr<const Backend>& backend)
   return scan_all(input_, problem_, backend);
 }
 
-SearchResult Search::mirror_images(const Confidence& so_far,
-                                   const std::shared_ptr<const Backend>& backend) const {
-  // Only a sure fit counts here. A model without enough shape has none, and that of any other ranks
-  // high in even a sparse scan.
-  if (input_.body.shape.volume() < 2 * fewest_cubes * std::pow(input_.map.resolution, 3)) return {};
-  const double angle = later_angle(input_, angle_);
-  if (!is_worth(work_at(input_, level_, angle), so_far)) return {};
+// A back end never asks whether a matrix is a proper rotation, so it can try the other hand too.
+std::vector<ScoredPose> Search::mirror_images(const std::shared_ptr<const Backend>& backend) const {
+  // A model without enough shape can't be sure in either hand.
+  const bool has_shape =
+      input_.body.shape.volume() > 2 * fewest_cubes * std::pow(input_.map.resolution, 3);
+  if (!has_shape && !input_.options.flip_hand) return {};
   DensityProblem mirrored = problem_;
-  if (!input_.options.rotations) mirrored.rotations = rotation_set(angle);
-  if (input_.is_symmetric() && !input_.map.symmetry.is_helical()) {
-    mirrored.rotations = in_asymmetric_unit(mirrored.rotations, input_.map.symmetry);
+  if (!input_.options.rotations && !input_.options.flip_hand) {
+    mirrored.rotations = rotation_set(later_angle(input_, angle_));
+    if (input_.is_symmetric() && !input_.map.symmetry.is_helical()) {
+      mirrored.rotations = in_asymmetric_unit(mirrored.rotations, input_.map.symmetry);
+    }
   }
   for (Mat3& base : mirrored.rotations.bases) base = -base;
+  mirrored.vetoes = {};
   Funnel funnel(input_);
-  funnel.add(candidates_of(mirrored, scan_all(input_, mirrored, backend), input_.body, input_.map),
-             level_, mirrored.rotations.size(), 4);
-  return funnel.result();
+  refine_best(funnel, input_, level_, mirrored, scan_all(input_, mirrored, backend), 3);
+  return funnel.result().poses;
 }
 
 }  // namespace sixdock::fitting

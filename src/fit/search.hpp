@@ -17,7 +17,7 @@
 
 namespace sixdock::fitting {
 
-/// `laplace` stands in for that option if it is automatic.
+/// For PowerFit's score. `laplace` stands in for that option if it is automatic.
 DensityOptions scoring_for(const SearchOptions& options, bool laplace);
 
 /// For a job that takes the map as it is. The message calls it `job`.
@@ -34,12 +34,13 @@ struct SearchInput {
   const SearchOptions& options;
   const Constraints& places;  ///< For its mask and its region.
   PoseConstraints constraints;
-  bool laplace = true;  ///< For the final score, if the option is automatic.
-  std::vector<ScoredPose>
-      seeds{};               ///< From an earlier search, to be refined with this one's poses.
+  /// From an earlier search, to be refined with this one's poses.
+  std::vector<ScoredPose> seeds{};
   int earlier_searches = 0;  ///< Of this model. Each tries other orientations than those before.
+  bool weighs_links = true;  ///< If not, they only rule poses out.
 
-  DensityOptions scoring_at(int level) const;
+  /// For the cc of domains.
+  DensityOptions scoring() const { return scoring_for(options, !map.is_remainder); }
   /// Whether nothing tells one asymmetric unit from another, so that a scan of one will do.
   bool is_symmetric() const;
 };
@@ -50,17 +51,10 @@ int first_level(const SearchInput& input);
 /// Whether a search that stays in doubt would go on from its first scan.
 bool has_more_to_scan(const SearchInput& input);
 
-struct SearchResult {
-  std::vector<Solution> solutions;  ///< The best first.
-  Confidence confidence;
-  WrongPoses wrong;
-  double finest_scan = 0;  ///< The resolution of the last level that was scanned, in Å.
-};
-
 /// A search at a tenth of the cost, for a screen: one coarse scan, and few poses refined a little.
 /// It finds a model that fits well, and says nothing of how sure that is.
-std::optional<Solution> glance(const SearchInput& input,
-                               const std::shared_ptr<const Backend>& backend);
+std::optional<ScoredPose> glance(const SearchInput& input,
+                                 const std::shared_ptr<const Backend>& backend);
 
 /// The level that scores a glance, unless its scan was finer.
 int level_of_glance(const WorkingMap& map);
@@ -84,10 +78,8 @@ class Search {
   SearchResult run(const std::shared_ptr<const Backend>& backend, bool may_go_finer = true) const;
   /// The scan alone. There must be somewhere to look.
   DensityPartial first_scan(const std::shared_ptr<const Backend>& backend) const;
-  /// The solutions of the model's mirror image, from a scan of the first level alone. There are
-  /// none if they are unlikely to settle the doubt that the model itself has left.
-  SearchResult mirror_images(const Confidence& so_far,
-                             const std::shared_ptr<const Backend>& backend) const;
+  /// The best poses of the model's mirror image, from a sparse scan of the first level alone.
+  std::vector<ScoredPose> mirror_images(const std::shared_ptr<const Backend>& backend) const;
 
  private:
   SearchInput input_;

@@ -1,12 +1,14 @@
 #include "fit/together.hpp"
 
+#include "fit/score.hpp"
+#include "fit/search.hpp"
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
 
 namespace sixdock::fitting {
 
 Solution refined_among(const Structure& neighbours, const WorkingMap& map, const RigidBody& body,
-                       const Pose& start, const DensityOptions& scoring,
+                       const Pose& start, const SearchOptions& options, bool laplace,
                        PoseConstraints constraints, bool may_move) {
   // The body's mask must stay inside, though it moves by half a resolution.
   const double margin = mask_radius + map.resolution / 2 + 2 * map.map.lattice.spacing;
@@ -27,9 +29,12 @@ Solution refined_among(const Structure& neighbours, const WorkingMap& map, const
     constraints.repulsion = std::make_shared<Repulsion>(body.model, body.shape.centre(), near);
   }
   constraints.needed = std::min(constraints.needed, constraints.links_met(start));
-  const Refiner refiner(local, 0, body, scoring, constraints);
-  const ScoredPose polished = may_move ? refiner.polished(start) : ScoredPose();
-  return refiner.solution(polished.score > 0 ? polished : ScoredPose{start, refiner.score(start)});
+  const Refiner refiner(local, 1, body, options, constraints);
+  const Correlation measure(local, body, scoring_for(options, laplace));
+  ScoredPose best = may_move ? refiner.polished(start) : ScoredPose{start, ruled_out};
+  if (best.score == ruled_out) return measure.solution(refiner.scored(start));
+  best.pose = measure.polished(best.pose, constraints);
+  return measure.solution(best);
 }
 
 }  // namespace sixdock::fitting

@@ -10,7 +10,7 @@ namespace sixdock::fitting {
 /// would take it out of its density. Bodies that take turns at this reach their joint optimum, and
 /// only one's part of the map is in memory at a time. One that may not move is only scored.
 Solution refined_among(const Structure& neighbours, const WorkingMap& map, const RigidBody& body,
-                       const Pose& start, const DensityOptions& scoring,
+                       const Pose& start, const SearchOptions& options, bool laplace,
                        PoseConstraints constraints, bool may_move = true);
 
 }  // namespace sixdock::fitting

@@ -16,48 +16,35 @@ std::string sigma_text(double lead) {
   return detail::fixed_text(lead, 1) + " sigma";
 }
 
-std::string share_text(double share) {
-  return detail::fixed_text(100 * share, 0) + "%";
+/// What would settle a pose that is in doubt.
+std::string remedy_for(const FitResult& fit) {
+  const bool has_neighbours = fit.validation && fit.validation->names.size() >
+                                                    static_cast<std::size_t>(fit.confidence.copies);
+  if (fit.other_hand > fit.confidence.probability) {
+    return "A larger model would settle the map's hand.";
+  }
+  if (fit.confidence.by_chance < 1 - sure_probability) {
+    return "It fits too well for chance, but so does another pose. Links to a placed neighbour (" +
+           option("restraints") + "), or a " + option("region") + ", would tell them apart.";
+  }
+  if (has_neighbours) {
+    return "More placed neighbours, or links to them (" + option("restraints") +
+           "), may settle it.";
+  }
+  return "A larger model, such as this one with a partner, may settle it. So may placed neighbours "
+         "(" +
+         option("fixed") + ") or a " + option("region") + ".";
 }
 
-std::vector<Doubt> doubts_of(const Confidence& confidence) {
-  std::vector<Doubt> doubts;
-  if (confidence.gap < sure_gap) {
-    doubts.push_back({"gap", confidence.gap, sure_gap, "",
-                      "The best fit is in doubt: its lead is under " +
-                          detail::short_text(sure_gap) + " sigma."});
-  }
-  if (const double share = confidence.share_in_density; share < sure_share) {
-    doubts.push_back(
-        {"density", share, sure_share, "",
-         "The best fit is in doubt: only " + share_text(share) + " of its atoms lie in density."});
-  }
-  return doubts;
-}
-
-/// The findings and doubts on the map's voxel size and hand.
-void add_calibration(Assessment& made, const Calibration& map, std::optional<double> hand_gap) {
-  if (map.given_voxel_size) {
-    const std::string size = detail::short_text(map.voxel_size);
-    const double change = map.voxel_size / *map.given_voxel_size - 1;
-    made.findings.push_back("The best voxel size is " + size + " Å, " + (change > 0 ? "+" : "") +
-                            detail::fixed_text(100 * change, 1) + "% against the " +
-                            detail::short_text(*map.given_voxel_size) +
-                            " Å that was given. The results lie in the map with " +
-                            option("voxel_size=" + size) + ".");
-  }
-  if (!hand_gap) return;
-  const std::string hand =
-      map.flipped ? "mirror image, flipped.mrc, which the results lie in," : "own hand";
-  if (*hand_gap >= sure_gap || map.flipped) {
-    made.findings.push_back("The map's " + hand + " leads by " + sigma_text(*hand_gap) + ".");
-  }
-  if (*hand_gap < sure_gap) {
-    made.doubts.push_back(
-        {"hand", hand_gap, sure_gap, "",
-         "What was fitted does not settle the map's hand: one leads the other by only " +
-             sigma_text(*hand_gap) + "."});
-  }
+void add_hand(Assessment& made, double other_hand) {
+  if (other_hand <= 1 - sure_probability) return;
+  made.doubts.push_back(
+      {"hand", other_hand, 1 - sure_probability, "",
+       other_hand >= sure_probability
+           ? "The model fits the map's mirror image, and surely. Settle the hand "
+             "first, by a search of the whole map."
+           : "The map's hand is not settled: its mirror image has a probability of " +
+                 probability_text(other_hand) + "."});
 }
 
 void add_domains(Assessment& made, const Validation& validation) {
@@ -141,11 +128,9 @@ Assessment of_plain_scan(const FitResult& fit) {
 }
 
 std::string headline_in_doubt(const FitResult& fit, const Doubt& first) {
-  if (fit.mirror_fits_better) return "The model fits the map's mirror image";
-  if (first.kind == "density") return "The best fit is in doubt: too little of it lies in density";
-  if (first.kind == "single link") return "The best fit rests on a single link";
-  if (first.kind == "hand") return "The model fits, but the map's hand is not settled";
-  if (first.kind == "gap") return "The best fit is in doubt";
+  if (fit.other_hand >= sure_probability) return "The model fits the map's mirror image";
+  if (first.kind == "probability") return "The best fit is in doubt";
+  if (first.kind == "voxel size") return "The model fits, but not with this voxel size";
   return "A part of the model fits, and a part does not";
 }
 
@@ -159,21 +144,44 @@ void add_unplaced(Assessment& made, const std::vector<Placement>& placements) {
       names.push_back(first->name);
     }
     if (row.solution) continue;
-    made.doubts.push_back({"unplaced", row.gap, sure_gap, listed(names),
+    made.doubts.push_back({"unplaced", row.probability, sure_probability, listed(names),
                            listed(names) + " could not be placed: " + row.doubt + "."});
   }
 }
 
 }  // namespace
 
-bool stands_out(const Confidence& confidence) {
-  return doubts_of(confidence).empty();
+std::string probability_text(double probability) {
+  if (probability > 0.999) return "over 0.999";
+  if (probability < 0.01) return "under 0.01";
+  const int digits = probability > 0.98 ? 3 : 2;
+  const double scale = std::pow(10, digits);
+  return detail::fixed_text(std::floor(probability * scale) / scale, digits);
 }
 
-bool is_voxel_size_off(const VoxelScale& found, double resolution) {
-  const double tolerance =
-      resolution > blurred_resolution ? voxel_tolerance_if_blurred : voxel_tolerance;
-  return std::abs(found.factor - 1) > tolerance && found.gain >= sure_gap;
+void add_corrections(Assessment& made, const Calibration& map) {
+  std::vector<std::string> corrected;
+  if (map.flipped) {
+    corrected.emplace_back("hand");
+    made.findings.emplace_back("The results lie in the map's mirror image.");
+  }
+  if (map.inverted) {
+    corrected.emplace_back("contrast");
+    made.findings.emplace_back(
+        "The molecule lay below the solvent, so the map was multiplied by -1.");
+  }
+  if (map.given_voxel_size) {
+    corrected.emplace_back("voxel size");
+    const std::string size = detail::short_text(map.voxel_size);
+    const double change = map.voxel_size / *map.given_voxel_size - 1;
+    made.findings.push_back("The best voxel size is " + size + " Å, " + (change > 0 ? "+" : "") +
+                            detail::fixed_text(100 * change, 1) + "% against the " +
+                            detail::short_text(*map.given_voxel_size) +
+                            " Å that was given. The results lie in the map with " +
+                            option("voxel_size=" + size) + ".");
+  }
+  if (!corrected.empty())
+    made.headline += ", in the map with its " + listed(corrected) + " corrected";
 }
 
 Assessment assessment_of(const FitResult& fit) {
@@ -189,33 +197,38 @@ Assessment assessment_of(const FitResult& fit) {
 
   const Confidence& confidence = fit.confidence;
   const std::string copies = std::to_string(confidence.copies);
-  Assessment made{.doubts = doubts_of(confidence)};
+  const std::string probability = probability_text(confidence.probability);
+  Assessment made;
   std::vector<std::string>& findings = made.findings;
+  if (confidence.probability < sure_probability) {
+    made.doubts.push_back(
+        {"probability", confidence.probability, sure_probability, "",
+         "The best fit is in doubt: its probability is " + probability + ". " + remedy_for(fit)});
+  } else {
+    findings.push_back("The probability of the best fit is " + probability + ".");
+  }
   if (confidence.copies > 1) {
     findings.push_back("The first " + copies +
                        " solutions are copies: they score alike, side by side.");
   }
-  findings.push_back("The best fit leads the best different pose by " + sigma_text(confidence.gap) +
-                     ".");
-  findings.push_back(share_text(confidence.share_in_density) + " of its atoms lie in density.");
+  findings.push_back(detail::fixed_text(100 * confidence.share_in_density, 0) +
+                     "% of its atoms lie in density.");
   if (fit.links > 0) {
     findings.push_back("It meets " + std::to_string(fit.links_met) + " of its " +
                        counted(fit.links, "link") + ".");
   }
-  if (fit.links == 1) {
-    made.doubts.push_back({"single link", 1, 2, "",
-                           "The fit rests on a single link, which if false has ruled out the right "
-                           "pose. Try it without " +
-                               option("restraints") + " too."});
-  }
-  if (fit.mirror_fits_better) {
-    made.doubts.push_back(
-        {.kind = "mirror image",
-         .text = "The model fits the map's mirror image, and surely. Run again with " +
-                 option("flip_hand=True") + "."});
+  if (fit.better_voxel_size) {
+    const std::string size = detail::short_text(*fit.better_voxel_size);
+    made.doubts.push_back({"voxel size",
+                           fit.better_voxel_size,
+                           {},
+                           "",
+                           "The model fits far better with voxels of " + size +
+                               " Å. Search the whole map first, with " +
+                               option("voxel_size=" + size) + "."});
   }
   add_validation(made, *fit.validation);
-  add_calibration(made, fit.map->calibration(), fit.hand_gap);
+  add_hand(made, fit.other_hand);
   if (fit.pieces.empty()) {
     advise_domains(made, *fit.validation, fit.loose_residues);
   } else if (fit.loose_residues > 0) {
@@ -237,12 +250,21 @@ Assessment assessment_of(const Assembly& assembly) {
   const std::vector<Placement>& rows = assembly.placements;
   Assessment made{.headline = "No subunit could be placed"};
   add_unplaced(made, rows);
-  add_calibration(made, assembly.map->calibration(), assembly.hand_gap);
+  add_hand(made, assembly.other_hand);
   if (!assembly.validation) return made;
 
+  std::size_t unsure = 0;
+  for (const Placement& row : rows) {
+    if (!row.solution || row.probability >= sure_probability) continue;
+    ++unsure;
+    made.doubts.push_back({"probability", row.probability, sure_probability, row.name,
+                           row.name + " is placed, but is in doubt: its probability is " +
+                               probability_text(row.probability) + "."});
+  }
+  made.findings.push_back(std::string(unsure > 0 ? "Each other" : "Each") +
+                          " placed subunit has a probability of " +
+                          detail::short_text(sure_probability) + " or more.");
   const std::size_t doubts_so_far = made.doubts.size();
-  made.findings.push_back("Each placed subunit led its other poses by " +
-                          detail::short_text(sure_gap) + " sigma or more.");
   std::vector<std::string> missed;
   for (const std::size_t link : assembly.missed_links) missed.push_back(std::to_string(link + 1));
   if (!missed.empty()) {
@@ -263,6 +285,8 @@ Assessment assessment_of(const Assembly& assembly) {
   made.headline = (placed > 1 ? "All " + all : "The subunit") + " found a place";
   if (made.doubts.size() > doubts_so_far) {
     made.headline += ", but some parts do not fit";
+  } else if (unsure > 0) {
+    made.headline += ", but not all for sure";
   } else if (made.tone == Tone::doubt) {
     made.headline += ", but the map's hand is not settled";
   }

@@ -1,16 +1,17 @@
 // The verdict on a fit and on an assembly, and its words.
 #pragma once
 
+#include <string>
+
 #include "sixdock/fit/assemble.hpp"
-#include "sixdock/fit/voxel_size.hpp"
 
 namespace sixdock::judging {
 
-/// Whether the best pose's lead and its share in density raise no doubt. A search stops there.
-bool stands_out(const Confidence& confidence);
+/// Such as "0.93". One that is not sure never reads as if it were.
+std::string probability_text(double probability);
 
-/// Whether a model that is surely in its place is clearly of another size than its density.
-bool is_voxel_size_off(const VoxelScale& found, double resolution);
+/// Says how the map was corrected, in the headline too.
+void add_corrections(Assessment& made, const Calibration& map);
 
 /// Each is sure if there is an answer and no doubt.
 Assessment assessment_of(const FitResult& fit);

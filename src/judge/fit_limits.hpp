@@ -1,38 +1,60 @@
 // The numbers that decide the verdict on a fit or an assembly, each with its reason.
 #pragma once
 
+#include <cstddef>
+
 namespace sixdock::judging {
 
-// --- One pose against its rivals
+// --- A pose against its rivals
 
-/// In sigma: the lead that settles a choice, be it of a pose, a hand or a voxel size. The standard
-/// error behind rel-z is too small, since neighbouring voxels are not independent, so the usual 2
-/// or 3 would not do.
-inline constexpr double sure_gap = 5;
-/// Of a sure pose's atoms, at least this part lies in density. The rest may be loops and tails.
-inline constexpr double sure_share = 2.0 / 3;
-/// The best of the tens of thousands of independent poses in even a small map lies so many
-/// deviations above their mean.
-inline constexpr double best_wrong_pose_deviations = 4;
-
-// --- Copies
-
-/// A further copy scores at least this part of what the best does. Sites of one protein differ by
+/// An answer with this probability is sure, be it a pose, a hand or a voxel size.
+inline constexpr double sure_probability = 0.99;
+/// An assembly places a subunit with this probability, so that others can build on it. It is still
+/// in doubt until it is sure.
+inline constexpr double placing_probability = 0.9;
+/// So many of a search's best wrong poses show how such scores thin out. Lesser ones are not all
+/// found, and follow another law.
+inline constexpr std::size_t wrong_poses_measured = 30;
+/// In nats: what wrong poses are taken to reach if a search finds too few to tell. It is a z-score
+/// of 4, the best of the tens of thousands of poses in even a small map.
+inline constexpr double usual_wrong_reach = 4;
+/// In nats: what a right pose pays because its score might have been any of a wide range, and
+/// because it might not be there at all.
+inline constexpr double right_score_spread = 2;
+/// In nats: what a pose pays if none of its atoms lies in density. Loops and tails without density
+/// are common, and whole domains are not.
+inline constexpr double missing_density_cost = 6;
+/// In nats: what a pose would pay if all its atoms lay inside placed subunits. Right poses have a
+/// per cent or two there.
+inline constexpr double overlap_cost = 50;
+/// A further copy gains at least this part of what the best does. Sites of one protein differ by
 /// their local resolution, but seldom by more.
-inline constexpr double least_copy_score = 0.75;
-/// Copies whose lead as a group is not sure must lead by so many times their own spread, and by
-/// `least_copies_lead` sigma more. Poses that score alike because none is right do not.
-inline constexpr double copies_lead_per_spread = 3;
-inline constexpr double least_copies_lead = 1;
+inline constexpr double least_copy_gain = 0.5;
 
-// --- Neighbours
+// --- Links
 
-/// Two subunits with more pairs of backbone atoms that are too close interpenetrate. One pair of
-/// residues can't account for more.
-inline constexpr int most_backbone_pairs = 8;
+/// In measured sets, about so many links are false, or can't be met by rigid models.
+inline constexpr double false_link_rate = 0.15;
+/// A wrong pose meets a link about so often, once it has met another to the same neighbour.
+inline constexpr double chance_link_rate = 0.15;
 
-// --- Domains
+// --- The map's hand and voxel size
 
+/// The odds on the wrong hand before any fit. It is even in a first reconstruction, but most users
+/// have settled it.
+inline constexpr double wrong_hand_odds = 0.05;
+/// A voxel size that is off by less passes. Models of one protein differ in size by about 1%,
+/// and many took theirs from a map that was itself 1 or 2% off.
+inline constexpr double voxel_tolerance = 0.025;
+
+// --- Parts of a model, and its neighbours
+
+/// In nats: what a small change must gain, such as of the voxel size or of one mate's place. Noise
+/// alone gives half a nat for each free parameter, and seldom this much.
+inline constexpr double nudge_cost = 7.5;
+/// In nats: the gain for which a domain leaves the rest. That is what wrong poses reach in a search
+/// of a whole map, and the odds of a sure answer on top.
+inline constexpr double domain_freedom_cost = 15;
 /// A domain is out if its cc is under this part of the best domain's. Local resolution and
 /// occupancy vary, but seldom by as much.
 inline constexpr double least_domain_cc = 1.0 / 3;
@@ -41,40 +63,16 @@ inline constexpr double least_domain_share = 0.5;
 /// A domain that a search found for sure may score low, but must keep this part of that score
 /// when the domains are refined together.
 inline constexpr double least_kept_cc = 0.5;
+/// A domain that gains for sure, and has this part of the best domain's cc, is not sought
+/// elsewhere.
+inline constexpr double settled_domain_cc = 0.75;
 /// In Å: by how much a linker may seem too long. A boundary that was drawn from the shape may lie
 /// some residues from the true hinge, and the chain then parts by about what three of them span.
 inline constexpr double linker_slack = 12;
 /// A fit by domains is advised for a model of which more than this part is predicted badly.
 inline constexpr double most_loose_share = 0.1;
-
-// --- The map's hand and voxel size
-
-/// In sigma: a fit with a smaller lead tries the other hand. In a blurred map, a model's outline
-/// alone can earn it a narrow lead in the wrong one.
-inline constexpr double gap_beyond_any_wrong_hand = 2 * sure_gap;
-/// A voxel size that is off by less passes. Magnifications are calibrated to about 1%, and models
-/// differ in size by about as much.
-inline constexpr double voxel_tolerance = 0.015;
-/// In Å. In a worse map only the outline shows a size, and that depends on the blur too, so there
-/// the tolerance is wider.
-inline constexpr double blurred_resolution = 12;
-inline constexpr double voxel_tolerance_if_blurred = 0.05;
-
-// --- Assemblies
-
-/// In sigma, for each link missed: the true pose is a few times likelier to meet it than a false
-/// one.
-inline constexpr double link_cost = 1;
-/// A model that is so many times smaller than another can't pass for it.
-inline constexpr double unlike_sizes = 1.5;
-/// In sigma: the lead that is needed while two models of like size both have copies to place.
-/// Copies differ in shape, so a look-alike may fit some of a model's own sites better than it does.
-inline constexpr double contested_gap = 1.5 * sure_gap;
-/// A subunit's density is at least this part as strong as that of those already placed. A
-/// correlation ignores strength, so a small model can fit a blob of noise as well as its own site.
-inline constexpr double least_density_strength = 0.5;
-/// An assembly that began with a guess must explain more than this part of the map (cc²), since
-/// wrong subunits can make one another look right.
-inline constexpr double least_explained_after_guess = 0.5;
+/// Two subunits with more pairs of backbone atoms that are too close interpenetrate. One pair of
+/// residues can't account for more.
+inline constexpr int most_backbone_pairs = 8;
 
 }  // namespace sixdock::judging

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "judge/fit.hpp"
 #include "judge/screen_limits.hpp"
 #include "judge/wording.hpp"
 #include "sixdock/detail/text.hpp"
@@ -28,8 +29,9 @@ bool share_a_site(const Screened& one, const Screened& other) {
   });
 }
 
+/// Errors in a model cost it as much as local resolution costs a copy.
 double least_rival_to(const Screened& best) {
-  return std::min(least_rival_score * best.best.rel_z, best.best.rel_z - sure_gap);
+  return least_copy_gain * best.best.llg;
 }
 
 /// The best match and its rivals. A rival counts even if it falls just short of being a match.
@@ -40,7 +42,7 @@ std::vector<std::size_t> named_among(const std::vector<ScreenRow>& ranked) {
   for (std::size_t i = 0; i < ranked.size() && ranked[i].fit; ++i) {
     const Screened& fit = *ranked[i].fit;
     const bool is_rival =
-        fit.best.rel_z >= least_rival_to(*best->fit) && share_a_site(*best->fit, fit);
+        fit.best.llg >= least_rival_to(*best->fit) && share_a_site(*best->fit, fit);
     if (&ranked[i] == &*best || is_rival) named.push_back(i);
   }
   return named;
@@ -87,16 +89,16 @@ class ScreenWording {
 
   Assessment of_no_match() const {
     const ScreenRow& best = rows_.front();
-    const double gap = best.fit->confidence.gap;
+    const double probability = best.fit->confidence.probability;
     const std::string chance =
         best.e_value ? "has an E-value of " + e_value_text(*best.e_value) + ", and " : "";
     Assessment made{Tone::bad, "Nothing matches"};
-    made.findings = {"The best, " + label(0) + ", " + chance + "leads its own other poses by " +
-                         detail::fixed_text(gap, 1) + " sigma.",
+    made.findings = {"The best, " + label(0) + ", " + chance + "its pose has a probability of " +
+                         probability_text(probability) + ".",
                      "The protein may be missing from the models, or the map too blurred to tell. "
-                     "Check the map's hand and voxel size too."};
+                     "Check the map's voxel size too."};
     if (best.e_value && stands_out(best)) {
-      made.doubts.push_back({"gap", gap, sure_gap, best.model,
+      made.doubts.push_back({"probability", probability, sure_probability, best.model,
                              label(0) + " stands out from the others, but its pose is in doubt."});
     }
     return made;
@@ -112,7 +114,7 @@ class ScreenWording {
           "It is one of these " + std::to_string(named_.size()) + ", which share a fold";
       made.doubts.insert(
           made.doubts.begin(),
-          {"rivals", rows_[named_[1]].fit->best.rel_z, least_rival_to(*best.fit), best.model,
+          {"rivals", rows_[named_[1]].fit->best.llg, least_rival_to(*best.fit), best.model,
            "They match the same density about equally well: " + labels(named_) + "."});
     } else if (fitted_ == 1) {
       made.headline = label(first) + " is the only model that was fitted";
@@ -120,9 +122,9 @@ class ScreenWording {
       made.headline = label(first) + " fits the map best";
       if (!confidence.is_sure) made.headline += ", but its pose is in doubt";
       if (first == 0) {
-        const double lead = best.fit->best.rel_z - rows_[1].fit->best.rel_z;
+        const double lead = best.fit->best.llg - rows_[1].fit->best.llg;
         made.findings.push_back("It leads the next model, " + label(1) + ", by " +
-                                detail::fixed_text(lead, 1) + " sigma.");
+                                detail::fixed_text(lead, 0) + " nats.");
       }
     }
     made.tone = made.doubts.empty() ? Tone::sure : Tone::doubt;
@@ -133,9 +135,8 @@ class ScreenWording {
   void add_grounds(std::size_t first, std::vector<std::string>& findings) const {
     const ScreenRow& best = rows_[first];
     const Confidence& confidence = best.fit->confidence;
-    findings.push_back("The pose of " + label(first) + " leads the best different pose by " +
-                       detail::fixed_text(confidence.gap, 1) + " sigma, and " +
-                       detail::short_text(sure_gap) + " or more counts as sure.");
+    findings.push_back("The pose of " + label(first) + " has a probability of " +
+                       probability_text(confidence.probability) + ".");
     if (confidence.copies > 1) {
       findings.push_back("It fits in " + counted(confidence.copies, "place") + ".");
     }
@@ -157,11 +158,6 @@ class ScreenWording {
     const Screened& fit = *rows_[rank].fit;
     std::vector<Doubt> doubts;
     if (fit.confidence.is_sure) return doubts;
-    if (const double share = fit.confidence.share_in_density; share < sure_share) {
-      doubts.push_back({"in_density", share, sure_share, model,
-                        "Only " + detail::fixed_text(100 * share, 0) + "% of the atoms of " +
-                            label(rank) + " lie in density."});
-    }
     if (!fit.misfits.empty()) {
       doubts.push_back({.kind = "domain",
                         .subject = model,
@@ -169,7 +165,7 @@ class ScreenWording {
                                 " do not fit, or found no place."});
     }
     if (doubts.empty()) {
-      doubts.push_back({"gap", fit.confidence.gap, sure_gap, model,
+      doubts.push_back({"probability", fit.confidence.probability, sure_probability, model,
                         "The pose of " + label(rank) + " is in doubt."});
     }
     return doubts;
@@ -184,19 +180,20 @@ class ScreenWording {
 }  // namespace
 }  // namespace judging
 
-ScreenResult screen_result(std::vector<ScreenRow> rows) {
+ScreenResult screen_result(std::vector<ScreenRow> rows, const Calibration& calibration) {
   using namespace judging;
   std::ranges::stable_sort(rows, std::greater{}, [](const ScreenRow& row) {
-    return row.fit ? row.fit->best.rel_z : -INFINITY;
+    return row.fit ? row.fit->best.llg : -INFINITY;
   });
   // A match's pose stands out from its other poses, and it from the other models.
   for (ScreenRow& row : rows) {
-    const double least_gap = stands_out(row) ? sure_gap : gap_without_e_value;
-    row.is_match = row.fit && row.fit->confidence.gap >= least_gap;
+    row.is_match = row.fit && row.fit->confidence.probability >= sure_probability &&
+                   (stands_out(row) || row.fit->confidence.gap >= gap_without_e_value);
   }
   ScreenResult result{std::move(rows)};
   result.answer = named_among(result.rows);
   result.assessment = ScreenWording(result).assessment();
+  add_corrections(result.assessment, calibration);
   return result;
 }
 

@@ -6,24 +6,24 @@
 #include <optional>
 #include <vector>
 
+#include "judge/odds.hpp"
 #include "sixdock/fit/screen.hpp"
 
 namespace sixdock::judging {
 
 /// What a glance or a fit reached.
 struct ScreenScore {
-  explicit ScreenScore(const Screened& fit) : atoms(fit.atoms), rel_z(fit.best.rel_z) {}
+  explicit ScreenScore(const Screened& fit) : atoms(fit.atoms), llg(fit.best.llg) {}
   auto operator<=>(const ScreenScore&) const = default;
 
   std::size_t atoms;
-  double rel_z;
+  double llg;
 };
 
 /// By the models' places in the library.
 using Glances = std::map<std::size_t, ScreenScore>;
 
-/// What glances at wrong models reach, by their size. Each score is the best of many poses, so they
-/// follow Gumbel's law of extremes.
+/// What glances at wrong models reach, by their size. They thin out as one model's wrong poses do.
 class WrongModels {
  public:
   /// Nothing if too few of the glances differ. A model that is there twice counts once.
@@ -35,11 +35,9 @@ class WrongModels {
  private:
   struct Law {
     std::size_t most_atoms;
-    double mode;
-    double width;
+    WrongPoses scores;
   };
 
-  std::size_t count_ = 0;
   std::vector<Law> laws_;
 };
 

@@ -352,7 +352,7 @@ def test_a_result_replaces_no_input():
 
 
 def test_an_assembly_keeps_the_file_that_gemmi_read():
-    before = Path(turned("C", "c.pdb")).read_bytes()
+    before = Path(turned("DE", "c.pdb")).read_bytes()
     built = sixdock.assemble("map.mrc", 8, gemmi.read_structure("c.pdb"), angle=36)
     built.write(".")
     built.write(".")
@@ -360,7 +360,7 @@ def test_an_assembly_keeps_the_file_that_gemmi_read():
 
 
 def test_a_version_stays_in_a_subunit_s_name():
-    model = sixdock.Structure("ligand.pdb", name="Q9.2")
+    model = sixdock.Structure("model.pdb", name="Q9.2")
     assert sixdock.assemble("map.mrc", 8, model, angle=60).names == ["Q9.2.pdb"]
 
 

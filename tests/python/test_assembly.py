@@ -1,7 +1,6 @@
 """Assemblies as a whole, their leftovers and interruptions, and what models tell of a map."""
 
 import csv
-import logging
 import sys
 from pathlib import Path
 
@@ -95,33 +94,31 @@ def test_flip_hand_settles_the_hand_of_an_assembly(is_mirrored, tmp_path):
 
 @pytest.mark.parametrize("call", [sixdock.refine, sixdock.assemble])
 @pytest.mark.parametrize("error", [0.96, 1, 1.04])
-def test_a_wrong_voxel_size_is_pointed_out_and_recovered(call, error, tmp_path, caplog):
+def test_a_wrong_voxel_size_is_recovered(call, error, tmp_path):
     true = noisy_map("A" + RING, 4.5, noise=0.1)
     given = sixdock.Map(true.values, voxel_size=true.voxel_size * error, origin=true.origin)
     model = model_of("A", tmp_path, seed=3)
-    with caplog.at_level(logging.WARNING):
-        call(given, 4.5, model)
-    assert ("refine_voxel_size=True" in caplog.text) == (error != 1)
-    caplog.clear()
+    default = call(given, 4.5, model)
+    assert default.map_voxel_size == pytest.approx(true.voxel_size, rel=0.01)
+    assert (default.map_voxel_size == given.voxel_size) == (error == 1)
     found = call(given, 4.5, model, refine_voxel_size=True)
     assert found.map_voxel_size == pytest.approx(true.voxel_size, rel=0.005)
     assert site_of(found.structure(0), "A", within=1) == "A"
-    assert "refine_voxel_size" not in caplog.text
 
 
-def test_a_blurred_map_raises_no_false_alarm(tmp_path, caplog):
-    fits = sixdock.refine(
-        noisy_map("AC" + RING, 18, noise=0.05), 18, model_of("AC" + RING, tmp_path, seed=1)
-    )
-    assert fits.sure
-    assert "voxels" not in caplog.text
+def test_a_blurred_map_keeps_its_voxel_size(tmp_path):
+    density = noisy_map("AC" + RING, 18, noise=0.05)
+    fits = sixdock.refine(density, 18, model_of("AC" + RING, tmp_path, seed=1))
+    truth = model_of("AC" + RING, tmp_path).coordinates
+    assert abs(fits.structure(0).coordinates - truth).max() < 3
+    assert fits.map_voxel_size == density.voxel_size
 
 
 def test_a_model_that_is_not_in_the_map_flips_nothing(tmp_path, caplog):
     assert not sixdock.assemble(
         noisy_map("D", 7), 7, model_of("A", tmp_path, seed=1), flip_hand=True
     ).flipped
-    assert "does not settle the map's hand" in caplog.text
+    assert "A.pdb could not be placed" in caplog.text
 
 
 def test_the_voxel_size_is_not_refined_under_what_is_placed(tmp_path):

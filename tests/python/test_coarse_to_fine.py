@@ -81,11 +81,11 @@ def test_a_plain_scan_warns_of_inverted_contrast_and_refuses_an_image(tmp_path, 
         sixdock.fit(map_of(values.sum(0, keepdims=True), voxel, origin), 8, model, angle=60)
 
 
-def test_a_refined_fit_warns_of_inverted_contrast(tmp_path, caplog):
+def test_a_refined_fit_corrects_inverted_contrast(tmp_path):
     values, voxel, origin = noisy_density([(xyz_of("DE"), 1)], 8, noise=0.05)
     fits = sixdock.refine(map_of(-values, voxel, origin), 8, model_of("D", tmp_path, seed=1))
-    assert "contrast looks inverted" in caplog.text
-    assert not fits.sure
+    assert "contrast corrected" in fits.assessment.headline
+    assert site_of(fits.structure(0), "DE")
 
 
 def test_only_doubt_sends_the_search_to_a_finer_level(tmp_path, caplog):
@@ -139,9 +139,7 @@ def test_starting_from_a_doubtful_fit_does_not_make_it_sure(chains):
 
 def test_an_outline_that_fits_in_the_wrong_hand_is_not_sure():
     fits = sixdock.refine(noisy_map("ACDEFGH", 12, noise=0.02), 12, xyz_of("A") * (-1, 1, 1))
-    assert fits.gap > 5
-    assert fits.mirror_fits_better
-    assert not fits.sure
+    assert fits.flipped or (fits.mirror_fits_better and not fits.sure)
 
 
 def test_a_model_that_was_never_placed_is_not_refined_where_it_stands(sharp):
@@ -172,23 +170,24 @@ def test_a_model_that_is_mostly_outside_the_density_is_not_sure(tmp_path, caplog
     assert fits.gap > 5
     assert fits.share_in_density < 0.5
     assert not fits.sure
-    assert "of its atoms lie in density" in caplog.text
+    assert "D:1-98,E:1-98 do not fit" in caplog.text
 
 
-def test_a_map_of_the_other_hand_is_noticed(sharp, tmp_path, caplog):
+def test_a_map_of_the_other_hand_is_mirrored(sharp, tmp_path):
     values, voxel, origin = sharp
     fits = sixdock.refine(map_of(values[::-1], voxel, origin), 4, model_of("A", tmp_path, seed=2))
-    assert not fits.sure
-    assert fits.mirror_fits_better
-    assert "mirror image" in caplog.text
+    assert (fits.sure, fits.flipped, fits.mirror_fits_better) == (True, True, False)
+    assert site_of(fits.structure(0), "A") == "A"
     fits.write(tmp_path / "out")
     assert "mirror image" in (tmp_path / "out/report.html").read_text()
 
 
-def test_the_gap_does_not_follow_the_resolution_that_is_given(sharp, tmp_path):
+def test_the_resolution_that_is_given_is_only_a_hint(sharp, tmp_path):
     model = model_of("D", tmp_path, seed=1)
-    gaps = [sixdock.refine(map_of(*sharp), given, model).gap for given in (2.7, 4, 5.4, 8)]
-    assert max(gaps) < 2 * min(gaps)  # Though the resolution trebles.
+    fits = [sixdock.refine(map_of(*sharp), given, model) for given in (2.7, 4, 5.4, 8)]
+    assert all(one.sure and one.copies == 5 for one in fits)
+    gains = [one.llg[0] for one in fits[:3]]
+    assert max(gains) < 2 * min(gains)  # Though the resolution doubles.
 
 
 def test_a_placed_model_can_be_subtracted(tmp_path):

@@ -31,12 +31,9 @@ def test_no_flag_does_the_best_whole_or_in_shards(command, drop_in):
     assert "sixdock merge" in script
 
 
-@pytest.mark.parametrize(
-    ("flag", "same"), [("--rigid", "--refine"), ("--flip-hand", "--flip-hand")]
-)
-def test_a_fit_can_be_rigid(flag, same):
-    succeed(*FIT, flag, "-d", "fit")
-    succeed(*POWERFIT, same, "-d", "powerfit")
+def test_a_fit_can_be_rigid():
+    succeed(*FIT, "--rigid", "-d", "fit")
+    succeed(*POWERFIT, "--refine", "-d", "powerfit")
     assert results("fit") == results("powerfit")
 
 

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 import prepare
+import sixdock
 from commands import contents, fail, results, succeed, table
+from noisy import model_of
 
 pytestmark = pytest.mark.usefixtures("models")
 
@@ -101,7 +103,7 @@ def test_a_guided_fit_is_the_same_in_shards():
     ("flags", "cause"),
     [
         ("--restraints links.txt", "needs --fixed"),
-        ("--fixed ligand.pdb --flip-hand", "settles the hand"),
+        ("--fixed ligand.pdb --flip-hand", "moves the map"),
         ("--fixed ligand.pdb --restraint-fraction 60", "from 0 to 1"),
         ("--region 900 0 0 10", "no place to try"),
         ("--region 0 0 0 -1", "--region"),
@@ -147,7 +149,11 @@ def test_assemble_places_copies_and_names_what_it_cannot():
     before = contents(".")
     assert "would replace af.pdb" in fail(*ASSEMBLE, "af.pdb")
     assert contents(".") == before
-    done = succeed(*ASSEMBLE, "b.pdb:E@3", "af.pdb:C", "--restraints", "links.txt", "-d", "out")
+    # A lone helix shows its turn about its own axis only in a sharper map.
+    sixdock.Map.simulated(model_of("DEC", Path()), 5).write("map.mrc")
+    done = succeed(
+        *ASSEMBLE[:3], "5", "b.pdb:E@3", "af.pdb:C", "--restraints", "links.txt", "-d", "out"
+    )
     assert "b_3.pdb could not be placed" in done.stderr
     assert rmsd("out/af.pdb", "C") < 0.6
     for chain in "DE":

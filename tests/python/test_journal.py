@@ -1,7 +1,6 @@
 """What a screen keeps of its work, and which files it takes for models."""
 
 import csv
-import hashlib
 import json
 import shutil
 import struct
@@ -11,13 +10,13 @@ from pathlib import Path
 import pytest
 
 import prepare
-import sixdock
 from commands import run, succeed
 from sixdock._commands.cluster.journal import Journal
 
 pytestmark = pytest.mark.usefixtures("folder")
 SCREEN = ["sixdock", "screen", "map.mrc", "8", "-a", "63", "--log-level", "DEBUG"]
 MODELS = ["ligand.pdb", "receptor.pdb"]
+MATCH = "model.pdb"  # Without one, a screen tries the other hand too, and records that.
 
 
 def recalled(done):
@@ -48,7 +47,7 @@ def write_stepped_ball(path):
 
 
 def test_no_changed_byte_of_a_record_gets_through():
-    succeed(*SCREEN, MODELS[0])
+    succeed(*SCREEN, MATCH)
     whole = Path("screen.journal").read_bytes()
     path, record = Path("screen.journal"), json.loads(whole)
     assert Journal(path, record["method"], print).known == {record["key"]}
@@ -69,37 +68,20 @@ def test_a_damaged_record_is_fitted_again():
     assert rows() == before
 
 
-def test_a_journal_of_the_first_release_counts_as_method_1():
+def test_a_journal_of_the_first_release_is_whole_and_its_work_is_done_again():
     """Never remake that file."""
     write_stepped_ball("map.mrc")
     shutil.copy(Path(__file__).with_name("stored") / "screen-1.journal", "screen.journal")
-    stored = [json.loads(line) for line in Path("screen.journal").read_text().splitlines()[1:]]
-    done = by_method(1, *SCREEN, *MODELS)
-    assert (recalled(done), done.stderr) == (2, "")
-    assert {row["cc"] for row in rows()} == {f"{one['fit'][1]:.3f}" for one in stored}
-    done = by_method(2, *SCREEN, *MODELS)
+    done = succeed(*SCREEN, *MODELS)
     assert "2 records by another method" in done.stdout
     assert recalled(done) == 0
-    assert recalled(by_method(2, *SCREEN, *MODELS)) == 2
-    assert recalled(by_method(3, *SCREEN, *MODELS)) == 0
+    assert "damaged" not in done.stderr
 
 
-def test_records_that_spell_their_numbers_out_are_still_used():
-    """As release 0.1 wrote them, with a fit's domains, sites and misfits."""
-    succeed(*SCREEN, "ligand.pdb")
-    now = json.loads(Path("screen.journal").read_text())
-    turn = [0, -1, 0, 1, 0, 0, 0, 0, 1]
-    record = {"key": now["key"], "fit": [31.5, 0.75, 12.25, 2, 100, 10, 20, 30, *turn]}
-    record |= {"verdict": [0.5, False, "C:1-9"], "sites": [[10, 20, 30, 8], [40, 20, 30, 8]]}
-    record |= {"pieces": [[0, 60, [*turn, 1, 2, 3]]], "method": now["method"]}
-    checksum = hashlib.sha256(json.dumps(record).encode()).hexdigest()[:16]
-    Path("screen.journal").write_text(json.dumps(record | {"checksum": checksum}))
-    assert recalled(succeed(*SCREEN, "ligand.pdb")) == 1
-    assert [float(cell) for cell in list(rows()[0].values())[2:-1]] == pytest.approx(
-        record["fit"], abs=0.06
-    )
-    assert list(rows("verdicts.csv")[0].values())[2:] == ["no", "0.50", "C:1-9"]
-    assert len(sixdock.Structure("fit_1.pdb")) == 60
+def test_records_of_another_method_are_never_used():
+    assert recalled(by_method(8, *SCREEN, MATCH)) == 0
+    assert recalled(by_method(8, *SCREEN, MATCH)) == 1
+    assert recalled(by_method(9, *SCREEN, MATCH)) == 0
 
 
 @pytest.mark.parametrize("threads", ["1", "2"])
@@ -132,19 +114,19 @@ raise SystemExit(run_sixdock())
 
 def test_a_bad_file_is_an_answer_and_is_read_again_by_the_next_run():
     Path("bad.pdb").write_text("not yet downloaded")
-    succeed(*SCREEN, "ligand.pdb", "bad.pdb")
+    succeed(*SCREEN, MATCH, "bad.pdb")
     assert len(Path("screen.journal").read_text().strip().splitlines()) == 1
     assert rows()[1]["error"]
     shutil.copy("receptor.pdb", "bad.pdb")
-    succeed(*SCREEN, "ligand.pdb", "bad.pdb")
+    succeed(*SCREEN, MATCH, "bad.pdb")
     assert [row["error"] for row in rows()] == ["", ""]
 
 
 def test_a_file_that_is_no_journal_is_not_written_to():
     Path("screen.journal").write_text("my notes on the screen")
-    succeed(*SCREEN, MODELS[0])
+    succeed(*SCREEN, MATCH)
     assert Path("kept_screen.journal").read_text() == "my notes on the screen"
-    assert recalled(succeed(*SCREEN, MODELS[0])) == 1
+    assert recalled(succeed(*SCREEN, MATCH)) == 1
 
 
 def test_a_journal_that_cannot_be_written_costs_no_results():

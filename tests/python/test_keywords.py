@@ -82,7 +82,7 @@ def test_remarks_and_failures_name_the_keyword(caplog):
     assert "max_complexes does nothing unless complexes are listed (list_complexes)" in caplog.text
     found.write("out")
     assert "max_complexes does nothing" in Path("out/report.html").read_text()
-    ranked = sixdock.screen(*FIT[:2], [FIT[2], np.diag([3e4] * 3)], angle=60)
+    ranked = sixdock.screen(*FIT[:2], [FIT[2], np.diag([3e4] * 3)], angle=60, domains=True)
     assert "use a lower resampling_rate" in ranked.failures[0][1]
 
 

@@ -137,8 +137,8 @@ def test_a_fit_is_sure_only_once_it_is_refined():
     succeed(*POWERFIT, "--report", "--refine", "-d", "out")
     page = Page()
     assert page.headline == "Fit 1 stands clear of every other pose"
-    gap = re.search(r"by [\d.]+ sigma", Path("out/powerfit.log").read_text())[0]
-    assert gap in page.text
+    said = re.search(r"The probability of .*", Path("out/powerfit.log").read_text())[0]
+    assert said in page.text
     assert page.is_drawn_as(0, "out/fit_1.pdb")
     assert page.is_drawn_as(1, "out/fit_2.pdb")
 

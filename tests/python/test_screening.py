@@ -80,7 +80,7 @@ def test_models_of_one_fold_share_the_verdict_and_other_subunits_do_not(library,
     assert (found.verdict, found.answer) == ("one of these few", ["D.pdb", "cousin.pdb"])
     (doubt,) = found.assessment.doubts
     assert (found.assessment.tone, doubt.kind, doubt.subject) == ("doubt", "rivals", "D.pdb")
-    assert doubt.value == found.rel_z[1] >= doubt.limit
+    assert doubt.value == found.llg[1] >= doubt.limit
     found.write("out")
     assert "share a fold" in Path("out/report.html").read_text()
     first = sixdock.Structure(model_of("A", folder, seed=2), residues="1-110")

@@ -216,5 +216,5 @@ def test_refined_shards_of_earlier_formats_merge_and_resume(version, option, fla
 
 def test_a_stored_shard_whose_map_is_now_mended_is_scanned_again():
     shard = Path(__file__).parent / "stored/powerfit-outlier-0-of-1.partial"
-    assert "scanning it again" in succeed("sixdock", "merge", shard, "-d", "out").stdout
+    assert "doing it again" in succeed("sixdock", "merge", shard, "-d", "out").stdout
     assert table("out/solutions.out")[0][4:7] == pytest.approx([8, 8, 8], abs=1)

@@ -1,4 +1,4 @@
-"""The rules that keep a user from trusting a wrong fit, on noisy maps."""
+"""What keeps a user from trusting a wrong fit, on noisy maps."""
 
 import numpy as np
 import pytest
@@ -15,45 +15,43 @@ def placed(assembly, chains):
 def test_a_right_fit_raises_no_doubt(seed, tmp_path, caplog):
     fits = sixdock.refine(noisy_map("ADE", 7, seed=seed), 7, model_of("A", tmp_path, seed=seed))
     assert site_of(fits.structure(0), "A") == "A"
-    assert fits.gap > 5
+    assert fits.probability > 0.99
     assert "doubt" not in caplog.text
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_model_that_is_not_in_the_map_is_in_doubt(seed, tmp_path, caplog):
     fits = sixdock.refine(noisy_map("DEF", 7, seed=seed), 7, model_of("A", tmp_path, seed=seed))
-    assert fits.gap < 5
+    assert fits.probability < 0.9
     assert "in doubt" in caplog.text
 
 
 def test_a_map_too_blurred_to_fix_the_pose_leaves_doubt(tmp_path, caplog):
     fits = sixdock.refine(noisy_map(RING + "AC", 25), 25, model_of("D", tmp_path, seed=3))
-    assert fits.gap < 5
+    assert fits.probability < 0.9
     assert "in doubt" in caplog.text
 
 
-@pytest.mark.parametrize(("strength", "is_placed"), [(1, True), (0.35, False)])
-def test_faint_density_gets_no_subunit(strength, is_placed, tmp_path):
+@pytest.mark.parametrize("strength", [1, 0.35, 0])
+def test_a_weak_partner_is_placed_and_an_absent_one_is_not(strength, tmp_path):
     density = noisy_map({"A": 1, "F": strength}, 7, noise=0.02)
     models = [model_of("A", tmp_path, seed=1), model_of("F", tmp_path, seed=2)]
     built = sixdock.assemble(density, 7, models)
-    assert placed(built, "AF") == {"A.pdb": "A"} | ({"F.pdb": "F"} if is_placed else {})
-    assert built.failures == (
-        [] if is_placed else [("F.pdb", "its best pose lies in faint density")]
-    )
+    assert placed(built, "AF") == {"A.pdb": "A"} | ({"F.pdb": "F"} if strength else {})
+    assert min(built.probabilities) > 0.99
 
 
 @pytest.mark.parametrize("count", [1, 3])
-def test_a_fit_that_rests_on_a_single_link_says_so(count, tmp_path, caplog):
+def test_false_links_do_not_drag_a_sure_fit_out_of_its_density(count, tmp_path):
     fits = sixdock.refine(
         noisy_map("DE", 7),
         7,
         model_of("D", tmp_path, seed=1),
         fixed=model_of("E", tmp_path),
-        restraints=links_between("D", "E", count),
+        restraints=[(*row[:6], 0, row[6] - 8) for row in links_between("D", "E", count)],
     )
-    assert site_of(fits.structure(0), "D") == "D"
-    assert ("rests on a single link" in caplog.text) == (count == 1)
+    assert site_of(fits.structure(0), "D", within=0.7) == "D"
+    assert fits.sure
 
 
 def test_a_single_false_link_does_not_move_a_subunit(tmp_path):
@@ -72,12 +70,12 @@ def test_the_hand_is_settled_only_if_the_map_shows_it(tmp_path, caplog):
     )
     assert fits.flipped
     assert site_of(fits.structure(0), "A") == "A"
-    assert "does not settle" not in caplog.text
+    assert "is not settled" not in caplog.text
 
     # Both hands side by side: neither fits better.
     both = np.concatenate([values, values[::-1]])
     sixdock.refine(sixdock.Map(both, voxel_size=voxel), 6, model, flip_hand=True)
-    assert "does not settle the map's hand" in caplog.text
+    assert "hand is not settled" in caplog.text
 
 
 def test_of_two_like_models_that_want_one_site_neither_is_placed(tmp_path):

@@ -20,6 +20,7 @@ struct Solution {
   Vec3 position;      ///< Of the model's centre.
   Mat3 rotation;      ///< About the model's centre.
   Motion motion;      ///< Takes the model, as it was given, to this placement.
+  double llg = 0;     ///< Of a refined pose: its log-likelihood gain, in nats.
 };
 
 /// The motion that puts the model's centre at `position`, turned about it by `rotation`.

@@ -14,7 +14,8 @@ namespace sixdock {
 /// A map resampled and trimmed as PowerFit does it. One serves any number of models.
 struct TargetMap {
   Map map;
-  double resolution = 1;  ///< Å
+  double resolution = 1;     ///< Å
+  bool is_whitened = false;  ///< Then only the model takes the Laplace filter.
 };
 
 TargetMap target_map(const Map& map, double resolution, const MapOptions& options = {},

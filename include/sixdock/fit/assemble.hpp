@@ -23,8 +23,10 @@ struct Placement {
   std::size_t model = 0;             ///< Its index.
   std::string name;                  ///< Of its file: see subunit_names().
   std::optional<Solution> solution;  ///< Scored against the map less the other subunits.
-  double gap = 0;  ///< In sigma, over the best other place that it might have had.
-  int links = 0;   ///< Between its model and the placed ones.
+  double gap = 0;  ///< In nats: its lead over the best other place that it might have had.
+  double probability =
+      0;          ///< That it is there. Without a place: that its first likely pose is right.
+  int links = 0;  ///< Between its model and the placed ones.
   int links_met = 0;
   std::string doubt;  ///< Why it was not placed.
   Pieces pieces{};    ///< The solution is a pose of reshaped(model, pieces).
@@ -39,14 +41,12 @@ struct Assembly {
   std::optional<Validation> validation;  ///< Of those placed, if there are any.
   /// That in which the results lie. Its calibration() says how it differs from the one searched.
   std::optional<PreparedMap> map;
-  /// With `flip_hand`: the lead in sigma over the other hand, for the model that tells them apart
-  /// best.
-  std::optional<double> hand_gap;
+  double other_hand = 0;  ///< The probability that the mirror image of that map is the right one.
   /// The indices of the links that join placed subunits and do not hold.
   std::vector<std::size_t> missed_links;
 };
 
-/// Places all the copies that it can be sure of, and validates and judges the whole.
+/// Places the copies that reach a probability of 0.9, and validates and judges the whole.
 Assembly assemble(const PreparedMap& given, const std::vector<AssemblyModel>& models,
                   const SearchOptions& options = {}, const Constraints& constraints = {},
                   const std::shared_ptr<const Backend>& backend = open_backend(),

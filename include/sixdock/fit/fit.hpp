@@ -18,12 +18,15 @@
 
 namespace sixdock {
 
-/// How clearly the best poses stand out.
+/// How likely the best solution is to be right.
 struct Confidence {
   int copies = 0;  ///< The first so many solutions are sites of about equal score.
-  double gap = 0;  ///< In sigma: the rel-z of the best, less that of the best that is no copy.
-  double share_in_density = 0;  ///< Of the best solution's atoms.
-  bool is_sure = false;         ///< Nothing leaves the best solution in doubt.
+  /// Its lead over the best pose that is no copy, in nats as this map's wrong poses scale them.
+  double gap = 0;
+  double share_in_density = 0;  ///< Of its atoms.
+  double probability = 0;       ///< That the model is there, in this pose.
+  double by_chance = 1;  ///< How many wrong poses such a search is expected to score as high.
+  bool is_sure = false;  ///< Nothing leaves it in doubt.
 };
 
 /// A fit that stops at the scan has only its solutions, its `lcc` and its assessment.
@@ -34,10 +37,9 @@ struct FitResult : DensityResult {
   std::optional<Validation> validation;
   /// That in which the results lie. Its calibration() says how it differs from the one searched.
   std::optional<PreparedMap> map;
-  /// With `flip_hand`: the lead in sigma over the other hand's best.
-  std::optional<double> hand_gap;
-  /// A fit without a wide lead tries the other hand too. This says that it would be sure there.
-  bool mirror_fits_better = false;
+  double other_hand = 0;  ///< The probability that the mirror image of that map is the right one.
+  /// In Å: one that is surely better, though the map could not be changed to it.
+  std::optional<double> better_voxel_size;
   int links = 0;           ///< How many join the model to a fixed subunit.
   int links_met = 0;       ///< Of those, by the best solution.
   double finest_scan = 0;  ///< The resolution of the sharpest level that was scanned, in Å.
@@ -68,17 +70,16 @@ FitResult search_and_refine(const PreparedMap& map, const Structure& model,
 /// whole to result().
 class FitSearch {
  public:
-  /// It refuses a search that would not fit in memory on this back end, and makes the trial fits
-  /// of `refine_voxel_size` there.
+  /// It refuses a search that would not fit in memory on this back end.
   FitSearch(const PreparedMap& map, const Structure& model, const SearchOptions& options = {},
             const Constraints& constraints = {}, const Log& log = {},
             const std::shared_ptr<const Backend>& backend = open_backend());
 
   const DensityProblem& problem() const;
-  /// While the answer is in doubt it scans finer levels, on this back end.
+  /// While the answer is in doubt it scans finer levels, on this back end. If the other hand or
+  /// another voxel size wins, it searches the corrected map.
   FitResult result(const DensityPartial& partial,
-                   const std::shared_ptr<const Backend>& backend = open_backend(),
-                   const Log& log = {}) const;
+                   const std::shared_ptr<const Backend>& backend = open_backend()) const;
 
  private:
   struct State;

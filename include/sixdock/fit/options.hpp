@@ -16,13 +16,16 @@ namespace sixdock {
 struct SearchOptions {
   std::optional<double> angle;  ///< Degrees. Automatic: by the model's size and the resolution.
   std::optional<RotationSet> rotations;  ///< Your own, in place of `angle`.
-  std::optional<bool> laplace;           ///< Automatic: on, unless placed subunits are subtracted.
+  /// For the cc that is reported. Automatic: on, unless placed subunits are subtracted.
+  std::optional<bool> laplace;
   bool core_weighted = DensityOptions().core_weighted;
   bool legacy_weights = DensityOptions().legacy_weights;
 
   /// If not, stop at the scan, unless another option needs refined poses. Only for one model's fit.
   bool refine = true;
-  bool flip_hand = false;  ///< Try the map's mirror image too, and keep the better hand.
+  /// The map's mirror image is always weighed. This takes it for as likely as the map itself, and
+  /// keeps the better hand even if that is not sure.
+  bool flip_hand = false;
 
   int threads = 0;  ///< 0 for all the cores that this process may use.
   /// Hears of each scan. While poses are refined it is called too, with all rotations done, so that
@@ -31,7 +34,8 @@ struct SearchOptions {
 
   /// Trim what is predicted badly, and let a model's domains move against one another.
   bool domains = false;
-  /// First find the voxel size at which the largest model fits best, and use that.
+  /// Use the voxel size at which the largest model fits best, even if the map's is not surely
+  /// wrong.
   bool refine_voxel_size = false;
 };
 
@@ -51,9 +55,9 @@ struct Constraints {
   /// Their ends number the models to be fitted first, and then the fixed subunits. A link holds if
   /// any of its pairs does, in any copies of its models. A screen takes none.
   std::vector<Restraint> links;
-  /// Of a model's links to placed subunits, how many must hold. In measured sets a fifth or more
-  /// can be false, and a subunit's own few may be unluckier than that.
-  double link_fraction = 0.6;
+  /// Of a model's links to placed subunits, the part that must hold. Without it none must, and each
+  /// adds its likelihood.
+  std::optional<double> link_fraction{};
   /// For the models in order, to draw their domains by. A model without one is split by its shape.
   std::vector<PredictedErrors> predicted_errors{};
 };

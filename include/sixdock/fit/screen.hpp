@@ -103,10 +103,12 @@ struct Library {
 Library library_of(const std::vector<std::filesystem::path>& files, const Log& log = {});
 
 struct ScreenResult {
-  std::vector<ScreenRow> rows;  ///< By falling rel-z, and then those that were left out.
+  std::vector<ScreenRow> rows;  ///< By falling gain, and then those that were left out.
   /// The rows that the verdict names: the best match, and its rivals for the same density.
   std::vector<std::size_t> answer{};
   Assessment assessment{};
+  /// That in which the results lie. Its calibration() says how it differs from the one given.
+  std::optional<PreparedMap> map{};
 
   /// "this one", "one of these few" or "nothing matches".
   std::string verdict() const;
@@ -120,7 +122,7 @@ ScreenResult screen(const PreparedMap& map, const Library& library,
                     const Log& log = {}, const WorkStore& store = {});
 
 /// The last step of screen(): ranks these rows, marks the matches and gives the verdict.
-ScreenResult screen_result(std::vector<ScreenRow> rows);
+ScreenResult screen_result(std::vector<ScreenRow> rows, const Calibration& calibration = {});
 
 /// Adds screen.csv, verdicts.csv and matches.csv.
 void add_screen(ResultFiles& files, const ScreenResult& result, const std::string& delimiter = ",");

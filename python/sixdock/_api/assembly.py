@@ -12,10 +12,10 @@ from . import defaults, output
 from .assessment import tell
 from .host import Progress, host, keeping_warnings, reporting
 from .layout import is_mmcif, to_write
-from .maps import Map, MapLike, as_map
+from .maps import Map, MapLike, as_map, with_half_maps
 from .pae import PaeLike, predicted_errors
 from .restraints import RestraintsLike, read_among
-from .results import PosesInMap, delimiter_bytes
+from .results import ValidatedPoses, delimiter_bytes, outdate_corrected_map
 from .scoring import named_atoms, search_options
 from .structures import Structure, StructureLike, files_of, is_one_structure
 from .values import Floats, PathLike, counted, filled, frozen, real, whole
@@ -32,7 +32,7 @@ def assemble(
     *,
     copies: int | Sequence[int] = 1,
     restraints: RestraintsLike | None = None,
-    restraint_fraction: float = defaults.CONSTRAINTS.link_fraction,
+    restraint_fraction: float | None = None,
     skip_missing: bool = False,
     angle: float | None = None,
     rotations: "ArrayLike | None" = None,
@@ -42,6 +42,7 @@ def assemble(
     domains: bool = False,
     pae: "Sequence[PaeLike | None] | None" = None,
     flip_hand: bool = False,
+    half_maps: "Sequence[MapLike] | None" = None,
     symmetry: str = "auto",
     rise: float | None = None,
     twist: float | None = None,
@@ -57,9 +58,8 @@ def assemble(
     restraints: links between the models. One to a model with copies holds if any copy meets it.
                 `Structure(path, rename="B")` gives a model the chain id that the links use.
     pae:        one for each model, or None for a model that has none. It implies `domains`.
-    flip_hand:  let the largest models settle the map's hand first.
 
-    The other arguments are those of `refine`.
+    The other arguments are those of `refine`. The largest models settle the hand and voxel size.
     """
     repeat = host().repeat(assemble, locals())
     resolution = real(resolution, "the resolution")
@@ -98,13 +98,15 @@ def assemble(
         constraints.links = read_among(restraints, subunits, skip_missing=skip_missing)
     opened = host().open_backend(backend)
     prepared = density._prepared_for_refining(resolution, full_scan, symmetry, rise, twist, options)
+    prepared = with_half_maps(prepared, half_maps)
     to_place = _library_models([named_atoms(one) for one in subunits], wanted)
     with reporting(progress) as show:
         options.set_progress(show)
         found = _core.assemble(
             prepared, to_place, options, constraints, opened, host().tell, host().store()
         )
-    files = [path for one in (density, *subunits, restraints, *errors) for path in files_of(one)]
+    inputs = (density, *subunits, restraints, *errors, *(half_maps or ()))
+    files = [path for one in inputs for path in files_of(one)]
     built = Assembly(found, subunits, wanted, density, resolution, constraints.links, files, repeat)
     built._facts["laplace"] = bool(len(built) == 1 if laplace is None else laplace)
     built._facts["domain_laplace"] = laplace is None or bool(laplace)
@@ -128,7 +130,7 @@ class Likely(NamedTuple):
     structure: Structure
 
 
-class Assembly(PosesInMap):
+class Assembly(ValidatedPoses):
     """The subunits that `assemble` placed, in the order of their placing. Arrays are read-only.
 
     Poses are as in `Fits`, and are scored against the map less the other subunits.
@@ -147,8 +149,8 @@ class Assembly(PosesInMap):
         repeat: str,
     ) -> None:
         prepared = found.take_map()
-        super().__init__(found, prepared, density)
-        self._found = found
+        super().__init__(found.assessment, prepared, density)
+        self._found: _core.Assembly = found
         self._subunits = subunits
         self._copies = copies
         self._files = files
@@ -168,8 +170,13 @@ class Assembly(PosesInMap):
 
     @property
     def gaps(self) -> Floats:
-        """Each subunit's lead in sigma over the best other place that it might have had."""
+        """Each subunit's lead in nats over the best other place that it might have had."""
         return frozen([one.gap for _, one in self._placed])
+
+    @property
+    def probabilities(self) -> Floats:
+        """For each placed subunit: that it is there, in this pose."""
+        return frozen([one.probability for _, one in self._placed])
 
     @property
     def failures(self) -> list[tuple[str, str]]:
@@ -200,8 +207,7 @@ class Assembly(PosesInMap):
             earlier = [path.name for path in _core.files_written_by(Path(directory), "assemble")]
             models = (name for name in earlier if name.endswith((".pdb", ".cif")))
             output.outdate(files, name_pattern(n for n in models if not n.startswith("old_")))
-            if "flipped.mrc" in earlier:  # One of powerfit's goes with its fits.
-                output.outdate(files, r"flipped\.mrc")
+            outdate_corrected_map(files, directory, "assemble")
             written = [to_write(one._atoms, plddt_to_b) for one in self._subunits]
             to_place, between = _library_models(written, self._copies), delimiter_bytes(delimiter)
             placed = self._found.add_to(files, to_place, between, is_mmcif(format))
@@ -236,6 +242,7 @@ class Assembly(PosesInMap):
         return {
             "name": self.names,
             "gap": [one.gap for _, one in self._placed],
+            "probability": self.probabilities.tolist(),
             "links_met": [one.links_met for _, one in self._placed],
             "links": [one.links for _, one in self._placed],
             **self._pose_columns(),

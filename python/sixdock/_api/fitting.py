@@ -10,10 +10,10 @@ from . import chimerax, defaults
 from .assessment import tell
 from .host import Progress, host, keeping_warnings, reporting
 from .layout import is_mmcif, to_write
-from .maps import Map, MapLike, as_map
+from .maps import Map, MapLike, as_map, with_half_maps
 from .pae import PaeLike, predicted_errors
 from .restraints import RestraintsLike, read_among
-from .results import PosesInMap, delimiter_bytes
+from .results import ValidatedPoses, delimiter_bytes
 from .scoring import confined, named_atoms, search_options
 from .structures import Structure, StructureLike, files_of, is_one_structure
 from .values import PathLike, counted, filled, real, whole
@@ -82,7 +82,7 @@ def fit(
 @keeping_warnings
 def refine(
     map: MapLike,
-    resolution: float,
+    resolution: float | None,
     model: StructureLike,
     *,
     angle: float | None = None,
@@ -95,10 +95,11 @@ def refine(
     flip_hand: bool = False,
     fixed: "StructureLike | Iterable[StructureLike] | None" = None,
     restraints: RestraintsLike | None = None,
-    restraint_fraction: float = defaults.CONSTRAINTS.link_fraction,
+    restraint_fraction: float | None = None,
     skip_missing: bool = False,
     domains: bool = False,
     pae: "PaeLike | None" = None,
+    half_maps: "Sequence[MapLike] | None" = None,
     symmetry: str = "auto",
     rise: float | None = None,
     twist: float | None = None,
@@ -109,17 +110,20 @@ def refine(
     threads: int | None = None,
     progress: Progress = False,
 ) -> "Fits":
-    """Searches the whole map from coarse to fine, optimises the best poses off the grid, and says
-    whether the best can be trusted.
+    """Searches the whole map from coarse to fine, optimises the best poses off the grid, and gives
+    the probability of the best. A hand, contrast or voxel size that is surely wrong is corrected.
 
+    resolution:         only a hint. None takes it from the map.
+    half_maps:          two independent reconstructions of the map, which show its noise.
     angle:              by default, chosen from the model's size and the resolution.
-    laplace:            by default, on unless there are fixed subunits.
-    flip_hand:          try the map's mirror image too, and keep the better hand.
+    laplace:            for the cc that is reported. By default, on unless there are fixed subunits.
+    flip_hand:          take both hands for equally likely, and keep the better even in doubt.
     fixed:              subunits that are already placed. Their density is subtracted, and poses
                         that clash with them are excluded.
     restraints:         links between the model and those, as a file or as rows of (chain1,
                         residue1, atom1, chain2, residue2, atom2, min, max), in angstroms.
-    restraint_fraction: how many of them must hold.
+    restraint_fraction: the part of them that must hold. By default none must, and each adds its
+                        likelihood.
     skip_missing:       go on without the links whose atoms are not there.
     domains:            for a predicted model: trim what is predicted badly, and let the domains
                         move against one another. The poses are then of the model in its new shape.
@@ -128,15 +132,15 @@ def refine(
     symmetry:           the map's: "auto", "none", "helical", or a group such as "C3", "D7", "T",
                         "O" or "I". One asymmetric unit is searched, and copies are exact mates.
     rise, twist:        of a helix, in angstroms and degrees. Without them they are found.
-    refine_voxel_size:  first find the voxel size at which the model fits best, and use that.
+    refine_voxel_size:  use the voxel size at which the model fits best, however little it gains.
     search:             if False, refine the model from where it stands, and give no other pose.
     full_scan:          scan the map at its full resolution, as `fit` does. That is far slower.
 
     The other arguments are those of `fit`.
     """
     repeat = host().repeat(refine, locals())
-    resolution = real(resolution, "the resolution")
     moving, density = Structure(model), as_map(map)
+    resolution = density._resolution(resolution)
     options = search_options(
         rotations,
         threads,
@@ -164,6 +168,7 @@ def refine(
             )
         constraints.links = read_among(restraints, [moving, *placed], skip_missing=skip_missing)
     prepared = density._prepared_for_refining(resolution, full_scan, symmetry, rise, twist, options)
+    prepared = with_half_maps(prepared, half_maps)
     job = prepared, moving._atoms, options, constraints
     with reporting(progress) as show:
         options.set_progress(show)
@@ -177,7 +182,7 @@ def refine(
         used, others = counted(found.links, "link"), len(constraints.links) - found.links
         why = ", as are those of residues left out" if others and found.pieces else ""
         host().tell(False, f"{used} to the fixed chains; {others} passed over{why}")
-    inputs = (moving, density, mask, restraints, pae, *placed)
+    inputs = (moving, density, mask, restraints, pae, *placed, *(half_maps or ()))
     files = [path for one in inputs for path in files_of(one)]
     fits = Fits(found, moving, density, resolution, constraints, files, repeat)
     fits._facts["laplace"] = bool(not placed if laplace is None else laplace)
@@ -192,13 +197,14 @@ def _run(
     return opened, host().log, lambda problem: host().scan(problem, opened, options.threads, show)
 
 
-def _list_the_best(solutions: list[_core.Solution]) -> None:
+def _list_the_best(solutions: list[_core.Solution], is_refined: bool) -> None:
     if not solutions:
         return
     host().tell(False, f"{counted(len(solutions), 'solution')}; the best:")
-    host().tell(False, "  rank      cc   rel-z")
+    host().tell(False, "  rank      cc   rel-z" + ("     LLG" if is_refined else ""))
     for rank, one in enumerate(solutions[:5], start=1):
-        host().tell(False, f"{rank:6}{one.cc:8.3f}{one.rel_z:8.1f}")
+        gain = f"{one.llg:8.1f}" if is_refined else ""
+        host().tell(False, f"{rank:6}{one.cc:8.3f}{one.rel_z:8.1f}{gain}")
 
 
 class Score(NamedTuple):
@@ -238,7 +244,7 @@ def solution_in_place(
     )
 
 
-class Fits(PosesInMap):
+class Fits(ValidatedPoses):
     """The poses that `fit` or `refine` found, the best first. Arrays are read-only.
 
     Pose i puts an atom a at `rotations[i] @ (a - c) + positions[i]`, where c is the mean of the
@@ -257,8 +263,8 @@ class Fits(PosesInMap):
         repeat: str,
     ) -> None:
         prepared = found.take_map()
-        super().__init__(found, prepared, density)
-        self._found = found
+        super().__init__(found.assessment, prepared, density)
+        self._found: _core.FitResult = found
         self._is_refined = prepared is not None
         self._given_model = model
         self._model = model._reshaped(found.pieces)
@@ -266,7 +272,7 @@ class Fits(PosesInMap):
         self._files = files
         self._repeat = repeat
         self._facts |= _report.fit_facts(found, prepared, resolution, model._atoms, constraints)
-        _list_the_best(self._solutions)
+        _list_the_best(self._solutions, self._is_refined)
         tell(self.assessment)
 
     @property
@@ -304,12 +310,17 @@ class Fits(PosesInMap):
 
     @property
     def mirror_fits_better(self) -> bool:
-        """Whether the model fits clearly better in the map's mirror image, and surely."""
-        return self._found.mirror_fits_better
+        """Whether the model fits better in the mirror image of the map in which it lies."""
+        return self._found.other_hand > 0.5
+
+    @property
+    def probability(self) -> float | None:
+        """That the model is there, in the best pose. It is sure from 0.99 on. None after `fit`."""
+        return self._found.confidence.probability if self._is_refined else None
 
     @property
     def gap(self) -> float | None:
-        """The lead in sigma over the best different pose; under 5 is doubtful. None after `fit`."""
+        """The lead in nats over the best different pose. None after `fit`."""
         return self._found.confidence.gap if self._is_refined else None
 
     @property
@@ -333,7 +344,7 @@ class Fits(PosesInMap):
         format:     of the models: "pdb", or "cif", which keeps sequences, helices and bonds.
         plddt_to_b: turn a prediction's pLDDT into the B-factors that refinement programs expect.
         """
-        with self._writing(directory, "powerfit", r"flipped\.mrc") as files:
+        with self._writing(directory, "powerfit", r"(flipped|corrected)\.mrc") as files:
             fits, between = whole(num, "num", 0), delimiter_bytes(delimiter)
             model = to_write(self._given_model._atoms, plddt_to_b)
             self._found.add_to(files, model, fits, between, lcc, is_mmcif(format))
@@ -352,7 +363,7 @@ class Fits(PosesInMap):
         if self.gap is None:
             return text
         verdict = "sure" if self.sure else "in doubt"
-        return f"{text}{copies}, leading by {self.gap:.1f} sigma; {verdict}"
+        return f"{text}{copies}, probability {self.probability:.3f}; {verdict}"
 
     def _columns(self) -> dict[str, Sequence[Any]]:
         return {"rank": range(1, len(self) + 1), **self._pose_columns()}

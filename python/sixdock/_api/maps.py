@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from .. import _core, _report
+from .._core import option
 from . import chimerax, defaults, output
-from .host import host
+from .host import Silent, host, hosted_by
 from .structures import Structure, StructureLike, files_of
 from .symmetry import Symmetry
 from .values import PathLike, filled, is_gemmi, is_path, numbers, plain, real
@@ -68,6 +69,7 @@ class Map:
         )
         self._is_its_file = bool(self._files) and is_path(source)
         self._prepared: dict[tuple[object, ...], Any] = {}
+        self._given_voxel_size = voxel_size
         self._is_for_one_search = False
         self._coarse: _report.Facts = {}  # What a report shows, once there has been a search.
 
@@ -145,14 +147,22 @@ class Map:
         return made
 
     def _calibrated(self, found: _core.Calibration) -> "Map":
-        """In the hand and with the voxel size in which a job's results lie."""
-        if not found.flipped and found.given_voxel_size is None:
+        """With the hand, contrast and voxel size in which a job's results lie."""
+        if not (found.flipped or found.inverted) and found.given_voxel_size is None:
             return self
+        if "_density" not in vars(self):
+            with hosted_by(Silent(host())):
+                self._density = _density_of(self._name, self._given_voxel_size, None)
         made = self._with(_core.calibrated(self._density, found))
         made._coarse = _report.coarse_map(made._density, self._name)
-        files = self._files if self._is_its_file else []
-        made._view = chimerax.MapView.of(files, made._density, is_resized=True)
         return made
+
+    def _resolution(self, hint: float | None) -> float:
+        if hint is not None:
+            return real(hint, "the resolution")
+        found = _core.estimated_resolution(self._density)
+        host().tell(False, f"The map's spectrum suggests a resolution of {found:g} A")
+        return found
 
     def __repr__(self) -> str:
         return f"<sixdock.Map {self._name!r}: {self._size()}>"
@@ -166,8 +176,9 @@ class Map:
         return vars(self) | {"_prepared": {}}
 
     def _for_one_search(self) -> "Map":
-        """Lets go of the values once they are prepared: they may be far larger than the search."""
-        self._is_for_one_search = True
+        """Lets go of the values once they are prepared, if their file can be read again. They may
+        be far larger than the search."""
+        self._is_for_one_search = self._is_its_file and self._files[0].is_file()
         return self
 
     def _prepared_for_refining(
@@ -179,8 +190,6 @@ class Map:
         twist: float | None = None,
         options: _core.SearchOptions = defaults.SEARCH,
     ) -> _core.PreparedMap:
-        if options.flip_hand or options.refine_voxel_size:
-            self._is_for_one_search = False  # `_calibrated` will need its values.
         key = (resolution, full_scan, symmetry, rise, twist, options.flip_hand)
         made: _core.PreparedMap | None = self._prepared.get(key)
         if made is None:
@@ -213,6 +222,17 @@ class Map:
 
 def as_map(source: MapLike) -> Map:
     return source if isinstance(source, Map) else Map(source)._for_one_search()
+
+
+def with_half_maps(
+    prepared: _core.PreparedMap, halves: "Sequence[MapLike] | None"
+) -> _core.PreparedMap:
+    if halves is None:
+        return prepared
+    if is_path(halves) or len(halves) != 2:
+        raise _core.Error(f"{option('half_maps')} takes two maps")
+    first, second = (one if isinstance(one, Map) else Map(one) for one in halves)
+    return prepared.with_half_maps(first._density, second._density)
 
 
 def format_of(path: Path, named: str | None = None) -> str:

@@ -1,6 +1,7 @@
 """What all results have in common: a table, a summary in words, and a folder of files."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -147,28 +148,20 @@ class PosesInMap(Poses):
     """Those of a call that may have learnt something of the map too."""
 
     def __init__(
-        self,
-        found: _core.FitResult | _core.Assembly,
-        prepared: _core.PreparedMap | None,
-        density: Map,
+        self, assessment: _core.Assessment, prepared: _core.PreparedMap | None, density: Map
     ) -> None:
         """`prepared` is the map in which the results lie, if they were refined."""
-        self._assessment = assessment_of(found.assessment)
-        self._validation = Validation(found.validation) if found.validation else None
-        self._mirror_image: _core.Map | None = None
-        self._symmetry: Symmetry | None = None
-        self._map_voxel_size: float | None = None
+        self._assessment = assessment_of(assessment)
+        self._calibration = prepared.calibration if prepared else None
+        self._corrected: _core.Map | None = None
+        self._symmetry = Symmetry.of(prepared) if prepared else None
         self._facts: _report.Facts = {"assessment": asdict(self._assessment)}
-        if prepared:
-            given, density = density, density._calibrated(prepared.calibration)
-            self._symmetry = Symmetry.of(prepared)
-            self._map_voxel_size = prepared.calibration.voxel_size
-            if prepared.calibration.flipped:
-                self._mirror_image = density._density
-            if self._symmetry.group != "C1":
-                self._facts["symmetry"] = self._symmetry.group
-                if density is not given:
-                    host().tell(False, f"The corrected map has {self._symmetry}")
+        if prepared and (corrected := density._calibrated(prepared.calibration)) is not density:
+            density, self._corrected = corrected, corrected._density
+        if self._symmetry and self._symmetry.group != "C1":
+            self._facts["symmetry"] = self._symmetry.group
+            if self._corrected:
+                host().tell(False, f"The corrected map has {self._symmetry}")
         self._facts["map"] = density._coarse
         self._view = density._view
 
@@ -178,14 +171,14 @@ class PosesInMap(Poses):
         return self._assessment
 
     @property
-    def validation(self) -> Validation | None:
-        """How well the subunits, or the best pose and its copies, fit. None if none was refined."""
-        return self._validation
+    def llg(self) -> "Floats | None":
+        """Each pose's log-likelihood gain, in nats. None after `fit`."""
+        return frozen([one.llg for one in self._solutions]) if self._calibration else None
 
     @property
     def flipped(self) -> bool:
         """Whether the results lie in the map mirrored in z, within its own box."""
-        return self._mirror_image is not None
+        return bool(self._calibration and self._calibration.flipped)
 
     @property
     def symmetry(self) -> Symmetry | None:
@@ -195,15 +188,31 @@ class PosesInMap(Poses):
     @property
     def map_voxel_size(self) -> float | None:
         """That of the map in which the poses lie, as given or as refined. None after `fit`."""
-        return self._map_voxel_size
+        return self._calibration.voxel_size if self._calibration else None
 
     def _shown_map(self, files: _core.ResultFiles) -> chimerax.MapView:
-        """A mirror image is added to the files, to be shown."""
-        if not self._mirror_image:
+        """A map whose hand, contrast or voxel size was corrected is added to the files."""
+        if not self._corrected:
             return self._view
-        name = "flipped.mrc"
-        _core.write_map(files.stage / name, self._mirror_image, _core.MapFormat.mrc, host().log)
+        name = "flipped.mrc" if self.flipped else "corrected.mrc"
+        _core.write_map(files.stage / name, self._corrected, _core.MapFormat.mrc, host().log)
         return chimerax.MapView(files.stage.parent / name)
+
+
+class ValidatedPoses(PosesInMap):
+    _found: _core.FitResult | _core.Assembly
+
+    @property
+    def validation(self) -> Validation | None:
+        """How well the subunits, or the best pose and its copies, fit. None if none was refined."""
+        return Validation(found) if (found := self._found.validation) else None
+
+
+def outdate_corrected_map(files: _core.ResultFiles, directory: PathLike, job: str) -> None:
+    """That of an earlier run of this job. One of another job goes with that job's results."""
+    for path in _core.files_written_by(Path(directory), job):
+        if path.name in ("flipped.mrc", "corrected.mrc"):
+            output.outdate(files, re.escape(path.name))
 
 
 def delimiter_bytes(delimiter: str) -> bytes:

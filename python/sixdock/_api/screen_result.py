@@ -8,12 +8,12 @@ from typing import Any
 
 from .. import _core, _report
 from . import chimerax
-from .assessment import Assessment, assessment_of
+from .assessment import assessment_of
 from .host import Host, Silent, host, hosted_by
 from .inputs import Member, Snapshot
 from .layout import is_mmcif, to_write
 from .maps import Map
-from .results import Poses, delimiter_bytes
+from .results import PosesInMap, delimiter_bytes, outdate_corrected_map
 from .structures import Structure, StructureLike, files_of
 from .values import Floats, PathLike, counted, frozen, is_path, whole
 
@@ -28,8 +28,8 @@ def _renamed(row: _core.ScreenRow, moved: dict[Path, Path]) -> _core.ScreenRow:
     return row.renamed(os.fsencode(place if path.is_absolute() else os.path.relpath(place)))
 
 
-class Screening(Poses):
-    """The best pose of each model that `screen` fitted, by falling rel-z. Arrays are read-only.
+class Screening(PosesInMap):
+    """The best pose of each model that `screen` fitted, by falling `llg`. Arrays are read-only.
 
     Poses are as in `Fits`. `to_dataframe()` has a row for each, ranked from 1 as in the files.
     """
@@ -45,22 +45,16 @@ class Screening(Poses):
         facts: _report.Facts,
         repeat: str,
     ) -> None:
-        self._facts = facts
+        super().__init__(found.assessment, found.take_map(), density)
+        self._facts |= facts
         self._part = part
-        self._map = density._coarse, resolution
+        self._resolution = resolution
         self._repeat = repeat
-        self._view = density._view
         self._rows = found.rows  # By rank, and then those that were left out.
         self._sources = [self._lasting(sources[row.index]) for row, _ in self._fitted()]
         self._solutions = [fit.best for _, fit in self._fitted()]
         self._files = list(dict.fromkeys([*(p for one in sources for p in files_of(one)), *files]))
         self._verdict, self._answer = found.verdict, found.answer
-        self._assessment = assessment_of(found.assessment)
-
-    @property
-    def assessment(self) -> Assessment:
-        """The verdict in words, with its tone and its doubts."""
-        return self._assessment
 
     @property
     def verdict(self) -> str:
@@ -95,15 +89,20 @@ class Screening(Poses):
 
     @property
     def gaps(self) -> Floats:
-        """Each pose's lead in sigma over the best different pose of the same model.
+        """Each pose's lead in nats over the best different pose of the same model.
 
         It is 0 after only a glance.
         """
         return frozen([fit.confidence.gap for _, fit in self._fitted()])
 
     @property
+    def probabilities(self) -> Floats:
+        """For each model: that it or its fold is there, in this pose. 0 after only a glance."""
+        return frozen([fit.confidence.probability for _, fit in self._fitted()])
+
+    @property
     def sure(self) -> list[bool]:
-        """The verdict on each pose, with the other hand untried. It says nothing of the ranking."""
+        """The verdict on each pose. It says nothing of the ranking."""
         return [fit.confidence.is_sure for _, fit in self._fitted()]
 
     @property
@@ -128,12 +127,16 @@ class Screening(Poses):
         with self._writing(directory, "screen", FIT_FILES) as files:
             views = self._add_fits(files, whole(num, "num", 0), is_mmcif(format), plddt_to_b)
             moved = self._moved_by(files)
-            found = _core.screen_result([_renamed(row, moved) for row in self._rows])
+            found = _core.screen_result(
+                [_renamed(row, moved) for row in self._rows],
+                self._calibration or _core.Calibration(),
+            )
+            outdate_corrected_map(files, directory, "screen")
             _core.add_screen(files, found, delimiter_bytes(delimiter))
-            self._add_view(files, self._view, chimerax.fits_in(files.stage), shown=1)
-            facts = _report.screen_facts(found, *self._map, views)
+            self._add_view(files, self._shown_map(files), chimerax.fits_in(files.stage), shown=1)
+            facts = _report.screen_facts(found, self._facts["map"], self._resolution, views)
             facts["assessment"] = asdict(assessment_of(found.assessment))
-            self._add_report(files, facts | self._facts, report)
+            self._add_report(files, self._facts | facts, report)
 
     def _fitted(self) -> list[tuple[_core.ScreenRow, _core.Screened]]:
         return [(row, fit) for row in self._rows if (fit := row.fit)]
@@ -186,7 +189,7 @@ class Screening(Poses):
 
     def _summary(self) -> str:
         text = f"{counted(len(self), 'model')} fitted and {len(self.failures):,} left out"
-        text += f"; best {self.names[0]}, with rel-z {self._solutions[0].rel_z:.1f}"
+        text += f"; best {self.names[0]}, with a gain of {self._solutions[0].llg:.0f} nats"
         return f"{text}; verdict: {self.verdict}"
 
     def _columns(self) -> dict[str, Sequence[Any]]:
@@ -195,6 +198,7 @@ class Screening(Poses):
             "model": self.names,
             "gap": self.gaps.tolist(),
             **self._pose_columns(),
+            "llg": [one.llg for one in self._solutions],
             "e_value": self.e_values.tolist(),
             "match": [row.is_match for row, _ in self._fitted()],
             "stage": self.stages,

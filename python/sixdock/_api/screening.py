@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from .. import _core
 from . import defaults, library
 from .host import Progress, host, hosted_by, keeping_warnings, reporting
-from .maps import MapLike, as_map
+from .maps import MapLike, as_map, with_half_maps
 from .scoring import confined, search_options
 from .screen_result import Screening
 from .structures import Structure, StructureLike, files_of, is_one_structure, name_of
@@ -39,6 +39,7 @@ def screen(
     region: Sequence[float] | None = None,
     fixed: "StructureLike | Iterable[StructureLike] | None" = None,
     domains: bool = False,
+    half_maps: "Sequence[MapLike] | None" = None,
     symmetry: str = "auto",
     rise: float | None = None,
     twist: float | None = None,
@@ -84,6 +85,7 @@ def screen(
     here = host()
     opened = here.open_backend(backend)
     prepared = density._prepared_for_refining(resolution, full_scan, symmetry, rise, twist)
+    prepared = with_half_maps(prepared, half_maps)
 
     def open_model(index: int) -> tuple[str, Callable[[], _core.Structure | bytes]]:
         """Its key and its reader. The bytes that are hashed are those that are read."""
@@ -118,6 +120,6 @@ def screen(
             here.log,
             here.store(),
         )
-    files = [path for one in (density, mask, *placed) for path in files_of(one)]
+    files = [path for one in (density, mask, *placed, *(half_maps or ())) for path in files_of(one)]
     facts = {"laplace": bool(laplace)}
     return Screening(found, sources, part, density, resolution, files, facts, repeat)

@@ -49,7 +49,7 @@ def search(run: Run) -> None:
         pae=args.pae or None,
         flip_hand=args.flip_hand,
         refine_voxel_size=args.refine_voxel_size,
-        **flags.symmetry_keywords(args),
+        **flags.map_keywords(args),
         **flags.score_keywords(args),
         **flags.link_keywords(args),
     )
@@ -107,7 +107,7 @@ def make_parser() -> Parser:
         metavar="FILE",
         help="a predicted aligned error, or none: once for each model, in order; implies --domains",
     )
-    flags.add_calibration_flags(flags.add_symmetry_flags(parser))
+    flags.add_calibration_flags(flags.add_map_findings_flags(parser))
     parser.add_argument(
         "--resume", action="store_true", help="accepted: an assembly always resumes"
     )

@@ -6,7 +6,7 @@ from .run import launch
 
 
 def main(argv: list[str]) -> None:
-    launch(make_parser(), argv, powerfit.search)
+    launch(make_parser(), argv, powerfit.search, intermixed=True)
 
 
 def make_parser() -> Parser:
@@ -14,5 +14,5 @@ def make_parser() -> Parser:
         "Find every place of a model in a cryo-EM map, let its domains move, and say whether the "
         "fit is sure. This is powerfit with --domains and --report. Lengths are in angstroms."
     )
-    common = "-d -c --pae --rigid --fixed --flip-hand -p -g"
+    common = "-d -c --pae --rigid --fixed --half-maps -p -g"
     return powerfit.with_flags(Parser("sixdock fit", purpose, common), is_plain=False)

@@ -20,7 +20,14 @@ def main(argv: list[str]) -> None:
 
 
 def _is_refined(args: Namespace) -> bool:
-    implying = args.from_here, args.full_scan, args.flip_hand, args.fixed, args.restraints
+    implying = (
+        args.from_here,
+        args.full_scan,
+        args.flip_hand,
+        args.fixed,
+        args.restraints,
+        args.half_maps,
+    )
     of_the_map = args.refine_voxel_size or (args.symmetry, args.rise, args.twist) != (None,) * 3
     return bool(args.refine or args.domains or args.pae or any(implying) or of_the_map)
 
@@ -31,7 +38,7 @@ def _has_domains(args: Namespace) -> bool:
         return is_asked
     if args.rigid and is_asked:
         raise UsageError("--rigid can't go with --domains or --pae")
-    return is_asked or not (args.rigid or args.flip_hand)
+    return is_asked or not args.rigid
 
 
 def search(run: Run) -> None:
@@ -50,8 +57,9 @@ def search(run: Run) -> None:
             args.full_scan = True  # As in the first release, which had no need of the flag.
         if saved and args.symmetry is None and all(one.get("symmetry") == "none" for one in saved):
             args.symmetry = "none"  # As in the releases that knew of none.
+        run.is_scan_as_released = args.full_scan and not (args.flip_hand or args.restraints)
         fixed = [Structure(path, **structure_keywords(args)) for path in args.fixed]
-        shared |= flags.link_keywords(args) | flags.symmetry_keywords(args)
+        shared |= flags.link_keywords(args) | flags.map_keywords(args)
         shared |= {
             "refine_voxel_size": args.refine_voxel_size,
             "flip_hand": args.flip_hand,
@@ -79,7 +87,7 @@ def make_parser() -> Parser:
 
 def with_flags(parser: Parser, is_plain: bool) -> Parser:
     """`is_plain` gives PowerFit's defaults: one scan, ten fits and no report."""
-    flags.add_map_arguments(parser)
+    flags.add_map_arguments(parser, needs_resolution=is_plain)
     parser.add_argument("model", type=Path, help="the model to fit (PDB or mmCIF)")
     by_size = "by the model's size and the resolution"
     flags.add_angle_flag(parser, f"10; with --refine, {by_size}" if is_plain else by_size)
@@ -117,7 +125,7 @@ def with_flags(parser: Parser, is_plain: bool) -> Parser:
         parser.add_argument(
             "--rigid",
             action="store_true",
-            help="keep the model whole and in its shape, as --flip-hand does too",
+            help="keep the model whole and in its shape",
         )
     return parser
 
@@ -136,5 +144,5 @@ def _add_refinement_flags(parser: Parser) -> None:
     )
     flags.add_full_scan_flag(group)
     flags.add_place_flags(group)
-    flags.add_calibration_flags(flags.add_symmetry_flags(parser))
+    flags.add_calibration_flags(flags.add_map_findings_flags(parser))
     flags.add_link_flags(parser, "the model and the fixed subunits")

@@ -62,6 +62,8 @@ class Run(CommandHost):
     ) -> None:
         """Given `shards`, the run merges them in place of a scan."""
         self.quicker_way = ""  # What a long scan should suggest.
+        # If not, the shards and checkpoints of earlier releases hold another score.
+        self.is_scan_as_released = True
         # Options that only add units of work. A journal serves any values of them, and so is kept.
         self.options_of_units: tuple[str, ...] = ()
         self.screen_watcher: Callable[..., None] = super().watch_screen
@@ -181,12 +183,14 @@ class Run(CommandHost):
     def _take_up(self, total: Tally) -> Checkpoint | None:
         """Adds what was done before. A merge has then nothing left to do, and gets None."""
         if self._shards:
-            if all(shard.add_to(total) for shard in self._shards):
+            if all(shard.add_to(total, self.is_scan_as_released) for shard in self._shards):
                 return None
-            self.console.say("The shards are of the map before it was mended: scanning it again")
+            self.console.say(
+                "The shards hold a scan that this release makes otherwise: doing it again"
+            )
         checkpoint = self._checkpoint = self._new_checkpoint()
         if self._is_writer and self.args.resume:
-            checkpoint.resume(total)
+            checkpoint.resume(total, self.is_scan_as_released)
         elif self._is_writer:
             checkpoint.start_afresh()
         return checkpoint

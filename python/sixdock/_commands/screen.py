@@ -50,7 +50,7 @@ def search(run: Run) -> None:
             progress=run.wants_bar,
             **structure_keywords(args),
             full_scan=args.full_scan,
-            **flags.symmetry_keywords(args),
+            **flags.map_keywords(args),
             **flags.score_keywords(args),
         )
     finally:
@@ -81,7 +81,7 @@ class _SoFar:
                 run.console.detail(f"{name} was fitted before")
             # Thousands of lines would bury the bar.
             say = run.console.detail if step.is_glance and run.wants_bar else run.console.say
-            say(f"{step.done}/{total} {name}: rel-z {row.fit.best.rel_z:.1f}")
+            say(f"{step.done}/{total} {name}: LLG {row.fit.best.llg:.1f}")
         elif row:
             self.rows.setdefault(row.index, row)
         progress(step.done, total)
@@ -93,7 +93,11 @@ class _SoFar:
         outdated = rf"{FIT_FILES}|{_report.OUTDATED}|sixdock-report\.json|view\.cxc|matches\.csv"
         inputs = [*input_paths(args), *map(Path, self._paths)]
         with output.writing(args.directory, "screen", outdated=outdated, inputs=inputs) as files:
-            _core.add_screen(files, _core.screen_result(rows), delimiter_bytes(args.delimiter))
+            _core.add_screen(
+                files,
+                _core.screen_result(rows, _core.Calibration()),
+                delimiter_bytes(args.delimiter),
+            )
             (files.stage / "matches.csv").unlink()  # That takes the whole library.
         self._run.console.warn(
             f"stopped; screen.csv has the {counted(len(rows), 'model')} so far. "
@@ -123,10 +127,10 @@ def model_paths(args: Namespace) -> list[Path | LeftOut]:
 def _summarise(result: Screening, run: Run) -> None:
     say = run.console.say
     say(f"{counted(len(result), 'model')} fitted and {len(result.failures)} left out")
-    say("  rank   rel-z      cc  E-value  model")
+    say("  rank     LLG   rel-z      cc  E-value  model")
     for rank, (row, fit) in enumerate(result._fitted()[:5], start=1):
         e_value = "" if row.e_value is None else f"{row.e_value:.0e}"
-        scores = f"{fit.best.rel_z:8.1f}{fit.best.cc:8.3f}{e_value:>9}"
+        scores = f"{fit.best.llg:8.1f}{fit.best.rel_z:8.1f}{fit.best.cc:8.3f}{e_value:>9}"
         say(f"{rank:6}{scores}  {os.fsdecode(row.model)}")
     tell(result.assessment)
 
@@ -170,7 +174,7 @@ def make_parser() -> Parser:
     add_shard_flag(parser)
     flags.add_place_flags(parser.add_argument_group("where to look"))
     flags.add_prediction_flags(parser)
-    flags.add_symmetry_flags(parser)
+    flags.add_map_findings_flags(parser)
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)
     add_backend_flags(parser, gpu_takes_device=True)

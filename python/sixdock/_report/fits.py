@@ -1,5 +1,6 @@
 """The reports of `powerfit` and `sixdock assemble`."""
 
+import math
 from itertools import cycle
 
 from . import scene, validation
@@ -31,7 +32,11 @@ def fit_content(facts: Facts) -> Content:
             (f"{fits[0]['cc']:.3f}", f"best {cc_name(facts)}"),
             (f"{fits[0]['rel_z']:.1f}", "its rel-z"),
         ]
-        if confidence := facts.get("confidence"):
+        confidence = facts.get("confidence", {})
+        if "probability" in confidence:
+            figures.insert(0, (probability_text(confidence["probability"]), "its probability"))
+            figures.insert(0, (f"{fits[0]['llg']:.0f}", "nats gained by the best fit"))
+        elif confidence:
             figures.append((f"{confidence['gap']:.1f}", "sigma ahead of any different pose"))
         if found := facts.get("validation"):
             figures += validation.figures(found)
@@ -82,12 +87,12 @@ def _with_fit_shown(view: Facts, facts: Facts, first_frame: int) -> Facts:
 def _fits(facts: Facts) -> Html:
     fits = facts["fits"]
     copies = facts.get("confidence", {}).get("copies", 0)
-    columns = {"fit": "number", cc_name(facts): "number", "rel-z": "number", "": "wide"}
+    columns = {"fit": "number", cc_name(facts): "number", **score_columns(fits[0]), "": "wide"}
     columns |= {"links met": "number"} if fits[0]["links"] else {}
     rows = []
     for i, one in enumerate(fits):
         kind = "model" if i < max(copies, 1) else "faint"
-        row = [str(i + 1), f"{one['cc']:.3f}", f"{one['rel_z']:.1f}", score_bar(one, fits[0], kind)]
+        row = [str(i + 1), f"{one['cc']:.3f}", *score_cells(one), score_bar(one, fits[0], kind)]
         if fits[0]["links"]:
             row.append(f"{sum(link['met'] for link in one['links'])} of {len(one['links'])}")
         rows.append(row)
@@ -124,8 +129,9 @@ def assembly_content(facts: Facts) -> Content:
     if left_over and len(bodies) > len(placed):
         view["caption"] += " With a likely pose, it shows the density that is left unexplained."
     figures = [(f"{len(placed)} of {len(subunits)}", "subunits placed")]
-    if placed:
-        figures.append((f"{min(one['gap'] for one in placed):.1f}", "sigma, their least lead"))
+    if placed and "probability" in placed[0]:
+        least = min(one["probability"] for one in placed)
+        figures.append((probability_text(least), "their least probability"))
     if links:
         figures.append((f"{sum(one['met'] for one in links)} of {len(links)}", "links met"))
     sections = [_subunits(facts), *_links("Links between placed subunits", links)]
@@ -142,6 +148,8 @@ def _subunits(facts: Facts) -> Html:
     has_links = any(one.get("links") for one in facts["subunits"])
     has_doubts = any("doubt" in one for one in facts["subunits"])
     columns |= dict.fromkeys((cc_name(facts), "rel-z", "gap"), "number")
+    if "probability" in facts["subunits"][0]:
+        columns["probability"] = "number"
     if has_links:
         columns["links met"] = "number"
     columns["doubt" if has_doubts else ""] = "wide"
@@ -152,13 +160,16 @@ def _subunits(facts: Facts) -> Html:
         else:
             cells = [chip("yes", "kept"), f"{one['cc']:.3f}", f"{one['rel_z']:.1f}"]
         cells.append(f"{one['gap']:.1f}")
+        if "probability" in one:
+            cells.append(probability_text(one["probability"]))
         if has_links:
             cells.append(f"{one['links_met']} of {one['links']}" if one.get("links") else "")
         return [one["name"], *cells, one.get("doubt", "")]
 
     note = (
         f"{scores_note(facts)} Each subunit is scored with the others subtracted. The gap is its "
-        "lead over the best other place that it might have had."
+        "lead over the best other place that it might have had. A subunit without a place has the "
+        "probability of its first likely pose."
     )
     return section("Subunits", note, table(columns, map(row, facts["subunits"])))
 
@@ -182,8 +193,24 @@ def _links(title: str, links: list[Facts]) -> list[Html]:
     return [section(title, note, table(columns, rows))] if links else []
 
 
+def score_columns(fit: Facts) -> dict[str, str]:
+    """A plain scan has no LLG, and nor has a record of release 0.1."""
+    return dict.fromkeys(("rel-z", "LLG") if "llg" in fit else ("rel-z",), "number")
+
+
+def score_cells(fit: Facts) -> list[str]:
+    return [f"{fit[name]:.1f}" for name in ("rel_z", "llg") if name in fit]
+
+
 def score_bar(fit: Facts, best: Facts, kind: str) -> Html:
-    return bar(fit["rel_z"] / best["rel_z"] if best["rel_z"] > 0 else 0, kind=kind)
+    """Of the score that ranks them."""
+    name = "llg" if "llg" in best else "rel_z"
+    return bar(max(fit[name], 0) / best[name] if best[name] > 0 else 0, kind=kind)
+
+
+def probability_text(probability: float) -> str:
+    """Rounded down, so that none reads as surer than it is."""
+    return f"{min(math.floor(1000 * probability), 999) / 1000:.3f}"
 
 
 def cc_name(facts: Facts) -> str:
@@ -193,7 +220,8 @@ def cc_name(facts: Facts) -> str:
 def scores_note(facts: Facts) -> str:
     return (
         f"cc is the correlation with the {_KINDS_OF_CC[facts.get('laplace')][1]}. rel-z is that in "
-        "standard errors, or sigma. The sigma is a ruler, and gives no probability."
+        "standard errors, and gives no probability. Refined poses are ranked by their "
+        "log-likelihood gain (LLG), in nats."
     )
 
 

@@ -48,7 +48,9 @@ def fit_facts(
         together = [_core.PlacedCopy(0, motion, pieces), *placed]
         spans = _core.placed_links(links, [model, *fixed], together, touching=0)
         pose = _core.recorded_pose(motion)
-        return {"cc": solution.cc, "rel_z": solution.rel_z, "pose": pose, "links": spans}
+        return {"cc": solution.cc, "rel_z": solution.rel_z, "pose": pose, "links": spans} | (
+            {"llg": solution.llg} if prepared else {}
+        )
 
     facts = {
         "resolution": resolution,
@@ -62,11 +64,9 @@ def fit_facts(
             "copies": confidence.copies,
             "gap": confidence.gap,
             "in_density": confidence.share_in_density,
-            "mirror_fits_better": found.mirror_fits_better,
+            "probability": confidence.probability,
             "sure": confidence.is_sure,
         }
-        if found.hand_gap is not None:
-            facts["hand"] = {"flipped": prepared.calibration.flipped, "gap": found.hand_gap}
         best = _core.moved(shaped, solutions[0].motion_of(shaped))
         facts["validation"] = _validation_facts(found.validation, prepared, [best])
     return {"job": "powerfit", **facts}
@@ -118,6 +118,8 @@ def screen_facts(
             "name": os.fsdecode(row.model),
             "rel_z": fit.best.rel_z,
             "cc": fit.best.cc,
+            "llg": fit.best.llg,
+            "probability": fit.confidence.probability,
             "gap": fit.confidence.gap,
             "copies": fit.confidence.copies,
             "atoms": fit.atoms,
@@ -154,6 +156,7 @@ def assembly_facts(
     subunits, placed, posed, shapes = [], [], [], list(models)
     for one in found.placements:
         row = {"name": Path(os.fsdecode(one.name)).stem, "model": one.model, "gap": one.gap}
+        row["probability"] = one.probability
         shaped = _core.reshaped(models[one.model], one.pieces)
         if one.pieces:  # This copy has a shape of its own.
             row["model"] = len(shapes)

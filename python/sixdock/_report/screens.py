@@ -4,7 +4,7 @@ from collections import Counter
 
 from .._stored.screens import was_sure
 from . import figures, scene
-from .fits import cc_name, map_text, score_bar, scores_note, scores_text
+from .fits import cc_name, map_text, score_bar, score_cells, score_columns, scores_note, scores_text
 from .markup import Content, Html, answer, counted, file_name, section, table, tag
 from .record import Facts
 
@@ -63,7 +63,7 @@ def _distribution(facts: Facts) -> list[Html]:
 
 def _ranking(facts: Facts) -> Html:
     models = facts["models"]
-    columns = {"rank": "number", "model": "name", "rel-z": "number", "": "wide"}
+    columns = {"rank": "number", "model": "name", **score_columns(models[0]), "": "wide"}
     columns |= dict.fromkeys((cc_name(facts), "gap", "copies", "atoms"), "number")
     has_e_values = any(one.get("e_value") is not None for one in models)
     columns |= {"E-value": "number", "match": "text"} if has_e_values else {}
@@ -71,7 +71,7 @@ def _ranking(facts: Facts) -> Html:
         [
             str(rank),
             tag("span", one["label"], title=one["name"]),
-            f"{one['rel_z']:.1f}",
+            *score_cells(one),
             score_bar(one, models[0], "model" if was_sure(one) else "faint"),
             f"{one['cc']:.3f}",
             *(
@@ -85,7 +85,7 @@ def _ranking(facts: Facts) -> Html:
         for rank, one in enumerate(models, 1)
     )
     note = (
-        f"{scores_note(facts)} rel-z grows with the size of a model that is right, so a whole "
+        f"{scores_note(facts)} The score grows with the size of a model that is right, so a whole "
         "subunit ranks above its fragments. A bar is in colour if the model's pose is sure."
     )
     if facts["fitted"] > len(models):

@@ -1,32 +1,14 @@
 """Journals, shards and checkpoints as release 0.1 and those before it wrote them."""
 
-import struct
 from typing import Any
 
+LAST_RELEASED_VERSION = 3  # Of shards and checkpoints.
 _REFINING = {"refine", "flip_hand", "fixed"}
 
 
 def is_unnumbered(record: dict[str, Any]) -> bool:
     """The first release's records have neither a method nor a checksum. They count as method 1."""
     return set(record) == {"key", "fit"}
-
-
-def bytes_of(record: dict[str, Any]) -> bytes:
-    """The unit's bytes, from a journal's record that spells its numbers out."""
-    if "found" in record:  # An assembly's search.
-        return _packed(record["found"])
-    share, is_sure, misfits = record.get("verdict", (0, False, ""))
-    sites, pieces = record.get("sites", ()), record.get("pieces", ())
-    unrecorded = (0, 0, 0, 0)  # The motion's shift and the Fisher transform, which no command uses.
-    numbers = [*record["fit"], *unrecorded, share, is_sure, "glance" in record]
-    numbers += [len(sites), len(pieces)]
-    numbers += [number for site in sites for number in site]
-    numbers += [number for first, end, pose in pieces for number in (first, end, *pose)]
-    return _packed(numbers) + str(misfits).encode()
-
-
-def _packed(numbers: list[float]) -> bytes:
-    return struct.pack(f"<{len(numbers)}d", *numbers)
 
 
 def options_today(options: dict[str, Any], version: int) -> dict[str, Any]:

@@ -8,36 +8,14 @@
 
 #include "fit/assembly/builder.hpp"
 #include "fit/calibration.hpp"
+#include "fit/score.hpp"
 #include "fit/search.hpp"
 #include "judge/fit.hpp"
-#include "judge/fit_limits.hpp"
 #include "judge/wording.hpp"
 
 namespace sixdock {
 namespace fitting {
 namespace {
-
-/// If an assembly began with a guess, a subunit is no surer than that assembly's lead over the best
-/// one that does without it. That lead is the only evidence, so such a rival must exist.
-double final_gap(const PlacedSubunit& subunit, const std::vector<Built>& tried) {
-  const PartialAssembly& best = tried.front().assembly;
-  if (!best.began_with_guess) return subunit.gap;
-  const auto rival =
-      std::ranges::find_if(tried, [&](const Built& one) { return !one.assembly.has(subunit); });
-  return rival == tried.end() ? 0 : std::min(subunit.gap, best.score - rival->assembly.score);
-}
-
-Placement unplaced(std::size_t model, const Leftover& leftover) {
-  Placement row{.model = model, .gap = leftover.gap};
-  if (leftover.likely.empty()) {
-    row.doubt = "no pose in free density meets its links without a clash";
-  } else if (leftover.is_faint) {
-    row.doubt = "its best pose lies in faint density";
-  } else {
-    row.doubt = "other poses fit about as well";
-  }
-  return row;
-}
 
 void count_links(Placement& row, const RigidBody& body, const std::vector<Restraint>& links,
                  const std::vector<PlacedCopy>& placed) {
@@ -83,40 +61,38 @@ void add_model(AssemblyTask& task, const Structure& model,
 }
 
 /// It has its placements and missed links. `domains` gets those of each placed subunit.
-Assembly best_of(const AssemblyTask& task, const std::vector<Built>& tried,
-                 const std::shared_ptr<const Backend>& backend,
-                 std::vector<std::vector<DomainFit>>& domains) {
-  const auto& [best, leftovers] = tried.front();
-  PartialAssembly kept(task);
-  std::vector<Placement> doubtful;
-  for (PlacedSubunit subunit : best.subunits) {
-    subunit.gap = final_gap(subunit, tried);
-    if (subunit.gap >= judging::sure_gap) {
-      kept.add(subunit);
-    } else {
-      doubtful.push_back({.model = subunit.model,
-                          .gap = subunit.gap,
-                          .doubt = "an assembly without this pose fits about as well"});
-    }
-  }
+Assembly finished(const AssemblyTask& task, Built built,
+                  const std::shared_ptr<const Backend>& backend,
+                  std::vector<std::vector<DomainFit>>& domains) {
+  PartialAssembly& kept = built.assembly;
   kept.refine_together(backend);
   Assembly made;
   std::vector<Placement>& rows = made.placements;
   const std::vector<PlacedCopy> placed = kept.copies();
   for (const PlacedSubunit& subunit : kept.subunits) {
-    Placement& row = rows.emplace_back(
-        Placement{.model = subunit.model, .solution = subunit.solution, .gap = subunit.gap});
+    Placement& row =
+        rows.emplace_back(Placement{.model = subunit.model,
+                                    .solution = subunit.solution,
+                                    .gap = subunit.log_odds,
+                                    .probability = judging::probability_of(subunit.log_odds)});
     row.pieces = kept.body_of(subunit).pieces;
     domains.push_back(subunit.domains);
     count_links(row, kept.body_of(subunit), task.constraints.links, placed);
   }
-  rows.insert(rows.end(), doubtful.begin(), doubtful.end());
   for (std::size_t model = 0; model < task.models.size(); ++model) {
-    for (std::size_t copy = 0; copy < best.missing(model); ++copy) {
-      Placement& row = rows.emplace_back(unplaced(model, leftovers[model]));
-      if (copy > 0) continue;
+    const auto& [likely, log_odds] = built.leftovers[model];
+    for (std::size_t copy = 0; copy < kept.missing(model); ++copy) {
+      Placement& row = rows.emplace_back(
+          Placement{.model = model,
+                    .doubt = likely.empty() ? "no pose in free density is without a clash"
+                                            : "other poses fit about as well"});
+      if (copy > 0 || likely.empty()) continue;
+      row.gap = std::max(log_odds, 0.0);
+      row.probability = judging::probability_of(log_odds);
       row.pieces = task.models[model].pieces;
-      row.likely = leftovers[model].likely;
+      const Correlation measure(kept.unexplained(), task.models[model],
+                                scoring_for(task.options, kept.is_empty()));
+      for (const ScoredPose& one : likely) row.likely.push_back(measure.solution(one));
     }
   }
   for (std::size_t i = 0; i < task.constraints.links.size(); ++i) {
@@ -139,10 +115,9 @@ void name_subunits(Assembly& assembly, const std::vector<AssemblyModel>& models)
   for (Placement& row : assembly.placements) row.name = names[row.model][named[row.model]++];
 }
 
-/// Also checks the voxel size against the largest subunit, unless a domain of that is out.
 void validate_subunits(Assembly& assembly, std::vector<std::vector<DomainFit>> domains,
                        const std::vector<AssemblyModel>& models,
-                       const std::vector<Structure>& fixed, const Log& log) {
+                       const std::vector<Structure>& fixed) {
   std::vector<Structure> placed;
   for (const Placement& row : assembly.placements) {
     if (!row.solution) continue;
@@ -151,11 +126,6 @@ void validate_subunits(Assembly& assembly, std::vector<std::vector<DomainFit>> d
     placed.back().source = std::filesystem::path(row.name).stem().string();
   }
   if (placed.empty()) return;
-  const auto largest =
-      std::ranges::max_element(placed, {}, [](const Structure& one) { return one.atoms.size(); });
-  if (std::ranges::none_of(domains[largest - placed.begin()], &DomainFit::is_out)) {
-    check_voxel_size(*assembly.map, *largest, log);
-  }
   assembly.validation = validate(*assembly.map, placed, fixed);
   assembly.validation->domains = std::move(domains);
 }
@@ -171,21 +141,14 @@ void describe_links(const std::vector<Restraint>& links, const Log& log) {
                 " gives a model the links' chain id");
 }
 
-/// With the voxel size and in the hand that the options ask to have found, and that hand's lead.
-std::pair<PreparedMap, std::optional<double>> calibrated_by(
-    const std::vector<AssemblyModel>& models, PreparedMap map, SearchOptions options,
-    const Constraints& constraints, const std::shared_ptr<const Backend>& backend, const Log& log) {
-  options.domains = false;  // A trial in both hands can't take it.
+/// What the largest models say of the map's hand and voxel size.
+FitResult trial_of(const std::vector<AssemblyModel>& models, const PreparedMap& map,
+                   SearchOptions options, const std::shared_ptr<const Backend>& backend) {
+  options.domains = false;
   std::vector<const Structure*> structures;
   structures.reserve(models.size());
   for (const AssemblyModel& one : models) structures.push_back(&one.structure);
-  if (options.refine_voxel_size) {
-    require_movable_map(constraints, option("refine_voxel_size=True"));
-    map = with_best_voxel_size(map, structures, options, backend, log);
-  }
-  if (!options.flip_hand) return {map, std::nullopt};
-  require_movable_map(constraints, option("flip_hand=True"));
-  return in_better_hand(map, structures, options, backend);
+  return surest_trial(map, structures, options, backend);
 }
 
 /// The stem and the ending of the result file for a model from this source.
@@ -213,7 +176,11 @@ Assembly assemble(const PreparedMap& given, const std::vector<AssemblyModel>& mo
   require_refined_in_one_hand(in_one_map, "an assembly");
   require_valid(constraints, models.size());
   describe_links(constraints.links, log);
-  const auto [map, hand_gap] = calibrated_by(models, given, options, constraints, backend, log);
+  require_movable_map(options, constraints);
+  if (models.empty()) throw Error("there are no models to assemble");
+  const FitResult trial =
+      is_movable(constraints) ? trial_of(models, given, options, backend) : FitResult();
+  const PreparedMap map = trial.map.value_or(given);
   AssemblyTask task{map.data(), in_one_map, constraints, store,
                     fixed_atoms(constraints, map.data(), log)};
   for (const auto& [structure, copies] : models) {
@@ -223,12 +190,13 @@ Assembly assemble(const PreparedMap& given, const std::vector<AssemblyModel>& mo
   }
   warn_of_shared_chains(task, log);
   std::vector<std::vector<DomainFit>> domains;
-  Assembly made = best_of(task, build(task, backend, log), backend, domains);
+  Assembly made = finished(task, build(task, backend, log), backend, domains);
   made.map = map;
-  made.hand_gap = hand_gap;
+  made.other_hand = trial.other_hand;
   name_subunits(made, models);
-  validate_subunits(made, std::move(domains), models, constraints.fixed, log);
+  validate_subunits(made, std::move(domains), models, constraints.fixed);
   made.assessment = judging::assessment_of(made);
+  judging::add_corrections(made.assessment, map.calibration());
   return made;
 }
 

@@ -8,11 +8,10 @@
 
 namespace sixdock::fitting {
 
-/// Why the further copies of a model have no place, and where they may be.
+/// Where the further copies of a model may be.
 struct Leftover {
-  std::vector<Solution> likely;  ///< The best first. They may clash with one another.
-  double gap = 0;                ///< Of the first.
-  bool is_faint = false;         ///< It would be sure, but for its weak density.
+  std::vector<ScoredPose> likely;  ///< The best first. They may clash with one another.
+  double log_odds = 0;             ///< On the first.
 };
 
 struct Built {
@@ -20,9 +19,8 @@ struct Built {
   std::vector<Leftover> leftovers;  ///< For each model.
 };
 
-/// The assemblies to which nothing more can be added with confidence, the best first. There are
-/// several only if they began with guesses.
-std::vector<Built> build(const AssemblyTask& task, const std::shared_ptr<const Backend>& backend,
-                         const Log& log);
+/// The assembly to which nothing more can be added.
+Built build(const AssemblyTask& task, const std::shared_ptr<const Backend>& backend,
+            const Log& log);
 
 }  // namespace sixdock::fitting

@@ -5,8 +5,6 @@
 #include <iterator>
 #include <utility>
 
-#include "judge/fit_limits.hpp"
-
 namespace sixdock::fitting {
 namespace {
 
@@ -18,7 +16,7 @@ using Flags = std::vector<std::uint8_t>;
 struct Option {
   std::size_t model = 0;
   Pose pose;
-  double gain = 0;  ///< In rel-z.
+  double gain = 0;  ///< In nats.
   bool is_site = false;
 };
 
@@ -50,7 +48,10 @@ class Chooser {
     for (std::size_t model = 0; model < pools.size(); ++model) {
       missing_.push_back(assembly.missing(model));
       for (const Restraint& link : task.constraints.links) {
-        if (link.touches(model) && !holds_within_a_model(link)) links_[model].push_back(&link);
+        // An option's gain already holds the links that bind it.
+        if (link.touches(model) && !holds_within_a_model(link) && !assembly.binds(link, model)) {
+          links_[model].push_back(&link);
+        }
       }
     }
   }
@@ -70,7 +71,7 @@ class Chooser {
         const Selection other = best_without(std::move(barred));
         if (other.gain > better.gain + 1e-6) better = other;
         const double margin = std::min(best.gain - other.gain, lead_over_the_weak(i, best));
-        all.push_back({model, pose, margin / pools_[model].sigma, has_spare_sites});
+        all.push_back({model, pose, margin / pools_[model].wrong.width, has_spare_sites});
       }
       if (better.gain == best.gain) return all;
       best = std::move(better);
@@ -79,12 +80,12 @@ class Chooser {
 
  private:
   bool is_strong(std::size_t i) const {
-    return options_[i].gain >= judging::sure_gap * pools_[options_[i].model].sigma;
+    return options_[i].gain >= placing_log_odds() * pools_[options_[i].model].wrong.width;
   }
 
   /// A copy whose place is not found takes some wrong pose in the best choice, which hides that
   /// pose as a rival and makes the copy look provided for. So a pose must also lead the case that
-  /// its model belongs at its best weak pose, and the site to a model of like size with no better.
+  /// its model belongs at its best weak pose, and the site to a model with no better.
   double lead_over_the_weak(std::size_t option, const Selection& best) const {
     Selection strong;
     std::ranges::copy_if(best.taken, std::back_inserter(strong.taken),
@@ -97,8 +98,7 @@ class Chooser {
       const auto is_in_the_way = [&](std::size_t j) { return clashes_[i][j] != 0; };
       if (is_strong(i) || std::ranges::any_of(strong.taken, is_in_the_way)) continue;
       if (model == own && missing_[own] > 1) elsewhere = std::max(elsewhere, gain);
-      if (model != own && is_in_the_way(option) && left_of(model, strong) > 1 &&
-          assembly_.task().are_alike_in_size(model, own)) {
+      if (model != own && is_in_the_way(option) && left_of(model, strong) > 1) {
         instead = std::max(instead, gain);
       }
     }
@@ -146,13 +146,20 @@ class Chooser {
       grown.is_blocked[j] |=
           clashes_[option][j] | static_cast<int>(is_last_copy && options_[j].model == model);
     }
-    if (is_last_copy)
-      grown.gain -= judging::link_cost * pools_[model].sigma * links_missed(model, grown);
+    if (is_last_copy) grown.gain -= link_weight(option) * cost_of_links(model, grown);
     return grown;
   }
 
-  /// Of the model's links, those that no copy is left to meet.
-  int links_missed(std::size_t model, const Selection& selection) const {
+  /// True sites of one model differ in gain by their local resolution, which says nothing of the
+  /// ones that the links speak of. So between them, links count for more.
+  double link_weight(std::size_t option) const {
+    constexpr double spread_of_sites = 0.2;
+    const Option& one = options_[option];
+    return std::max(pools_[one.model].wrong.width, one.is_site ? spread_of_sites * one.gain : 0);
+  }
+
+  /// In nats: what those of the model's links cost that no copy is left to meet.
+  double cost_of_links(std::size_t model, const Selection& selection) const {
     if (links_[model].empty()) return 0;
     std::vector<PlacedCopy> copies = placed_;
     for (const std::size_t i : selection.taken) {
@@ -162,11 +169,14 @@ class Chooser {
     const auto is_to_come = [&](const AtomPair& pair) {
       return left_of(pair.receptor.model, selection) + left_of(pair.ligand.model, selection) > 0;
     };
-    return static_cast<int>(std::ranges::count_if(links_[model], [&](const Restraint* link) {
-      if (std::ranges::any_of(link->pairs, is_to_come)) return false;
+    const double worth = link_gain({0}, 0).value - link_gain({1e6}, 0).value;
+    double cost = 0;
+    for (const Restraint* link : links_[model]) {
+      if (std::ranges::any_of(link->pairs, is_to_come)) continue;
       const std::optional<LinkSpan> span = best_span(*link, copies);
-      return span && span->miss > 0;
-    }));
+      if (span && span->miss > 0) cost += worth;
+    }
+    return cost;
   }
 
   /// If none of the options from `first` on clashed with another.
@@ -200,14 +210,10 @@ std::vector<Option> options_of(const PartialAssembly& assembly, std::size_t mode
                                const Pool& pool) {
   std::vector<Option> options;
   if (assembly.missing(model) == 0) return options;
-  const PoseConstraints links = assembly.links_on(model, assembly.task().models[model]);
-  for (std::size_t i = 0; i < pool.solutions.size(); ++i) {
-    const Option one{model, pose_of(pool.solutions[i]), pool.solutions[i].rel_z - pool.floor,
-                     i < pool.sites};
-    if (one.gain > 0 && links.links_met(one.pose) >= links.needed &&
-        assembly.has_room_for(model, one.pose)) {
-      options.push_back(one);
-    }
+  const std::vector<ScoredPose> poses = still_possible(assembly, model, pool);
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    const double gain = poses[i].score - pool.wrong.even();
+    if (gain > 0) options.push_back({model, poses[i].pose, gain, i < pool.sites});
   }
   std::ranges::stable_sort(options, std::greater{}, &Option::gain);
   return options;
@@ -217,32 +223,21 @@ std::vector<Option> options_of(const PartialAssembly& assembly, std::size_t mode
 
 std::vector<Chosen> best_choice(const PartialAssembly& assembly, const std::vector<Pool>& pools) {
   std::vector<std::vector<Option>> by_model;
-  bool may_be_sure = false;
+  bool may_be_placed = false;
   for (std::size_t model = 0; model < pools.size(); ++model) {
     std::vector<Option> own = options_of(assembly, model, pools[model]);
     if (own.empty()) continue;
-    may_be_sure |= own.front().gain >= judging::sure_gap * pools[model].sigma;
+    may_be_placed |= own.front().gain >= placing_log_odds() * pools[model].wrong.width;
     by_model.push_back(std::move(own));
   }
-  if (!may_be_sure) return {};
+  if (!may_be_placed) return {};
   std::ranges::stable_sort(by_model, std::greater{},
                            [](const auto& own) { return own.front().gain; });
   std::vector<Option> options;
   for (const auto& own : by_model) options.insert(options.end(), own.begin(), own.end());
   std::vector<Chosen> chosen = Chooser(assembly, pools, std::move(options)).with_margins();
-  std::ranges::stable_sort(chosen, std::greater{}, &Chosen::margin);
+  std::ranges::stable_sort(chosen, std::greater{}, &Chosen::log_odds);
   return chosen;
-}
-
-std::vector<Solution> still_possible(const PartialAssembly& assembly, std::size_t model,
-                                     const Pool& pool) {
-  const PoseConstraints links = assembly.links_on(model, assembly.task().models[model]);
-  std::vector<Solution> left = pool.solutions;
-  std::erase_if(left, [&](const Solution& one) {
-    return links.links_met(pose_of(one)) < links.needed ||
-           !assembly.has_room_for(model, pose_of(one));
-  });
-  return left;
 }
 
 }  // namespace sixdock::fitting

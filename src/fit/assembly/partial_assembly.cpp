@@ -6,7 +6,6 @@
 
 #include "fit/domain_placer.hpp"
 #include "fit/together.hpp"
-#include "judge/fit_limits.hpp"
 #include "sixdock/density/template.hpp"
 
 namespace sixdock::fitting {
@@ -55,6 +54,12 @@ void PartialAssembly::add(const PlacedSubunit& one) {
   volume_ = nullptr;
 }
 
+void PartialAssembly::remove(std::size_t subunit) {
+  subunits.erase(subunits.begin() + static_cast<std::ptrdiff_t>(subunit));
+  unexplained_ = nullptr;
+  volume_ = nullptr;
+}
+
 const WorkingMap& PartialAssembly::unexplained() const {
   if (is_empty()) return task_->map;
   if (!unexplained_) unexplained_ = std::make_shared<WorkingMap>(task_->map.without(atoms()));
@@ -70,35 +75,33 @@ bool PartialAssembly::has_room_for(std::size_t model, const Pose& pose, double l
   return is_empty() || !volume()->clashes(task_->models[model].shape, pose, leeway);
 }
 
+bool PartialAssembly::allows(std::size_t model, const Pose& pose) const {
+  if (!has_room_for(model, pose)) return false;
+  if (!task_->constraints.link_fraction) return true;
+  const PoseConstraints links = links_on(model, task_->models[model]);
+  return links.links_met(pose) >= links.needed;
+}
+
 PoseConstraints PartialAssembly::constraints_on(std::size_t model) const {
   PoseConstraints made = links_on(model, task_->models[model]);
   made.placed = volume();
   return made;
 }
 
-// A link binds this copy only if no copy that is still to come could meet it instead.
-PoseConstraints PartialAssembly::links_on(std::size_t model, const RigidBody& body) const {
+bool PartialAssembly::binds(const Restraint& link, std::size_t model) const {
   const auto is_to_come = [&](std::size_t m) { return missing(m) > (m == model ? 1U : 0U); };
-  const auto could_be_met_later = [&](const AtomPair& pair) {
+  return std::ranges::none_of(link.pairs, [&](const AtomPair& pair) {
     return is_to_come(pair.receptor.model) || is_to_come(pair.ligand.model);
-  };
-  std::vector<Restraint> binding;
-  for (const Restraint& link : task_->constraints.links) {
-    if (std::ranges::none_of(link.pairs, could_be_met_later)) binding.push_back(link);
-  }
-  PoseConstraints made;
-  const double fraction = task_->constraints.link_fraction;
-  made.add_links(binding, fraction, model, body, copies());
-  // A single link may be false, with no other to outvote it. Enforcing it would then rule out the
-  // right pose, and leave some wrong one looking sure.
-  if (made.link_count() == 1 && fraction < 1) made.needed = 0;
-  return made;
+  });
 }
 
-int PartialAssembly::links_met() const {
-  const std::vector<PlacedCopy> placed = copies();
-  return static_cast<int>(std::ranges::count_if(
-      task_->constraints.links, [&](const Restraint& link) { return is_met(link, placed); }));
+PoseConstraints PartialAssembly::links_on(std::size_t model, const RigidBody& body) const {
+  std::vector<Restraint> binding;
+  std::ranges::copy_if(task_->constraints.links, std::back_inserter(binding),
+                       [&](const Restraint& link) { return binds(link, model); });
+  PoseConstraints made;
+  made.add_links(binding, task_->constraints.link_fraction, model, body, copies());
+  return made;
 }
 
 bool PartialAssembly::awaits_partner_of(std::size_t model) const {
@@ -118,25 +121,13 @@ bool PartialAssembly::has(const PlacedSubunit& subunit) const {
   });
 }
 
-void PartialAssembly::rescore() {
-  const WorkingMap& map = task_->map;
-  cc_ = map.global_correlation(atoms());
-  score = make_solution({}, map.envelope.volume() / map.resolution, cc_, {}, {}).rel_z +
-          judging::link_cost * links_met();
-}
-
-bool PartialAssembly::is_credible() const {
-  return !began_with_guess ||
-         (subunits.size() == task_->wanted() && cc_ * cc_ > judging::least_explained_after_guess);
-}
-
 void PartialAssembly::refine_together(const std::shared_ptr<const Backend>& backend) {
   const std::vector<std::optional<Mate>> mates = exact_mates(subunits, *task_);
   const auto others_than = [&](std::size_t i) {
     const Progress& progress = task_->options.progress;
     if (progress && !progress(0, 0)) throw Cancelled();
     PartialAssembly others = *this;
-    others.subunits.erase(others.subunits.begin() + static_cast<std::ptrdiff_t>(i));
+    others.remove(i);
     return others;
   };
   const auto each_among_the_others = [&](const auto& change) {
@@ -201,9 +192,10 @@ PlacedSubunit PartialAssembly::reshaped_among_these(
 }
 
 PlacedSubunit PartialAssembly::refined_among_these(PlacedSubunit one, bool may_move) const {
-  one.solution = refined_among(atoms(&one), task_->map, body_of(one), one.pose,
-                               scoring_for(task_->options, is_empty()),
-                               links_on(one.model, body_of(one)), may_move);
+  PoseConstraints links = links_on(one.model, body_of(one));
+  links.link_weight = 1;
+  one.solution = refined_among(atoms(&one), task_->map, body_of(one), one.pose, task_->options,
+                               is_empty(), std::move(links), may_move);
   one.pose = pose_of(one.solution);
   return one;
 }

@@ -27,16 +27,12 @@ struct AssemblyTask {
 
   std::size_t wanted() const { return std::reduce(copies.begin(), copies.end()); }
   double size_of(std::size_t model) const { return models[model].shape.volume(); }
-  bool are_alike_in_size(std::size_t a, std::size_t b) const {
-    return std::max(size_of(a), size_of(b)) <
-           judging::unlike_sizes * std::min(size_of(a), size_of(b));
-  }
 };
 
 struct PlacedSubunit {
   std::size_t model = 0;
   Pose pose;
-  double gap = 0;  ///< In sigma, when it was placed.
+  double log_odds = 0;  ///< When it was placed.
   // These are set at the end.
   Solution solution;                      ///< Against the map less its neighbours.
   std::shared_ptr<const RigidBody> body;  ///< Only if its domains have moved since it was placed.
@@ -46,14 +42,13 @@ struct PlacedSubunit {
 class PartialAssembly {
  public:
   std::vector<PlacedSubunit> subunits;  ///< Added to by add().
-  bool began_with_guess = false;        ///< Its first subunit was not sure.
-  double score = 0;                     ///< In sigma; set by rescore().
 
   /// The task must outlive it.
   explicit PartialAssembly(const AssemblyTask& task) : task_(&task) {}
 
   const AssemblyTask& task() const { return *task_; }
   void add(const PlacedSubunit& one);
+  void remove(std::size_t subunit);
 
   /// Whether nothing is placed, not even a fixed subunit.
   bool is_empty() const { return subunits.empty() && task_->fixed.atoms.empty(); }
@@ -65,22 +60,19 @@ class PartialAssembly {
   const WorkingMap& unexplained() const;
   /// Whether that pose clashes with nothing, or with no more than `leeway` times what is allowed.
   bool has_room_for(std::size_t model, const Pose& pose, double leeway = 1) const;
+  /// Whether it has room for that pose, which also meets the links that must hold.
+  bool allows(std::size_t model, const Pose& pose) const;
 
+  /// Whether one more copy of the model must answer for the link: no later one could meet it.
+  bool binds(const Restraint& link, std::size_t model) const;
   /// For one more copy of the model, in the task's shape or in this one.
   PoseConstraints constraints_on(std::size_t model) const;
   PoseConstraints links_on(std::size_t model, const RigidBody& body) const;
-  int links_met() const;
   /// Whether a link joins the model to another of which copies are still to be placed.
   bool awaits_partner_of(std::size_t model) const;
 
   /// Whether it has that model in that place.
   bool has(const PlacedSubunit& subunit) const;
-
-  /// The score is the rel-z of all the subunits against all the density, so that what is left
-  /// unexplained counts against it, and a bonus for each link met.
-  void rescore();
-  /// One that began with a guess must place every subunit, and account for most of the map.
-  bool is_credible() const;
 
   /// Refines each subunit in turn against the map less the others. This is for the end: until then
   /// a subunit would be drawn into the density of a neighbour that is still to come. Exact mates
@@ -100,7 +92,6 @@ class PartialAssembly {
   PlacedSubunit refined_among_these(PlacedSubunit one, bool may_move) const;
 
   const AssemblyTask* task_;
-  double cc_ = 0;  ///< Of all the subunits with the whole map.
   // These are made when first asked for, and last until a subunit is added.
   mutable std::shared_ptr<const WorkingMap> unexplained_;
   mutable std::shared_ptr<const ExcludedVolume> volume_;

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "fit/refine.hpp"
 #include "fit/search.hpp"
 #include "fit/stored_numbers.hpp"
 #include "judge/fit_limits.hpp"
@@ -49,59 +50,61 @@ SearchInput input_for(const PartialAssembly& assembly, std::size_t model) {
           assembly.constraints_on(model)};
 }
 
-Numbers search_record(const PartialAssembly& assembly, std::size_t model, const Effort& effort,
+Numbers search_record(const PartialAssembly& assembly, std::size_t model, bool may_go_finer,
                       const Pool& earlier, const std::shared_ptr<const Backend>& backend) {
   SearchInput input = input_for(assembly, model);
-  input.laplace = effort.laplace;
   input.earlier_searches = earlier.searches;
-  for (const Solution& one : earlier.solutions) {
-    const Pose pose = pose_of(one);
-    if (assembly.has_room_for(model, pose, 2)) input.seeds.push_back({pose});
+  for (const ScoredPose& one : earlier.poses) {
+    if (assembly.has_room_for(model, one.pose, 2)) input.seeds.push_back(one);
   }
-  SearchResult found = Search(input).run(backend, effort.may_go_finer);
-  const auto with_links = [&](const Solution& one) {
-    const auto missed =
-        std::ssize(input.constraints.links) - input.constraints.links_met(pose_of(one));
-    return one.rel_z - judging::link_cost * found.wrong.sigma * static_cast<double>(missed);
-  };
-  std::ranges::stable_sort(found.solutions, std::greater{}, with_links);
-  // Here a link that is met is a gain, so that no score falls below zero.
-  std::vector<Solution> ranked = found.solutions;
-  const double all_links =
-      judging::link_cost * found.wrong.sigma * static_cast<double>(input.constraints.links.size());
-  for (Solution& one : ranked) one.rel_z = with_links(one) + all_links;
-  const std::size_t sites = confidence_in(ranked, found.wrong, input.body, input.map).copies;
+  const SearchResult found = Search(input).run(backend, may_go_finer);
   // As many poses as there are copies to come may be right, and so say nothing of wrong ones.
+  const auto sites = static_cast<std::size_t>(found.confidence.copies);
   const std::size_t right =
-      std::min(std::max(sites, assembly.missing(model)), std::max(sites, ranked.size() / 2));
-  const std::size_t typical = right + std::min(ranked.size() - right, rivals_wanted) / 2;
-  const double floor =
-      std::max(typical < ranked.size() ? ranked[typical].rel_z : 0, found.wrong.reach);
-  Numbers record{static_cast<double>(sites), floor - all_links, found.wrong.sigma};
-  for (const Solution& one : found.solutions) append(record, one.cc, one.rel_z, pose_of(one));
+      std::max(sites, std::min(assembly.missing(model), found.poses.size() / 2));
+  const bool is_measured = right == sites || !input.constraints.links.empty();
+  const WrongPoses wrong = is_measured ? found.wrong : wrong_poses_after(right, found.poses);
+  input.constraints.link_weight = wrong.width;
+  Numbers record{static_cast<double>(sites), wrong.reach, wrong.width};
+  for (const auto& [pose, score] : found.poses) {
+    append(record, score - input.constraints.gain_of_links(pose, input.map.resolution).value, 0,
+           pose);
+  }
   return record;
 }
 
 }  // namespace
 
-Pool searched(const PartialAssembly& assembly, std::size_t model, const Effort& effort,
+Pool searched(const PartialAssembly& assembly, std::size_t model, bool may_go_finer,
               const Pool& earlier, const std::shared_ptr<const Backend>& backend) {
   Vec3 sum;
   for (const PlacedSubunit& one : assembly.subunits) sum = sum + one.pose(Vec3{10, 10, 10});
-  const std::string key = "model " + std::to_string(model) + (effort.laplace ? " filtered" : "") +
-                          (effort.may_go_finer ? " finer" : "") + " among " +
+  const std::string key = "model " + std::to_string(model) + (may_go_finer ? " finer" : "") +
+                          " search " + std::to_string(earlier.searches) + " among " +
                           std::to_string(assembly.subunits.size()) + " at " + point_text(sum);
   const Numbers record = recalled_or(assembly.task().store, key, [&] {
-    return search_record(assembly, model, effort, earlier, backend);
+    return search_record(assembly, model, may_go_finer, earlier, backend);
   });
-  Pool pool{
-      {}, static_cast<std::size_t>(record.at(0)), record.at(1), record.at(2), earlier.searches + 1};
-  const Shape& shape = assembly.task().models[model].shape;
-  for_each_motion(record, 3, [&](double cc, double rel_z, const Pose& pose) {
-    pool.solutions.push_back(make_solution(shape.centre(), 0, cc, pose.shift, pose.rotation));
-    pool.solutions.back().rel_z = rel_z;
+  Pool pool{{},
+            static_cast<std::size_t>(record.at(0)),
+            {record.at(1), record.at(2)},
+            earlier.searches + 1};
+  for_each_motion(record, 3, [&](double score, double, const Pose& pose) {
+    pool.poses.push_back({pose, score});
   });
   return pool;
+}
+
+std::vector<ScoredPose> still_possible(const PartialAssembly& assembly, std::size_t model,
+                                       const Pool& pool) {
+  PoseConstraints links = assembly.links_on(model, assembly.task().models[model]);
+  links.link_weight = pool.wrong.width;
+  std::vector<ScoredPose> left = pool.poses;
+  for (auto& [pose, score] : left) {
+    score += links.gain_of_links(pose, assembly.task().map.resolution).value;
+    if (!assembly.allows(model, pose)) score = ruled_out;
+  }
+  return left;
 }
 
 bool can_go_finer(const PartialAssembly& assembly, std::size_t model) {

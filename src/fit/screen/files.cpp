@@ -35,7 +35,9 @@ void add_screen(ResultFiles& files, const ScreenResult& result, const std::strin
       const Confidence& confidence = row.fit->confidence;
       const std::string rank = line[0] = std::to_string(lines.size() + 1);
       verdicts.push_back({rank, row.model, confidence.is_sure ? "yes" : "no",
-                          fixed_text(confidence.share_in_density, 2), row.fit->misfits});
+                          fixed_text(confidence.share_in_density, 2), row.fit->misfits,
+                          fixed_text(best.llg, 1),
+                          row.fit->is_coarse ? "" : fixed_text(confidence.probability, 4)});
       matches.push_back({rank, row.model, row.is_match ? "yes" : "no", e_value_cell(row.e_value),
                          row.fit->is_coarse ? "glance" : "fit"});
       line.insert(line.end(),
@@ -51,7 +53,8 @@ void add_screen(ResultFiles& files, const ScreenResult& result, const std::strin
   }
   files.add_text("screen.csv", csv_text(names, lines, delimiter));
   files.add_text("verdicts.csv",
-                 csv_text({"rank", "model", "sure", "in_density", "misfits"}, verdicts, delimiter));
+                 csv_text({"rank", "model", "sure", "in_density", "misfits", "llg", "probability"},
+                          verdicts, delimiter));
   files.add_text("matches.csv",
                  csv_text({"rank", "model", "match", "e_value", "stage"}, matches, delimiter));
 }

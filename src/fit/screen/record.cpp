@@ -19,6 +19,7 @@ void walk_record(Screened& fit, const Pass& pass) {
   all(best.rel_z, best.cc, confidence.gap, confidence.copies, fit.atoms);
   points(best.position, best.rotation.x, best.rotation.y, best.rotation.z, best.motion.shift);
   all(best.fish_z, confidence.share_in_density, confidence.is_sure, fit.is_coarse, sites, pieces);
+  all(best.llg, confidence.probability, confidence.by_chance);
   fit.sites.resize(sites);
   for (Region& site : fit.sites) {
     points(site.centre);

@@ -8,7 +8,7 @@
 #include <set>
 #include <utility>
 
-#include "fit/prepared_map.hpp"
+#include "fit/calibration.hpp"
 #include "fit/screen/record.hpp"
 #include "judge/screen_limits.hpp"
 #include "judge/screen_scores.hpp"
@@ -32,6 +32,7 @@ class ScreenStages {
         store_(store),
         threads_(options.threads > 0 ? options.threads : available_cores()),
         is_full_scan_(map.data().is_for_full_scan),
+        calibration_(map.calibration()),
         screener_(map, ending_when_cancelled(options), constraints, log) {
     screener_.require_room(*backend);
   }
@@ -75,9 +76,11 @@ class ScreenStages {
     if (progress_ && !progress_(step.done, step.total)) throw Cancelled();
   }
 
-  static std::string key_ending(ScreenStage stage) {
-    if (stage == ScreenStage::fit) return "";
-    return stage == ScreenStage::glance ? "-glance" : "-follow-up";
+  std::string key_ending(ScreenStage stage) const {
+    std::string ending = calibration_.flipped ? "-mirrored" : "";
+    if (calibration_.given_voxel_size) ending += "-" + short_text(calibration_.voxel_size);
+    if (stage == ScreenStage::fit) return ending;
+    return ending + (stage == ScreenStage::glance ? "-glance" : "-follow-up");
   }
 
   WorkUnit unit(ScreenStage stage, std::size_t index, int threads) const {
@@ -120,6 +123,7 @@ class ScreenStages {
   const WorkStore& store_;
   int threads_;
   bool is_full_scan_;
+  Calibration calibration_;
   std::atomic<bool> is_cancelled_ = false;
   Screener screener_;
 };
@@ -132,7 +136,7 @@ void follow_up(std::vector<ScreenRow>& rows, ScreenStages& stages) {
   for (const ScreenRow& row : rows) {
     if (!row.fit) continue;
     glances.emplace(row.index, *row.fit);
-    best = std::max(best, row.fit->best.rel_z);
+    best = std::max(best, row.fit->best.llg);
   }
   // Files that could not be read make no library large.
   const ScreenStage stage =
@@ -149,16 +153,35 @@ void follow_up(std::vector<ScreenRow>& rows, ScreenStages& stages) {
     tried.insert(next.begin(), next.end());
     for (const ScreenRow& row : stages.run(stage, next)) {
       if (!row.fit) continue;  // It keeps its glance.
-      if (row.fit->confidence.gap >= sure_gap) unproven.erase(row.index);
+      if (row.fit->confidence.probability >= sure_probability) unproven.erase(row.index);
       rows[row.index] = row;
     }
   }
   if (!wrong) return;
+  const auto count = static_cast<double>(glances.size());
   for (const auto& [model, glance] : glances) {
-    // A fit may have found what the glance missed.
-    const ScreenScore fit(*rows[model].fit);
-    rows[model].e_value = std::min(wrong->e_value(glance), wrong->e_value(fit));
+    // A fit may have found what the glance missed. It also finds better wrong poses than glances
+    // do, so it must stand out from its own too.
+    const Screened& fit = *rows[model].fit;
+    const double of_fit =
+        std::max(wrong->e_value(ScreenScore(fit)), count * fit.confidence.by_chance);
+    rows[model].e_value = std::min({wrong->e_value(glance), of_fit, count});
   }
+}
+
+ScreenResult screen_in(const PreparedMap& map, const Library& library, const SearchOptions& options,
+                       const Constraints& constraints,
+                       const std::shared_ptr<const Backend>& backend, const Log& log,
+                       const WorkStore& store) {
+  ScreenStages stages(map, library, options, constraints, backend, log, store);
+  Units all(library.names.size());
+  std::iota(all.begin(), all.end(), 0);
+  const bool is_small = all.size() <= judging::few_models;
+  std::vector<ScreenRow> rows = stages.run(is_small ? ScreenStage::fit : ScreenStage::glance, all);
+  if (!is_small) follow_up(rows, stages);
+  ScreenResult result = screen_result(std::move(rows), map.calibration());
+  result.map = map;
+  return result;
 }
 
 }  // namespace
@@ -177,15 +200,29 @@ ScreenResult screen(const PreparedMap& map, const Library& library, const Search
                     const Constraints& constraints, const std::shared_ptr<const Backend>& backend,
                     const Log& log, const WorkStore& store) {
   if (library.names.empty()) throw Error("a screen needs at least one model");
-  fitting::ScreenStages stages(map, library, options, constraints, backend, log, store);
-  Units all(library.names.size());
-  std::iota(all.begin(), all.end(), 0);
-  const bool is_small = all.size() <= judging::few_models;
-  std::vector<ScreenRow> rows = stages.run(is_small ? ScreenStage::fit : ScreenStage::glance, all);
-  if (!is_small) fitting::follow_up(rows, stages);
-  ScreenResult result = screen_result(std::move(rows));
+  const auto in = [&](const PreparedMap& own, const Log& own_log) {
+    return fitting::screen_in(own, library, options, constraints, backend, own_log, store);
+  };
+  ScreenResult result = in(map, log);
   if (const ScreenRow& first = result.rows.front(); !first.fit) {
     throw Error("no model could be fitted; the first: " + first.error);
+  }
+  if (fitting::is_movable(constraints)) {
+    if (result.answer.empty()) {
+      detail::inform(log, "Nothing matches the map as it is; trying its mirror image");
+      if (ScreenResult mirrored = in(map.flipped(), {}); !mirrored.answer.empty()) {
+        result = std::move(mirrored);
+      }
+    }
+    // The best match then shows whether the hand and the voxel size are right.
+    if (!result.answer.empty()) {
+      const Structure best = library.open(result.rows[result.answer.front()].index).read();
+      SearchOptions quiet = options;
+      quiet.progress = {};
+      const PreparedMap used = result.map.value_or(map);
+      const PreparedMap better = fitting::trial_fit(used, best, quiet, backend).map.value_or(used);
+      if (better.calibration() != used.calibration()) result = in(better, {});
+    }
   }
   return result;
 }

@@ -6,6 +6,7 @@
 
 #include "fit/flexible.hpp"
 #include "fit/funnel.hpp"
+#include "fit/score.hpp"
 #include "fit/screen/parts.hpp"
 #include "judge/fit_limits.hpp"
 
@@ -37,20 +38,18 @@ class Screener::State::Model {
     options_.threads = threads;
   }
 
-  // Neighbours are seldom all subtracted, so the score is always filtered unless the user says no.
   Screened glance() const {
     const std::optional<Part> best = best_part();
     if (!best) throw_unplaced();
-    const fitting::SearchInput input = input_for(best->body, true);
-    Solution at = best->at;
+    const fitting::SearchInput input = input_for(best->body);
+    fitting::ScoredPose at = best->at;
     if (fitting::level_of_glance(input.map) > 1) {
-      at = fitting::Funnel(input).best_of({{fitting::pose_of(at)}}, 1, 1).value_or(at);
+      at = fitting::Funnel(input).best_of({at}, 1, 1).value_or(at);
     }
-    Screened made{of_whole(at), {}, best->body.model.atoms.size()};
-    made.confidence.share_in_density =
-        input.map.share_in_density(best->body.shape, fitting::pose_of(at));
+    Screened made{of_whole(best->body, at, false), {}, best->body.model.atoms.size()};
+    made.confidence.share_in_density = input.map.share_in_density(best->body.shape, at.pose);
     made.is_coarse = true;
-    made.sites = {{at.position, best->body.shape.radius()}};
+    made.sites = {{at.pose.shift, best->body.shape.radius()}};
     return made;
   }
 
@@ -58,7 +57,7 @@ class Screener::State::Model {
     using namespace fitting;
     PlacedDomains placed;
     Screened made = options_.domains ? by_domains(placed) : rigid(may_go_finer);
-    if (made.confidence.gap < judging::sure_gap) return made;
+    if (!made.confidence.is_sure) return made;
     if (!options_.domains) {
       placed.fits =
           fits_of(domains_, made.best.motion, screen_.map(), scoring_for(options_, !screen_.fixed));
@@ -73,15 +72,15 @@ class Screener::State::Model {
  private:
   struct Part {
     fitting::RigidBody body;
-    Solution at;
+    fitting::ScoredPose at;
   };
 
   [[noreturn]] void throw_unplaced() const {
     throw Error(model_.source + " correlates with no part of the map");
   }
 
-  fitting::SearchInput input_for(const fitting::RigidBody& body, bool laplace) const {
-    return {screen_.map(), body, options_, screen_.constraints, {screen_.fixed}, laplace};
+  fitting::SearchInput input_for(const fitting::RigidBody& body) const {
+    return {screen_.map(), body, options_, screen_.constraints, {screen_.fixed}};
   }
 
   static std::vector<Region> sites_of(const fitting::SearchResult& found,
@@ -89,14 +88,24 @@ class Screener::State::Model {
     std::vector<Region> sites;
     sites.reserve(found.confidence.copies);
     for (int i = 0; i < found.confidence.copies; ++i)
-      sites.push_back({found.solutions[i].position, body.shape.radius()});
+      sites.push_back({found.poses[i].pose.shift, body.shape.radius()});
     return sites;
   }
 
-  /// A part's solution, as a pose of all the model.
-  Solution of_whole(Solution solution) const {
-    solution.position = solution.motion(centre(model_));
-    return solution;
+  Solution measured(const fitting::RigidBody& body, fitting::ScoredPose found,
+                    bool is_final = true) const {
+    const fitting::SearchInput input = input_for(body);
+    const fitting::Correlation measure(input.map, body, input.scoring());
+    if (is_final) found.pose = measure.polished(found.pose, input.constraints);
+    return measure.solution(found);
+  }
+
+  /// A part's pose, as a solution for all the model.
+  Solution of_whole(const fitting::RigidBody& part, const fitting::ScoredPose& found,
+                    bool is_final = true) const {
+    Solution made = measured(part, found, is_final);
+    made.position = made.motion(centre(model_));
+    return made;
   }
 
   std::optional<Part> best_part() const {
@@ -104,8 +113,8 @@ class Screener::State::Model {
     std::optional<Part> best;
     for (const Structure& part : compact_parts(domains_, screen_.map().envelope.volume())) {
       RigidBody body(part);
-      const std::optional<Solution> found = fitting::glance(input_for(body, true), backend_);
-      if (found && (!best || found->rel_z > best->at.rel_z)) best = Part{std::move(body), *found};
+      const std::optional<ScoredPose> found = fitting::glance(input_for(body), backend_);
+      if (found && (!best || found->score > best->at.score)) best = Part{std::move(body), *found};
     }
     return best;
   }
@@ -113,11 +122,11 @@ class Screener::State::Model {
   /// From a seed, so that it does not lose what the glance found.
   Screened searched(const fitting::RigidBody& body, const std::optional<Part>& seed,
                     bool may_go_finer) const {
-    fitting::SearchInput input = input_for(body, !screen_.fixed);
-    if (seed) input.seeds.push_back({body.shape.pose(seed->at.motion)});
+    fitting::SearchInput input = input_for(body);
+    if (seed) input.seeds.push_back({body.shape.pose(seed->body.shape.motion(seed->at.pose))});
     const fitting::SearchResult found = fitting::Search(input).run(backend_, may_go_finer);
-    if (found.solutions.empty()) throw_unplaced();
-    return {.best = of_whole(found.solutions.front()),
+    if (found.poses.empty()) throw_unplaced();
+    return {.best = of_whole(body, found.poses.front()),
             .confidence = found.confidence,
             .atoms = body.model.atoms.size(),
             .sites = sites_of(found, body)};
@@ -129,14 +138,12 @@ class Screener::State::Model {
     const std::optional<Part> part = best_part();
     if (!part || is_compact(model_)) return searched(RigidBody(model_), part, may_go_finer);
     Screened made = searched(part->body, part, may_go_finer);
-    if (made.confidence.gap < judging::sure_gap) return made;
+    if (!made.confidence.is_sure) return made;
     const RigidBody kept(model_, domains_.unmoved());
-    const SearchInput input = input_for(kept, !screen_.fixed);
-    Funnel funnel(input);
-    funnel.add({{kept.shape.pose(made.best.motion)}}, 0, 0);
-    const SearchResult all = funnel.result();
-    if (!all.solutions.empty() && all.solutions.front().rel_z > made.best.rel_z) {
-      made.best = of_whole(all.solutions.front());
+    const SearchInput input = input_for(kept);
+    const std::vector<ScoredPose> all = Funnel(input).from({kept.shape.pose(made.best.motion)});
+    if (!all.empty() && all.front().score > made.best.llg) {
+      made.best = of_whole(kept, all.front());
       made.atoms = kept.model.atoms.size();
     }
     return made;
@@ -145,14 +152,14 @@ class Screener::State::Model {
   Screened by_domains(fitting::PlacedDomains& placed) const {
     using namespace fitting;
     const RigidBody body(model_, domains_.unmoved());
-    const SearchInput input = input_for(body, !screen_.fixed);
+    const SearchInput input = input_for(body);
     const auto no_clash = [&](const RigidBody&) { return input.constraints; };
     FlexibleResult result =
         FlexibleFit(input, domains_, screen_.neighbours, no_clash, backend_).run();
-    if (result.found.solutions.empty()) throw_unplaced();
+    if (result.found.poses.empty()) throw_unplaced();
     placed = std::move(result.placed);
     const RigidBody shaped(model_, placed.pieces);
-    return {.best = result.found.solutions.front(),
+    return {.best = measured(shaped, result.found.poses.front()),
             .confidence = result.found.confidence,
             .atoms = shaped.model.atoms.size(),
             .pieces = placed.pieces,

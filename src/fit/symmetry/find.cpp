@@ -81,10 +81,9 @@ Symmetry symmetry_of(const WorkingMap& map, const SymmetryOptions& options, cons
     return vouched_for(with_any_blur(group, map, cloud), group->name + " symmetry", log);
   }
   // A helix may have turns too, so it is tried first.
-  std::optional<Symmetry> found = helix_of(map, cloud, SelfCorrelation::usual_resolution, step);
+  const std::optional<Symmetry> found =
+      helix_of(map, cloud, SelfCorrelation::usual_resolution, step);
   if (is_free) return found ? *found : with_any_blur({}, map, cloud);
-  // The strands of a fibril show only at a finer resolution.
-  if (!found) found = helix_of(map, cloud, map.resolution);
   return vouched_for(found, step ? "that rise and twist" : "helical symmetry", log);
 }
 

@@ -78,6 +78,21 @@ std::optional<Screw> shortest_step(const Screw& stride, int order, const SelfCor
   return {};
 }
 
+/// A stride that hardly twists leaves its axis open, which a step of about half a turn fixes.
+Screw on_its_best_axis(const Screw& step, const SelfCorrelation& self, const Vec3& centre) {
+  const Screw peak = screw_of(self.polished(self.refined(step.motion())), centre);
+  const Vec3 axis = dot(peak.axis, step.axis) > 0 ? peak.axis : -peak.axis;
+  const Screw moved{axis, peak.point, step.twist, step.rise};
+  return self.of(moved.motion()) > self.of(step.motion()) ? moved : step;
+}
+
+/// Two protofilaments may be staggered by half a step, on opposite sides of the axis.
+Screw with_second_start(const Screw& step, const SelfCorrelation& self, const Vec3& centre) {
+  if (step.rise < 2 * least_rise) return step;
+  const Screw half = on_its_best_axis(root_of(step, 2, 1, 1), self, centre);
+  return step_holds(half, 1, self) ? half : step;
+}
+
 std::optional<Symmetry> helix_along(const Vec3& axis, const WorkingMap& map, const Cloud& cloud,
                                     double resolution, const std::optional<Screw>& given) {
   const Segment segment(cloud, axis);
@@ -98,12 +113,20 @@ std::optional<Symmetry> helix_along(const Vec3& axis, const WorkingMap& map, con
     const double turns = (count * given->twist - stride->twist) / whole_turn * order;
     return root_of(*stride, count, order, static_cast<int>(std::lround(turns)));
   };
-  const std::optional<Screw> step =
-      given ? nearest_to_given() : shortest_step(*stride, order, self);
-  if (!step || step->rise < least_rise) return {};
-  Symmetry made = helix(*step, order, segment.length);
-  made.correlation = std::min(correlation, self.of(step->motion()));
-  return made;
+  std::optional<Screw> step = given ? on_its_best_axis(nearest_to_given(), self, line.point)
+                                    : shortest_step(*stride, order, self);
+  if (step && !given && order == 1) step = with_second_start(*step, self, line.point);
+  std::optional<Symmetry> made;
+  if (step && step->rise >= least_rise) {
+    made = helix(*step, order, segment.length);
+    made->correlation = std::min(correlation, self.of(step->motion()));
+  }
+  // A fibril is smooth along its axis until its strands show, and two protofilaments that are
+  // staggered by half a strand look like an axis of order 2.
+  if (resolution <= map.resolution || (made && made->correlation >= least_self_correlation))
+    return made;
+  const std::optional<Symmetry> finer = helix_along(axis, map, cloud, map.resolution, given);
+  return finer && (!made || finer->correlation > made->correlation) ? finer : made;
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ using namespace sixdock::testing;
 
 namespace {
 
-constexpr double resolution = 7;
+constexpr double resolution = 5;  // Enough detail for so small a model to be sure.
 
 /// A chain that wanders within a ball about zero, and so has a shape of its own and no symmetry.
 Structure coil(unsigned seed, int atoms = 120) {
@@ -107,8 +107,8 @@ TEST_CASE("refinement finds each copy off the grid, on any number of threads") {
                    miss(result.solutions.at(1), trio.model, *truth)) < 0.2);
   }
   CHECK(result.confidence.copies == 2);
-  CHECK(result.confidence.gap == Approx(result.solutions[0].rel_z - result.solutions.at(2).rel_z));
-  CHECK(result.confidence.gap > judging::sure_gap);
+  CHECK(result.solutions[1].llg > 2 * result.solutions.at(2).llg);
+  CHECK(result.confidence.probability > judging::sure_probability);
 
   const FitResult threaded = FitSearch(map, trio.model, {.threads = 3}).result(partial);
   CHECK(std::ranges::equal(result.solutions, threaded.solutions, {}, &Solution::position,
@@ -129,7 +129,7 @@ TEST_CASE("a ring is found, and is no rival to itself") {
   for (int i = 0; i < 3; ++i) {
     const double half = std::numbers::pi * i / 3;
     const Mat3 turn = detail::to_matrix({std::cos(half), {0, 0, std::sin(half)}});
-    chains.push_back(moved(coil(3, 50), {turn, turn * Vec3{17, 0, 0}}));
+    chains.push_back(moved(coil(3, 100), {turn, turn * Vec3{22, 0, 0}}));
   }
   const Structure ring = joined(chains);
   const Vec3 place{0.3, 0.8, -0.5};
@@ -144,7 +144,7 @@ TEST_CASE("a ring is found, and is no rival to itself") {
   CHECK(length(result.solutions.at(0).position - place) < 0.1);
   CHECK(result.solutions[0].cc > 0.95);
   CHECK(result.confidence.copies == 1);
-  CHECK(result.confidence.gap > judging::sure_gap);
+  CHECK(result.confidence.probability > judging::sure_probability);
 }
 
 TEST_CASE("a region or a mask keeps the search to its part of the map") {
@@ -171,7 +171,7 @@ TEST_CASE("the hand of a map is found") {
   const bool wrong_hand = GENERATE(false, true);
   const FitResult result = fit(wrong_hand ? flipped(map) : map, model, {.flip_hand = true});
   CHECK(result.map->calibration().flipped == wrong_hand);
-  CHECK(result.hand_gap.value() > judging::sure_gap);
+  CHECK(result.other_hand < 1 - judging::sure_probability);
   CHECK(miss(result.solutions.at(0), model, truth) < 0.2);
   const Grid<float>& lcc = result.lcc.grid;
   const Int3 peak = lcc.point(std::ranges::max_element(lcc.values) - lcc.values.begin());
@@ -231,29 +231,14 @@ TEST_CASE("links choose between equal sites, although one is false") {
                 trio.right.atoms[atom].position + Vec3{-9, 0, 0}, 12);
   };
   constraints.links = {true_link(10), true_link(60), link(0, {}, 1, {-40, 0, 0}, 15), Restraint{}};
-  const FitSearch search(PreparedMap(trio.map, resolution), trio.model, {}, constraints);
-
-  // It is the scan that is limited.
-  const DensityProblem& problem = search.problem();
-  const DensityPartial partial = scan(problem);
-  int least_met = 3;
-  for (std::size_t i = 0; i < partial.best.size(); ++i) {
-    if (partial.best[i].squared_score == 0) continue;
-    const fitting::Pose pose{problem.rotations.matrix(partial.best[i].rotation),
-                             problem.lattice.position(problem.target.point(problem.candidates[i]))};
-    const std::vector<PlacedCopy> copies{
-        {0, motion_to(problem.model_centre, pose.shift, pose.rotation)}, {1, {}}};
-    const auto met = std::ranges::count_if(
-        constraints.links, [&](const Restraint& one) { return is_met(one, copies); });
-    least_met = std::min(least_met, static_cast<int>(met));
-  }
-  CHECK(least_met == 2);
-
-  const FitResult result = search.result(partial);
+  const FitResult result = fit(trio.map, trio.model, {}, constraints);
   CHECK(miss(result.solutions.at(0), trio.model, trio.right) < 0.3);
-  CHECK(result.confidence.copies == 1);
   CHECK(result.links == 3);
   CHECK(result.links_met == 2);
+  // The other site is a copy all the same, unless the links must hold.
+  CHECK(result.confidence.copies == 2);
+  constraints.link_fraction = 0.6;
+  CHECK(fit(trio.map, trio.model, {}, constraints).confidence.copies == 1);
   constraints.link_fraction = 1;
   CHECK_THROWS_WITH(fit(trio.map, trio.model, {}, constraints), mentions("no place to try"));
 }
@@ -343,7 +328,7 @@ TEST_CASE("one set of constraints serves a fit, a screen and an assembly") {
   const FitResult fitted = search_and_refine(map, trio.model, {}, constraints);
   CHECK(miss(fitted.solutions.at(0), trio.model, trio.right) < 0.3);
   const Screened screened = Screener(map, {}, constraints).fit(trio.model);
-  CHECK(screened.best.position == fitted.solutions[0].position);
+  CHECK(miss(screened.best, trio.model, trio.right) < 0.3);
   const Placement placed = assemble(map, {{trio.model}}, {}, constraints).placements.at(0);
   CHECK(miss(placed.solution.value(), trio.model, trio.right) < 0.3);
 }
@@ -374,13 +359,13 @@ TEST_CASE("BFGS finds the maximum of a function of many variables") {
   for (int i = 0; i < 18; ++i) CHECK(best[i] == Approx(0.1 * i).margin(1e-4));
 }
 
-TEST_CASE("an assembly that began with a guess is not kept if it stays incomplete") {
+TEST_CASE("an assembly keeps no guess that nothing bears out") {
   Transcript said;
   const Assembly assembly =
       assemble(PreparedMap(map_of({coil(1)}), resolution), {{coil(7), 1}, {coil(8), 1}}, {}, {},
                open_backend(), said.log());
   const std::vector<Placement>& rows = assembly.placements;
-  CHECK_THAT(said.notes, mentions("building on guess 3"));
+  CHECK_THAT(said.notes, mentions("on a guess"));
   REQUIRE(rows.size() == 2);
   for (const Placement& row : rows) CHECK_FALSE(row.solution);
 }

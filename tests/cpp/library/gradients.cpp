@@ -1,6 +1,7 @@
 // Every analytic gradient by the pose, against central differences.
 #include "catch.hpp"
 #include "fit/constraints.hpp"
+#include "fit/likelihood.hpp"
 #include "fit/score.hpp"
 #include "interaction/docking/packing.hpp"
 #include "molecules.hpp"
@@ -74,6 +75,17 @@ TEST_CASE("the gradient of the fit's score") {
   check_gradient([&](const Pose& at) { return points.correlation_and_gradient(field, at); });
   const Pose pose = stepped({}, {1, 0.3, 0}, {0, 0.1, 0.2});
   CHECK(points.correlation_and_gradient(field, pose).value == points.correlation(field, pose));
+}
+
+TEST_CASE("the gradients of the likelihoods of density and of links") {
+  const fitting::RigidBody body(globule(1));
+  const PreparedMap map(simulated_map(globule(1, {1, -0.5, 0.5}), resolution), resolution);
+  const fitting::Likelihood density(map.data().whitened(1), body, true);
+  check_gradient([&](const Pose& at) { return density.at(at); });
+  const fitting::PoseConstraints links{
+      .links = {{{{{16, 0, 0}, {4, 5, 6}}}, 0, 10}, {{{{0, 9, 0}, {1, 6, 2}}}, 8, 20}},
+      .link_weight = 1.5};
+  check_gradient([&](const Pose& at) { return links.gain_of_links(at, resolution); });
 }
 
 TEST_CASE("the gradient of a map's correlation with itself, by which symmetry is found") {

@@ -70,7 +70,7 @@ class Checkpoint:
         if found:
             self._console.warn(f"starting afresh; --resume would go on from {found[0].path}")
 
-    def resume(self, total: Tally) -> None:
+    def resume(self, total: Tally, is_as_released: bool) -> None:
         """From the checkpoint of this search that has got farthest, or from the finished shard."""
         found, faults = self._earlier()
         if not found and (shard := self.path.with_suffix(".partial")).exists():
@@ -83,7 +83,7 @@ class Checkpoint:
 
         def load(saved: PartialFile) -> int:
             total.clear()
-            saved.add_to(total)
+            saved.add_to(total, is_as_released)
             return len(total.units)
 
         best = max(found, key=load) if found[1:] else found[0]

@@ -36,10 +36,7 @@ class Journal:
         return set(self._lines)
 
     def __getitem__(self, key: str) -> bytes:
-        record = json.loads(self._lines[key])
-        if "data" not in record:
-            return earlier.bytes_of(record)
-        return zlib.decompress(b64decode(record["data"]))
+        return zlib.decompress(b64decode(json.loads(self._lines[key])["data"]))
 
     def lines_of(self, keys: Iterable[str]) -> bytes:
         """What `take_in` takes."""

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from ... import _core
 from ..._api.inputs import CHUNK, Input, Inputs
-from ..._stored.units import is_of_unmended_map, options_today
+from ..._stored.units import LAST_RELEASED_VERSION, is_of_unmended_map, options_today
 from .recipe import Recipe
 
 VERSION = 4
@@ -75,8 +75,10 @@ class PartialFile(NamedTuple):
                 raise _core.Error(f"{self.path} changed while it was in use; try again")
         return encoded
 
-    def add_to(self, tally: Tally) -> bool:
+    def add_to(self, tally: Tally, is_as_released: bool = True) -> bool:
         """False if it holds a scan that has to be made again."""
+        if not is_as_released and self.version <= LAST_RELEASED_VERSION:
+            return False
         encoded = self.tally()
         try:
             tally.read(encoded)

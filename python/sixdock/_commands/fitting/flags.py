@@ -9,9 +9,13 @@ from ..arguments import Parser, number
 from ..structure_flags import add_structure_flags, structure_keywords
 
 
-def add_map_arguments(parser: Parser) -> None:
+def add_map_arguments(parser: Parser, needs_resolution: bool = True) -> None:
     parser.add_argument("map", type=Path, help="the density (MRC/CCP4 or XPLOR/CNS)")
-    parser.add_argument("resolution", type=number, help="the map's resolution")
+    if needs_resolution:
+        parser.add_argument("resolution", type=number, help="the map's resolution")
+    else:
+        hint = "the map's resolution, as a hint (default: from its spectrum)"
+        parser.add_argument("resolution", type=number, nargs="?", help=hint)
 
 
 def add_angle_flag(parser: Parser, default: str = "by the model's size and the resolution") -> None:
@@ -142,8 +146,15 @@ def add_place_flags(group: _ActionsContainer) -> None:
     )
 
 
-def add_symmetry_flags(parser: Parser) -> _ActionsContainer:
+def add_map_findings_flags(parser: Parser) -> _ActionsContainer:
     group = parser.add_argument_group("what is found out about the map, for refined fits")
+    group.add_argument(
+        "--half-maps",
+        type=Path,
+        nargs=2,
+        metavar=("A", "B"),
+        help="two independent reconstructions of the map, which show its noise",
+    )
     group.add_argument(
         "--symmetry",
         metavar="GROUP",
@@ -160,12 +171,12 @@ def add_calibration_flags(group: _ActionsContainer) -> None:
     group.add_argument(
         "--flip-hand",
         action="store_true",
-        help="try the map's mirror image too, and keep the better hand",
+        help="take both hands for equally likely, and keep the better even in doubt",
     )
     group.add_argument(
         "--refine-voxel-size",
         action="store_true",
-        help="find the voxel size at which the model fits best, and use that",
+        help="use the voxel size at which the model fits best, however little it gains",
     )
 
 
@@ -175,9 +186,8 @@ def add_link_flags(parser: Parser, between: str) -> None:
     group.add_argument(
         "--restraint-fraction",
         type=number,
-        default=_core.Constraints().link_fraction,
         metavar="F",
-        help="of a model's links to placed subunits, how many must hold (default: %(default)g)",
+        help="of a model's links to placed subunits, the part that must hold (default: none)",
     )
     group.add_argument(
         "--skip-missing", action="store_true", help="go on without links whose atoms are not there"
@@ -217,9 +227,10 @@ def score_keywords(args: Namespace) -> dict[str, Any]:
     return {name: value for name, value in all_of_them.items() if value is not None}
 
 
-def symmetry_keywords(args: Namespace) -> dict[str, Any]:
+def map_keywords(args: Namespace) -> dict[str, Any]:
     group = "auto" if args.symmetry is None else args.symmetry
-    return {"symmetry": group, "rise": args.rise, "twist": args.twist}
+    halves = args.half_maps and [Map(one, voxel_size=args.voxel_size) for one in args.half_maps]
+    return {"symmetry": group, "rise": args.rise, "twist": args.twist, "half_maps": halves}
 
 
 def write_keywords(args: Namespace) -> dict[str, Any]:

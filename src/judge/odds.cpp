@@ -1,0 +1,45 @@
+#include "judge/odds.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "judge/fit_limits.hpp"
+
+namespace sixdock::judging {
+
+// The width is the mean excess over the last score that is used. The leaders may be right, or fit a
+// like fold, so they count only as scoring above the next. A few poses of width 1, which is what an
+// exact likelihood would give, steady the estimate.
+WrongPoses WrongPoses::among(std::span<const double> scores) {
+  constexpr std::size_t leaders = 3;
+  constexpr double steadying = 2;
+  if (scores.size() <= leaders) return {usual_wrong_reach, 1};
+  const std::size_t last = std::min(scores.size() - 1, wrong_poses_measured);
+  double excess = 0;
+  for (std::size_t i = 0; i < last; ++i) excess += scores[std::max(i, leaders)] - scores[last];
+  const double width = (excess + steadying) / (static_cast<double>(last - leaders) + steadying);
+  const double reach = scores[last] + width * std::log(static_cast<double>(last + 1));
+  return {reach, width};
+}
+
+double WrongPoses::expected_above(double score) const {
+  return std::exp((reach - score) / width);
+}
+
+double WrongPoses::even() const {
+  return reach + right_score_spread * width;
+}
+
+double probability_of(double log_odds) {
+  return 1 / (1 + std::exp(-log_odds));
+}
+
+double log_odds_of(double probability) {
+  return std::log(probability / (1 - probability));
+}
+
+double sure_log_odds() {
+  return log_odds_of(sure_probability);
+}
+
+}  // namespace sixdock::judging
