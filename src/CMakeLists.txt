@@ -1,4 +1,5 @@
 target_sources(sixdock_cold PRIVATE backends.cpp resources.cpp work.cpp)
+target_sources(sixdock PRIVATE scored.cpp)
 target_link_libraries(sixdock PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(cpu)

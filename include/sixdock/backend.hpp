@@ -10,6 +10,7 @@
 #include "sixdock/density/partial.hpp"
 #include "sixdock/error.hpp"
 #include "sixdock/interaction/partial.hpp"
+#include "sixdock/scored/partial.hpp"
 
 namespace sixdock {
 namespace detail {
@@ -66,11 +67,13 @@ class Backend {
   /// An estimate of the host memory that a scan takes, in bytes. It allocates nothing large.
   virtual std::size_t memory_needed(const InteractionProblem& problem, int threads) const = 0;
   virtual std::size_t memory_needed(const DensityProblem& problem, int threads) const = 0;
+  virtual std::size_t memory_needed(const ScoredProblem& problem, int threads) const = 0;
 
   virtual std::unique_ptr<detail::Plan<InteractionProblem>> plan(
       const InteractionProblem& problem) const = 0;
   virtual std::unique_ptr<detail::Plan<DensityProblem>> plan(
       const DensityProblem& problem) const = 0;
+  virtual std::unique_ptr<detail::Plan<ScoredProblem>> plan(const ScoredProblem& problem) const = 0;
 };
 
 /// Opens "cpu", "fftw", "cuda" or "opencl"; the error for one that is missing says why. What

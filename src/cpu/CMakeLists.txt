@@ -6,7 +6,8 @@ target_sources(sixdock_hot PRIVATE
   interaction/boxes.cpp
   interaction/finder.cpp
   interaction/plan.cpp
-  interaction/receptor.cpp)
+  interaction/receptor.cpp
+  scored/plan.cpp)
 
 # One more build of the kernels, with the given compiler flags.
 function(sixdock_add_kernels name lanes)

@@ -38,12 +38,18 @@ class CpuBackend : public Backend {
   std::size_t memory_needed(const DensityProblem& problem, int threads) const override {
     return plan_memory(problem, set_.kernels->lanes, threads);
   }
+  std::size_t memory_needed(const ScoredProblem& problem, int threads) const override {
+    return plan_memory(problem, set_.kernels->lanes, threads);
+  }
 
   std::unique_ptr<detail::Plan<InteractionProblem>> plan(
       const InteractionProblem& problem) const override {
     return make_plan(problem, *set_.kernels);
   }
   std::unique_ptr<detail::Plan<DensityProblem>> plan(const DensityProblem& problem) const override {
+    return make_plan(problem, *set_.kernels);
+  }
+  std::unique_ptr<detail::Plan<ScoredProblem>> plan(const ScoredProblem& problem) const override {
     return make_plan(problem, *set_.kernels);
   }
 

@@ -1,4 +1,4 @@
-// The two searches on the `cpu` back end.
+// The searches on the `cpu` back end.
 #pragma once
 
 #include <memory>
@@ -12,8 +12,11 @@ std::unique_ptr<detail::Plan<InteractionProblem>> make_plan(const InteractionPro
                                                             const Kernels& kernels);
 std::unique_ptr<detail::Plan<DensityProblem>> make_plan(const DensityProblem& problem,
                                                         const Kernels& kernels);
+std::unique_ptr<detail::Plan<ScoredProblem>> make_plan(const ScoredProblem& problem,
+                                                       const Kernels& kernels);
 
 std::size_t plan_memory(const InteractionProblem& problem, int lanes, int threads);
 std::size_t plan_memory(const DensityProblem& problem, int lanes, int threads);
+std::size_t plan_memory(const ScoredProblem& problem, int lanes, int threads);
 
 }  // namespace sixdock::cpu

@@ -1,16 +1,18 @@
-// The `fftw` back end: both searches stated plainly. It is the one to read first, and the one to
+// The `fftw` back end: the searches stated plainly. It is the one to read first, and the one to
 // check the others against.
 #include "fftw/density.hpp"
 #include "fftw/interaction.hpp"
+#include "fftw/scored.hpp"
 #include "plugin.hpp"
 
 namespace sixdock::fftw {
 namespace {
 
-/// Both searches share two spectra, and give each thread four arrays and its tallies.
-std::size_t scan_bytes(const Int3& box, std::size_t tally_bytes, int threads) {
+/// A search shares the fixed spectra, and gives each thread five arrays and its tallies.
+std::size_t scan_bytes(const Int3& box, std::size_t tally_bytes, int threads,
+                       std::size_t spectra = 2) {
   const std::size_t array = Transform::array_bytes(box);
-  return 2 * array + threads * (4 * array + tally_bytes);
+  return spectra * array + threads * (5 * array + tally_bytes);
 }
 
 class FftwBackend : public Backend {
@@ -23,6 +25,10 @@ class FftwBackend : public Backend {
   std::size_t memory_needed(const DensityProblem& problem, int threads) const override {
     return scan_bytes(problem.target.shape, problem.candidates.size() * sizeof(BestScore), threads);
   }
+  std::size_t memory_needed(const ScoredProblem& problem, int threads) const override {
+    return scan_bytes(problem.shape(), 3 * problem.places.size() * sizeof(Peak), threads,
+                      problem.channels.size());
+  }
 
   std::unique_ptr<detail::Plan<InteractionProblem>> plan(
       const InteractionProblem& problem) const override {
@@ -30,6 +36,9 @@ class FftwBackend : public Backend {
   }
   std::unique_ptr<detail::Plan<DensityProblem>> plan(const DensityProblem& problem) const override {
     return std::make_unique<DensityPlan>(problem);
+  }
+  std::unique_ptr<detail::Plan<ScoredProblem>> plan(const ScoredProblem& problem) const override {
+    return std::make_unique<ScoredPlan>(problem);
   }
 };
 

@@ -71,7 +71,7 @@ class DensityWorker : public detail::Worker<DensityProblem> {
   void correlate(Field& field, const Spectrum& fixed, const detail::StopFlag& stop) {
     stop.throw_if_raised();
     plan_.transform.forward(field, spectrum_);
-    plan_.transform.correlate(spectrum_, fixed, spectrum_, field);
+    plan_.transform.correlate(spectrum_, fixed, scratch_, field);
   }
 
   void score_candidates(std::uint32_t rotation) {
@@ -92,6 +92,7 @@ class DensityWorker : public detail::Worker<DensityProblem> {
   Field weights_;
   Field squared_weights_;
   Spectrum spectrum_;
+  Spectrum scratch_;
   DensityPartial found_;
 };
 

@@ -54,18 +54,28 @@ void Transform::forward(const Field& field, Spectrum& spectrum) const {
                        as_fftw(spectrum));
 }
 
+void Transform::back(Spectrum& spectrum, Field& field) const {
+  const double scale = 1 / static_cast<double>(field.values.size());
+  for (std::complex<double>& value : spectrum) value *= scale;
+  fftw_execute_dft_c2r(plans_->inverse, as_fftw(spectrum), field.values.data());
+}
+
 void Transform::correlate(const Spectrum& moving, const Spectrum& fixed, Spectrum& scratch,
                           Field& result) const {
-  const double scale = 1 / static_cast<double>(result.values.size());
-  scratch.resize(moving.size());
+  scratch.clear();
+  add_product(moving, fixed, scratch);
+  back(scratch, result);
+}
+
+void add_product(const Spectrum& moving, const Spectrum& fixed, Spectrum& sum) {
+  sum.resize(moving.size());
   for (std::size_t i = 0; i < moving.size(); ++i) {
     // conj(a) b, spelled out: std::complex's product is slowed by its care for infinities.
     const std::complex<double>& a = moving[i];
     const std::complex<double>& b = fixed[i];
-    scratch[i] = {(a.real() * b.real() + a.imag() * b.imag()) * scale,
-                  (a.real() * b.imag() - a.imag() * b.real()) * scale};
+    sum[i] += std::complex<double>{a.real() * b.real() + a.imag() * b.imag(),
+                                   a.real() * b.imag() - a.imag() * b.real()};
   }
-  fftw_execute_dft_c2r(plans_->inverse, as_fftw(scratch), result.values.data());
 }
 
 std::string library_version() {

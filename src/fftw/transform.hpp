@@ -51,8 +51,10 @@ class Transform {
   static std::size_t array_bytes(const Int3& shape) { return 8 * volume(shape + Int3{2, 0, 0}); }
 
   void forward(const Field& field, Spectrum& spectrum) const;
+  /// It overwrites the spectrum.
+  void back(Spectrum& spectrum, Field& field) const;
 
-  /// result(t) = the sum over u of moving(u) fixed(t + u). `scratch` may be `moving` itself.
+  /// result(t) = the sum over u of moving(u) fixed(t + u).
   void correlate(const Spectrum& moving, const Spectrum& fixed, Spectrum& scratch,
                  Field& result) const;
 
@@ -60,6 +62,9 @@ class Transform {
   struct Plans;
   std::unique_ptr<Plans> plans_;
 };
+
+/// Adds the spectrum of their correlation. An empty `sum` stands for zeros.
+void add_product(const Spectrum& moving, const Spectrum& fixed, Spectrum& sum);
 
 /// Such as "fftw-3.3.10-sse2-avx".
 std::string library_version();

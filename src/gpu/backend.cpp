@@ -4,6 +4,7 @@
 #include <charconv>
 #include <sstream>
 
+#include "cpu/backend.hpp"
 #include "gpu/analysing.hpp"
 #include "gpu/density.hpp"
 #include "gpu/interaction.hpp"
@@ -43,6 +44,9 @@ class GpuBackend final : public Backend {
   std::size_t memory_needed(const DensityProblem& problem, int /*threads*/) const override {
     return devices_.size() * 2 * problem.candidates.size() * sizeof(BestScore);
   }
+  std::size_t memory_needed(const ScoredProblem& problem, int threads) const override {
+    return cpu::open("")->memory_needed(problem, threads);
+  }
 
   std::unique_ptr<detail::Plan<InteractionProblem>> plan(
       const InteractionProblem& problem) const override {
@@ -54,6 +58,9 @@ class GpuBackend final : public Backend {
   }
   std::unique_ptr<detail::Plan<DensityProblem>> plan(const DensityProblem& problem) const override {
     return std::make_unique<GpuPlan<DensityProblem, DensityPipeline>>(problem, devices_, settings_);
+  }
+  std::unique_ptr<detail::Plan<ScoredProblem>> plan(const ScoredProblem& problem) const override {
+    return cpu::open("")->plan(problem);
   }
 
  private:

@@ -4,62 +4,26 @@
 #include <bit>
 #include <optional>
 
-#include "cpu/density/axes.hpp"
-#include "cpu/density/layout.hpp"
 #include "cpu/density/template.hpp"
-#include "cpu/fft/correlator.hpp"
-#include "cpu/orbit.hpp"
+#include "cpu/placed_box.hpp"
 #include "cpu/plans.hpp"
 
 namespace sixdock::cpu {
 namespace {
 
-Buffer<float> target_spectrum(const Grid<float>& target, const detail::AxisMap& axes,
-                              const Box& box, bool squared) {
-  const auto points = static_cast<float>(volume(box.shape));
-  Body reflected;
-  reflected.reset(box, {{}, target.shape - Int3{1, 1, 1}}, {axes.axis, {-1, -1, -1}});
-  detail::for_each_point(target.shape, [&](const Int3& t) {
-    reflected.add(t, (squared ? target[t] * target[t] : target[t]) / points);
-  });
-  return Correlator().spectrum(box, reflected, {});
-}
-
 /// What all threads share.
-struct Target {
-  detail::AxisMap axes;  ///< From the map's to the box's.
-  Box box;
-  bool shares_quarter_turn;
-  CandidateLayout layout;
+struct Target : PlacedBox {
   Buffer<float> spectrum;
   Buffer<float> squared_spectrum;
   PaddedTemplate model;
 
+  // Two forward transforms serve six correlations.
   Target(const DensityProblem& problem, const Kernels& kernels)
-      : axes(cheapest_axes(problem, kernels.lanes)),
-        box(kernels, axes(problem.target.shape)),
-        shares_quarter_turn(cpu::shares_quarter_turn(problem.rotations, box.shape)),
-        layout(problem, axes, box),
-        spectrum(target_spectrum(problem.target, axes, box, false)),
-        squared_spectrum(target_spectrum(problem.target, axes, box, true)),
+      : PlacedBox(problem.rotations, problem.target, problem.candidates, 1.0 / 3, kernels),
+        spectrum(spectrum_of(problem.target)),
+        squared_spectrum(spectrum_of(problem.target, true)),
         model(problem) {}
-
-  /// One for each time that the template is transformed.
-  int parts(const RotationSet& set) const { return groups_in(set) / (shares_quarter_turn ? 2 : 1); }
-
-  /// Which of the cube's rotations turns the template in the map as `turn` does in the box.
-  std::size_t cube_rotation(const detail::AxisMap& turn) const {
-    constexpr Int3 probe{1, 2, 3};
-    const auto is_it = [&](const detail::AxisMap& g) { return axes(g(probe)) == turn(probe); };
-    return std::ranges::find_if(detail::cube_rotations, is_it) - detail::cube_rotations.begin();
-  }
 };
-
-/// The half turns that the squared weights go through, each together with the one after it.
-std::span<const int> paired_turns(const RotationSet& rotations) {
-  static constexpr std::array<int, 2> even{0, 2};
-  return {even.data(), (group_turns(rotations).size() + 1) / 2};
-}
 
 class DensityWorker : public detail::Worker<DensityProblem> {
  public:
@@ -89,10 +53,8 @@ class DensityWorker : public detail::Worker<DensityProblem> {
     correlate(turn, stop);
     score(unit, turn, stop);
     if (!target_.shares_quarter_turn) return;
-    correlator_.correlate_quarter_turned(kept(0), {target_.spectrum.data(), turns_, volume(0)},
-                                         stop);
-    correlator_.correlate_quarter_turned(
-        kept(1), {target_.squared_spectrum.data(), pairs_, volume(turns_.size())}, stop);
+    correlator_.correlate_quarter_turned(term(0), turns_, volume(0), stop);
+    correlator_.correlate_quarter_turned(term(1), pairs_, volume(turns_.size()), stop);
     score(unit, after(quarter_turn, turn), stop);
   }
 
@@ -107,8 +69,11 @@ class DensityWorker : public detail::Worker<DensityProblem> {
 
  private:
   float* volume(std::size_t i) const { return volumes_.data() + i * box_.volume(); }
-  float* kept(int i) const {
-    return target_.shares_quarter_turn ? kept_.data() + i * Correlator::kept_size(box_) : nullptr;
+  /// With the target, or with its square.
+  std::array<Term, 1> term(int i) const {
+    return {
+        {{&body_, (i == 0 ? target_.spectrum : target_.squared_spectrum).data(),
+          target_.shares_quarter_turn ? kept_.data() + i * Correlator::kept_size(box_) : nullptr}}};
   }
 
   /// Fills a volume for each of `turns_`, and after those, one for each of `pairs_`.
@@ -116,10 +81,9 @@ class DensityWorker : public detail::Worker<DensityProblem> {
     const auto& [points, values, bounds] = template_;
     body_.reset(box_, bounds, turn);
     for (std::size_t i = 0; i < points.size(); ++i) body_.add(points[i], values[i]);
-    correlator_.correlate(box_, body_, {target_.spectrum.data(), turns_, volume(0)}, stop, kept(0));
+    correlator_.correlate(box_, term(0), turns_, volume(0), stop);
 
-    Int3 partner{-1, -1, -1};  // The half turn about the box's x, before `turn`.
-    partner[turn.axis.x] = 1;
+    const Int3 partner = partner_of(turn);
     body_.reset(box_, joined(bounds, turned(bounds, {.sign = partner})), turn);
     for (std::size_t i = 0; i < points.size(); ++i) {
       const float square = values[i].imag() * values[i].imag();
@@ -128,18 +92,12 @@ class DensityWorker : public detail::Worker<DensityProblem> {
       body_.add(u, {square, 0});
       body_.add({u.x * partner.x, u.y * partner.y, u.z * partner.z}, {0, square});
     }
-    correlator_.correlate(box_, body_,
-                          {target_.squared_spectrum.data(), pairs_, volume(turns_.size())}, stop,
-                          kept(1));
+    correlator_.correlate(box_, term(1), pairs_, volume(turns_.size()), stop);
   }
 
   /// Of the group whose first rotation turns the orbit's template by `turn`.
   void score(std::size_t unit, const detail::AxisMap& turn, const detail::StopFlag& stop) {
-    std::array<std::size_t, 4> rotations{};
-    for (const int i : turns_) {
-      rotations[i] = unit * problem_.rotations.orbit_size +
-                     target_.cube_rotation(after({.sign = detail::half_turns[i]}, turn));
-    }
+    const auto rotations = target_.group_rotations(problem_.rotations, unit, turn);
     for (std::size_t i = 0; i < target_.layout.slabs.size(); ++i) {
       stop.throw_if_raised();
       score_slab(i, rotations);

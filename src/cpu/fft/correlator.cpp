@@ -99,11 +99,12 @@ Offset Correlator::kept_size(const Box& box) {
   return Lines{box, nullptr, box.shape.y}.size();
 }
 
-void Correlator::prepare(const Box& box) {
+void Correlator::prepare(const Box& box, std::size_t terms) {
   box_ = &box;
   const int longest = std::max({box.blocks * box.lanes, box.shape.y, box.shape.z});
   scratch_.reserve(2 * box.element * longest);
-  lines_.reserve(2 * box.element * longest);
+  lines_.reserve((2 * terms + 1) * box.element * longest);
+  if (partials_.size() < terms) partials_.resize(terms);
   sheet_stride_ = ((box.shape.y + box.lanes) | 1) * box.element;
   sheet_.reserve(sheet_stride_ * box.blocks);
   x_in_ = box.x.input_offsets(every(box.element));
@@ -112,11 +113,12 @@ void Correlator::prepare(const Box& box) {
   y_out_ = box.y.output_offsets(every(box.element));
 }
 
-void Correlator::forward_xy(const Body& body, bool past_caches, const detail::StopFlag& stop) {
+void Correlator::forward_xy(const Body& body, Buffer<float>& to, bool past_caches,
+                            const detail::StopFlag& stop) {
   const Box& box = *box_;
   const Int3& extent = body.extent();
   Lines partial{box, nullptr, extent.z + 1};
-  partial.data = partial_.reserve(partial.size());
+  partial.data = to.reserve(partial.size());
   const Offsets x_in = box.x.input_offsets([&](int x) { return body.slot(0, x) * box.element; });
   const Offsets y_in = box.y.input_offsets([&](int y) { return body.slot(1, y) * box.element; });
   const Offsets y_out =
@@ -153,9 +155,9 @@ void Correlator::forward_xy(const Body& body, bool past_caches, const detail::St
 
 Buffer<float> Correlator::spectrum(const Box& box, const Body& reflected,
                                    const detail::StopFlag& stop) {
-  prepare(box);
-  forward_xy(reflected, outgrows_caches(box, 1), stop);
-  const Lines partial{box, partial_.data(), reflected.extent().z + 1};
+  prepare(box, 1);
+  forward_xy(reflected, partials_[0], outgrows_caches(box, 1), stop);
+  const Lines partial{box, partials_[0].data(), reflected.extent().z + 1};
   const Offsets in = box.z.input_offsets([&](int z) { return reflected.slot(2, z) * box.element; });
   const Offsets out =
       box.z.output_offsets([&](int k) { return box.z.input_slot(k) * box.element; });
@@ -172,40 +174,55 @@ Buffer<float> Correlator::spectrum(const Box& box, const Body& reflected,
   return spectrum;
 }
 
-void Correlator::correlate(const Box& box, const Body& moving, const Correlations& wanted,
-                           const detail::StopFlag& stop, float* kept) {
-  prepare(box);
-  const bool past_caches = outgrows_caches(box, wanted.turns.size());
-  forward_xy(moving, past_caches, stop);
-  const Lines partial{box, partial_.data(), moving.extent().z + 1};
-  back_along_z(FreshLines{box,
-                          moving,
-                          partial,
-                          {box, kept, box.shape.y},
-                          lines_.data(),
-                          scratch_.data(),
-                          past_caches},
-               wanted, stop);
+void Correlator::correlate(const Box& box, std::span<const Term> terms, std::span<const int> turns,
+                           float* volumes, const detail::StopFlag& stop) {
+  prepare(box, terms.size());
+  const bool past_caches = outgrows_caches(box, turns.size());
+  std::vector<FreshLines> sources;
+  for (Offset i = 0; i < std::ssize(terms); ++i) {
+    const Body& moving = *terms[i].moving;
+    forward_xy(moving, partials_[i], past_caches, stop);
+    sources.push_back({box,
+                       moving,
+                       {box, partials_[i].data(), moving.extent().z + 1},
+                       {box, terms[i].kept, box.shape.y},
+                       lines_.data() + 2 * i * box.element * box.shape.z,
+                       scratch_.data(),
+                       past_caches});
+  }
+  back_along_z(sources, terms, turns, volumes, stop);
 }
 
-void Correlator::correlate_quarter_turned(float* kept, const Correlations& wanted,
-                                          const detail::StopFlag& stop) {
-  back_along_z(QuarterTurnedLines{*box_, {*box_, kept, box_->shape.y}}, wanted, stop);
+void Correlator::correlate_quarter_turned(std::span<const Term> terms, std::span<const int> turns,
+                                          float* volumes, const detail::StopFlag& stop) {
+  std::vector<QuarterTurnedLines> sources;
+  for (const Term& term : terms) sources.push_back({*box_, {*box_, term.kept, box_->shape.y}});
+  back_along_z(sources, terms, turns, volumes, stop);
 }
 
 template <class Source>
-void Correlator::back_along_z(const Source& moving, const Correlations& wanted,
+void Correlator::back_along_z(const std::vector<Source>& moving, std::span<const Term> terms,
+                              std::span<const int> turns, float* volumes,
                               const detail::StopFlag& stop) {
   const Box& box = *box_;
   const Int3& shape = box.shape;
-  const auto& [spectrum, turns, volumes] = wanted;
-  const Offsets straight = box.z.input_offsets([&](int k) { return moving.place(k); });
+  const Offsets straight = box.z.input_offsets([&](int k) { return moving[0].place(k); });
   const Offsets mirrored =
-      box.z.input_offsets([&](int k) { return moving.place(detail::wrap(-k, shape.z)); });
+      box.z.input_offsets([&](int k) { return moving[0].place(detail::wrap(-k, shape.z)); });
+  const Offsets in_order =
+      box.z.input_offsets([&](int k) { return box.z.input_slot(k) * box.element; });
   const Offsets out = box.z.output_offsets([&](int z) { return box.slab_at(z); });
   const Offset line_size = shape.z * box.element;
   const auto count = static_cast<int>(turns.size());
+  const auto term_count = static_cast<int>(terms.size());
   const bool past_caches = outgrows_caches(box, turns.size());
+  float* const sum = lines_.data() + 2 * line_size * term_count;
+
+  // One for each term.
+  std::array<std::vector<const float*>, 2> lines;
+  std::array<std::vector<const float*>, 2> factors;
+  for (int i = 0; i < 2; ++i) lines[i] = factors[i] = std::vector<const float*>(terms.size());
+  std::vector<Prefetch> ahead(3 * terms.size());
 
   const int pairs = shape.y / 2 + 1;
   for (int n = 0; n < pairs * box.blocks; ++n) {
@@ -213,31 +230,43 @@ void Correlator::back_along_z(const Source& moving, const Correlations& wanted,
     const int block = n / pairs;
     const std::array<int, 2> pair{n % pairs, detail::wrap(-(n % pairs), shape.y)};
     const int members = pair[0] == pair[1] ? 1 : 2;
-    const float* factors = spectrum + spectrum_line(box, pair[0], block);
 
     const int next_ky = (n + 1) % pairs;
     const int next_block = (n + 1) / pairs % box.blocks;
-    const float* next_factors = spectrum + spectrum_line(box, next_ky, next_block);
-    std::array<Prefetch, 3> ahead{moving.needs(next_ky, next_block),
-                                  moving.needs(detail::wrap(-next_ky, shape.y), next_block),
-                                  {next_factors, next_factors + 2 * line_size}};
+    for (std::size_t c = 0; c < terms.size(); ++c) {
+      const float* next_factors = terms[c].spectrum + spectrum_line(box, next_ky, next_block);
+      ahead[3 * c] = moving[c].needs(next_ky, next_block);
+      ahead[3 * c + 1] = moving[c].needs(detail::wrap(-next_ky, shape.y), next_block);
+      ahead[3 * c + 2] = {next_factors, next_factors + 2 * line_size};
+    }
     const auto prefetch = [&]() -> Prefetch& {
       return *std::find_if(ahead.begin(), ahead.end() - 1, [](auto& p) { return p.next < p.end; });
     };
 
-    std::array<const float*, 2> lines{};
-    for (int i = 0; i < members; ++i) lines[i] = moving.line(i, pair[i], block, prefetch());
+    for (int i = 0; i < members; ++i) {
+      for (int c = 0; c < term_count; ++c) {
+        lines[i][c] = moving[c].line(i, pair[i], block, prefetch());
+        factors[i][c] = terms[c].spectrum + spectrum_line(box, pair[0], block) + i * line_size;
+      }
+    }
     for (int i = 0; i < members; ++i) {
       for (int step = 0; step < count; ++step) {
         const int t = (step + count - 1) % count;  // Turns 3 and 0 read the same line.
         // Swapping the parts of a spectrum swaps those of the body, and inverts all three axes.
         const Int3& turn = detail::half_turns[turns[t]];
         const Int3 signs = turn * turn.x;
-        box.z({lines[signs.y > 0 ? i : members - 1 - i], signs.z > 0 ? straight : mirrored,
-               factors + i * line_size, turn.x < 0},
-              {volumes + t * box.volume() + column(box, box.y.input_slot(pair[i]), block), out,
-               past_caches},
-              scratch_.data(), prefetch());
+        const std::vector<const float*>& from = lines[signs.y > 0 ? i : members - 1 - i];
+        const Offsets& offsets = signs.z > 0 ? straight : mirrored;
+        const LineTransform::Sink to{
+            volumes + t * box.volume() + column(box, box.y.input_slot(pair[i]), block), out,
+            past_caches};
+        if (term_count == 1) {
+          box.z({from[0], offsets, factors[i][0], turn.x < 0}, to, scratch_.data(), prefetch());
+          continue;
+        }
+        box.kernels.sum_products(
+            {term_count, from.data(), offsets.data(), turn.x < 0, factors[i].data(), shape.z, sum});
+        box.z({sum, in_order}, to, scratch_.data(), prefetch());
       }
     }
   }

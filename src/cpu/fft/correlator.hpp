@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "cpu/fft/body.hpp"
 #include "cpu/fft/box.hpp"
@@ -13,12 +14,13 @@ namespace sixdock::cpu {
 
 inline constexpr detail::AxisMap quarter_turn{{0, 2, 1}, {1, -1, 1}};  ///< About x.
 
-/// Asks for volumes[i] to be the correlation of a fixed body with half_turns[turns[i]] of a moving
-/// one. Turns 2 and 3 flip x, at the price that the moving body's real and imaginary parts swap.
-struct Correlations {
+/// A moving body and a fixed one. The correlations of several such terms can be summed.
+struct Term {
+  const Body* moving;
   const float* spectrum;  ///< Of the fixed body.
-  std::span<const int> turns;
-  float* volumes;
+  /// If the box is as long in y as in z, the moving body's spectrum can be kept, in `kept_size`
+  /// floats.
+  float* kept = nullptr;
 };
 
 /// One thread's scratch space for c(t) = sum over u of moving(u) fixed(t + u).
@@ -31,13 +33,14 @@ class Correlator {
   /// The transform of a fixed body. `reflected` holds fixed(-u) / volume(box.shape).
   Buffer<float> spectrum(const Box& box, const Body& reflected, const detail::StopFlag& stop);
 
-  /// If the box is as long in y as in z, the body's spectrum can be `kept`, in `kept_size` floats.
-  void correlate(const Box& box, const Body& moving, const Correlations& wanted,
-                 const detail::StopFlag& stop, float* kept = nullptr);
+  /// Makes volume i the sum of the terms, with half_turns[turns[i]] of their moving bodies. Turns 2
+  /// and 3 flip x, at the price that a moving body's real and imaginary parts swap.
+  void correlate(const Box& box, std::span<const Term> terms, std::span<const int> turns,
+                 float* volumes, const detail::StopFlag& stop);
 
-  /// The same for the `quarter_turn` of a body whose spectrum was kept, in the box last used.
-  void correlate_quarter_turned(float* kept, const Correlations& wanted,
-                                const detail::StopFlag& stop);
+  /// The same for the `quarter_turn` of bodies whose spectra were kept, in the box last used.
+  void correlate_quarter_turned(std::span<const Term> terms, std::span<const int> turns,
+                                float* volumes, const detail::StopFlag& stop);
   static Offset kept_size(const Box& box);
 
   /// Goes back along y in one slab of a volume. `upcoming` is fetched from then on.
@@ -51,17 +54,19 @@ class Correlator {
   Prefetch& prefetch() { return prefetch_; }
 
  private:
-  void prepare(const Box& box);
-  void forward_xy(const Body& body, bool past_caches, const detail::StopFlag& stop);
+  void prepare(const Box& box, std::size_t terms);
+  void forward_xy(const Body& body, Buffer<float>& to, bool past_caches,
+                  const detail::StopFlag& stop);
   template <class Source>
-  void back_along_z(const Source& moving, const Correlations& wanted, const detail::StopFlag& stop);
+  void back_along_z(const std::vector<Source>& moving, std::span<const Term> terms,
+                    std::span<const int> turns, float* volumes, const detail::StopFlag& stop);
 
   const Box* box_ = nullptr;
   Offset sheet_stride_ = 0;
-  Buffer<float> scratch_;  ///< For the stages.
-  Buffer<float> lines_;    ///< Two lines.
-  Buffer<float> sheet_;    ///< A slab between its x and y transforms: [block][y].
-  Buffer<float> partial_;  ///< The body after its x and y transforms.
+  Buffer<float> scratch_;                ///< For the stages.
+  Buffer<float> lines_;                  ///< Two lines for each term, and one for their sum.
+  Buffer<float> sheet_;                  ///< A slab between its x and y transforms: [block][y].
+  std::vector<Buffer<float>> partials_;  ///< Each body after its x and y transforms.
   Prefetch prefetch_;
   LineTransform::Offsets x_in_, x_out_, y_in_, y_out_;
 };

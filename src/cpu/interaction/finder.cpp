@@ -85,7 +85,8 @@ void ComplexFinder::load_group(const detail::AxisMap& turn) {
 void ComplexFinder::correlate(Field field, std::span<const int> turns,
                               const detail::StopFlag& stop) {
   const float* spectrum = folded_->spectrum(problem_, field, correlator_, stop);
-  correlator_.correlate(folded_->box, body_, {spectrum, turns, volumes_.data()}, stop);
+  correlator_.correlate(folded_->box, std::array{Term{&body_, spectrum}}, turns, volumes_.data(),
+                        stop);
 }
 
 // That slab is the box's last as well. Few points meet there, so they are counted directly.

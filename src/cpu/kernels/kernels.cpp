@@ -21,7 +21,10 @@ constexpr Kernels all_kernels(std::integer_sequence<int, below_radix...> /*radic
           {{}, {}, {last_stage<extra_radix, false>, last_stage<extra_radix, true>}},
           transpose,
           count,
-          score};
+          score,
+          sum_products,
+          gain_links,
+          keep_peaks};
 }
 
 }  // namespace SIXDOCK_INSTRUCTION_SET

@@ -106,6 +106,52 @@ struct ScoreRows {
   float* best;  ///< An element for each: squared scores, then the bits of their rotations.
 };
 
+/// Element i of `to` is the sum over the terms of their line at offsets[i] times their factor i.
+struct Products {
+  int terms;
+  const float* const* lines;
+  const Offset* offsets;
+  bool swapped;  ///< Swaps the lines' real and imaginary parts first.
+  const float* const* factors;
+  int length;
+  float* to;
+};
+
+/// One pair of a link. At a squared distance d from (x, y, z), it gains the least of
+/// (d - inner) inner_slope, (outer - d) outer_slope and `gain`, or else 0.
+struct LinkPair {
+  float x, y, z;
+  float inner, inner_slope;
+  float outer, outer_slope;
+  float gain;
+  bool is_last;  ///< Of its link.
+};
+
+/// Sums the links' gains on `lanes` rows, at the listed x.
+struct LinkRows {
+  const LinkPair* pairs;
+  int pair_count;
+  const float* xs;
+  int count;
+  const int* ys;
+  float z;
+  float least;         ///< A sum below it becomes minus infinity.
+  const float* peaks;  ///< As in PeakRows. A lane whose score is infinite is no place.
+  float* scratch;      ///< As long as `gains`.
+  float* gains;        ///< `lanes` for each x. They are left undefined if no place reaches `least`.
+};
+
+/// Scores one rotation of a scored problem on `lanes` rows, at the listed x.
+struct PeakRows {
+  const float* sums;      ///< The real or the imaginary parts of a line.
+  const Offset* offsets;  ///< Of the elements to score.
+  int count;
+  const float* terms;  ///< An element for each: scales, then offsets.
+  const float* gains;  ///< From LinkRows, or null.
+  std::uint32_t rotation;
+  float* peaks;  ///< An element for each: scores, then the bits of their rotations.
+};
+
 struct Kernels {
   int lanes;
   RadixKernels radix[largest_radix + 1];
@@ -113,6 +159,9 @@ struct Kernels {
   void (*transpose)(const Transposition&);
   void (*count)(const CountRows&);
   void (*score)(const ScoreRows&);
+  void (*sum_products)(const Products&);
+  bool (*gain_links)(const LinkRows&);  ///< Whether any place reaches `least`.
+  void (*keep_peaks)(const PeakRows&);
 };
 
 extern const Kernels avx512_kernels;

@@ -88,5 +88,82 @@ inline void score(const ScoreRows& arguments) {
   }
 }
 
+SIXDOCK_INLINE Floats least_of(Floats a, Floats b) {
+  return a < b ? a : b;
+}
+
+SIXDOCK_INLINE Floats most_of(Floats a, Floats b) {
+  return a > b ? a : b;
+}
+
+inline bool gain_links(const LinkRows& arguments) {
+  const LinkRows job = arguments;
+  const LinkPair* const end = job.pairs + job.pair_count;
+  Floats ys{};
+  for (int lane = 0; lane < lanes; ++lane) ys[lane] = static_cast<float>(job.ys[lane]);
+  const auto squared_to_row = [&](const LinkPair& pair) {
+    return (ys - pair.y) * (ys - pair.y) + (job.z - pair.z) * (job.z - pair.z);
+  };
+
+  // No place gains more than the links that reach its row.
+  Floats bound{};
+  Floats of_link{};
+  for (const LinkPair* pair = job.pairs; pair != end; ++pair) {
+    of_link = squared_to_row(*pair) < pair->outer ? Floats{} + pair->gain : of_link;
+    if (!pair->is_last) continue;
+    bound += of_link;
+    of_link = Floats{};
+  }
+  if (!any_lane(bound >= job.least)) return false;
+
+  auto* const gains = reinterpret_cast<Floats*>(job.gains);
+  auto* const best = reinterpret_cast<Floats*>(job.scratch);  // Of a link's earlier pairs.
+  for (int i = 0; i < job.count; ++i) gains[i] = Floats{};
+  bool has_earlier = false;
+  for (const LinkPair* next = job.pairs; next != end; ++next) {
+    const LinkPair pair = *next;
+    const Floats to_row = squared_to_row(pair);
+    if (!any_lane(to_row < pair.outer) && !(has_earlier && pair.is_last)) continue;
+    for (int i = 0; i < job.count; ++i) {
+      const Floats square = to_row + (job.xs[i] - pair.x) * (job.xs[i] - pair.x);
+      const Floats on_edges = least_of((square - pair.inner) * pair.inner_slope,
+                                       (pair.outer - square) * pair.outer_slope);
+      const Floats gain =
+          most_of(least_of(on_edges, Floats{} + pair.gain), has_earlier ? best[i] : Floats{});
+      if (pair.is_last) {
+        gains[i] += gain;
+      } else {
+        best[i] = gain;
+      }
+    }
+    has_earlier = !pair.is_last;
+  }
+
+  const Floats infinity = Floats{} + __builtin_inff();
+  bool any = false;
+  for (int i = 0; i < job.count; ++i) {
+    const auto suffices = (gains[i] >= job.least) & (load_part(job.peaks + i * element) < infinity);
+    gains[i] = suffices ? gains[i] : -infinity;
+    any |= any_lane(suffices);
+  }
+  return any;
+}
+
+/// A tie goes to the lower rotation, as in `score`.
+inline void keep_peaks(const PeakRows& arguments) {
+  const PeakRows job = arguments;
+  const Floats rotation = floats_of(Words{} + job.rotation);
+  for (Offset i = 0; i < job.count; ++i) {
+    const Complex term = load(job.terms + i * element);
+    Floats value = load_part(job.sums + job.offsets[i]) * term.re + term.im;
+    if (job.gains != nullptr) value += load_part(job.gains + i * lanes);
+    float* slot = job.peaks + i * element;
+    const Complex best = load(slot);
+    const auto better =
+        (value > best.re) | ((value == best.re) & (bits_of(best.im) > job.rotation));
+    store(slot, {better ? value : best.re, better ? rotation : best.im});
+  }
+}
+
 }  // namespace SIXDOCK_INSTRUCTION_SET
 }  // namespace sixdock::cpu

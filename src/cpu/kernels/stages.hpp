@@ -64,6 +64,20 @@ void last_stage(const LastStage& stage, Prefetch& prefetch) {
   prefetch.next = next;
 }
 
+inline void sum_products(const Products& arguments) {
+  const Products job = arguments;  // A copy, which stores cannot alias.
+  for (int term = 0; term < job.terms; ++term) {
+    const float* const re = job.lines[term] + (job.swapped ? lanes : 0);
+    const float* const im = job.lines[term] + (job.swapped ? 0 : lanes);
+    const float* const factors = job.factors[term];
+    for (int i = 0; i < job.length; ++i) {
+      const Complex value{load_part(re + job.offsets[i]), load_part(im + job.offsets[i])};
+      const Complex product = value * load(factors + i * element);
+      store(job.to + i * element, term == 0 ? product : load(job.to + i * element) + product);
+    }
+  }
+}
+
 /// Swaps the off-diagonal squares of `size` lanes, then does the same for twice that size.
 template <int size>
 SIXDOCK_INLINE void swap_squares(Floats (&rows)[lanes]) {

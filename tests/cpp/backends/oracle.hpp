@@ -1,4 +1,4 @@
-// Both searches as direct sums in double precision, straight from their definitions. Nothing here
+// The searches as direct sums in double precision, straight from their definitions. Nothing here
 // is shared with a back end's way of rotating or correlating.
 #pragma once
 
@@ -7,6 +7,7 @@
 
 #include "sixdock/density/partial.hpp"
 #include "sixdock/interaction/partial.hpp"
+#include "sixdock/scored/partial.hpp"
 
 namespace sixdock::oracle {
 
@@ -144,6 +145,54 @@ inline std::vector<ScoreRange> scores(const DensityProblem& problem, const Mat3&
       return variance < threshold ? 0 : std::max(product, 0.0) / std::sqrt(variance);
     };
     all.push_back({score(problem.least_variance * 1.0001), score(problem.least_variance * 0.9999)});
+  }
+  return all;
+}
+
+inline double link_gain(const ScoredProblem& problem, const Motion& pose) {
+  double sum = 0;
+  for (const ScoredProblem::Link& link : problem.links) {
+    double best = 0;
+    for (const auto& [fixed, moving] : link.pairs) {
+      const double d = length(pose(moving) - fixed);
+      const auto between = [&](double none, double all) {
+        return (d * d - none * none) / (all * all - none * none);
+      };
+      const double low = link.min_distance;
+      const double high = link.max_distance;
+      best = std::max(best, d > high  ? between(high + link.edge, high)
+                            : d < low ? between(std::max(low - link.edge, 0.0), low)
+                                      : 1);
+    }
+    sum += link.gain * best;
+  }
+  return sum;
+}
+
+/// One for each place. Rounding decides whether links at their threshold give a score.
+inline std::vector<ScoreRange> scores(const ScoredProblem& problem, const Mat3& rotation) {
+  std::vector<ScoreRange> all;
+  for (std::size_t i = 0; i < problem.places.size(); ++i) {
+    const Motion pose{rotation, problem.lattice.position(problem.point(i))};
+    double sum = 0;
+    for (const auto& [field, points] : problem.channels) {
+      for (const auto& [offset, weight] : points) {
+        const Vec3 at = (pose(offset) - problem.lattice.origin) / problem.lattice.spacing;
+        const Int3 low = rounded(at - Vec3{0.5, 0.5, 0.5});
+        for (int corner = 0; corner < 8; ++corner) {
+          const Int3 u = low + Int3{corner % 2, corner / 2 % 2, corner / 4};
+          double value = weight * field[detail::wrap(u, field.shape)];
+          for (int a = 0; a < 3; ++a) value *= 1 - std::abs(at[a] - u[a]);
+          sum += value;
+        }
+      }
+    }
+    const double gain = link_gain(problem, pose);
+    const auto score = [&](double threshold) {
+      return gain < threshold ? Peak::no_score : problem.scale(i) * sum + problem.offset(i) + gain;
+    };
+    all.push_back(
+        {score(problem.least_link_gain * 1.0001), score(problem.least_link_gain * 0.9999)});
   }
   return all;
 }

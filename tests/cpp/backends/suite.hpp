@@ -1,4 +1,4 @@
-// Which back ends the suite runs on, and the checks that both searches share.
+// Which back ends the suite runs on, and the checks that the searches share.
 //
 // SIXDOCK_TEST_BACKENDS=opencl,cuda:1 replaces the list. The tests tagged [essential] use few box
 // shapes, for back ends that compile a plan for each.

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "cpu/fft/box.hpp"
-#include "sixdock/density/problem.hpp"
 #include "sixdock/detail/cube.hpp"
 
 namespace sixdock::cpu {
@@ -20,8 +19,10 @@ struct RowGroup {
 
   std::array<int, most_lanes> ys{};
   std::vector<Offset> offsets;  ///< Into a line: the x at which any of the rows has a candidate.
+  std::vector<float> xs;        ///< The same, as numbers.
   Offset scores = 0;            ///< Where its best scores start: an element for each offset.
   std::vector<Member> members;
+  int number = 0;  ///< Among those of all slabs.
 };
 
 struct CandidateSlab {
@@ -33,13 +34,13 @@ struct CandidateLayout {
   std::vector<CandidateSlab> slabs;  ///< Only those that hold candidates.
   std::vector<Offset> places;        ///< Of each candidate among the best scores.
   Offset size = 0;                   ///< Of the best scores.
+  int group_count = 0;
 
   /// `axes` takes the map's voxels to the box's.
-  CandidateLayout(const DensityProblem& problem, const detail::AxisMap& axes, const Box& box)
-      : places(problem.candidates.size()) {
-    const auto voxel = [&](std::size_t i) {
-      return axes(problem.target.point(problem.candidates[i]));
-    };
+  CandidateLayout(const Grid<float>& grid, const std::vector<std::uint32_t>& candidates,
+                  const detail::AxisMap& axes, const Box& box)
+      : places(candidates.size()) {
+    const auto voxel = [&](std::size_t i) { return axes(grid.point(candidates[i])); };
     std::vector<std::vector<std::uint32_t>> by_z(box.shape.z);
     for (std::uint32_t i = 0; i < places.size(); ++i) by_z[voxel(i).z].push_back(i);
     std::vector<std::vector<InRow>> rows(box.shape.y);
@@ -78,6 +79,7 @@ struct CandidateLayout {
   }
 
   void place_scores(const Box& box, RowGroup& group) {
+    group.number = group_count++;
     group.scores = size;
     const int element = 2 * box.lanes;
     std::vector<Offset> starts(box.shape.x, -1);
@@ -85,6 +87,7 @@ struct CandidateLayout {
     for (int x = 0; x < box.shape.x; ++x) {
       if (starts[x] < 0) continue;
       group.offsets.push_back(x * box.element);
+      group.xs.push_back(static_cast<float>(x));
       starts[x] = std::exchange(size, size + box.element);
     }
     for (const auto& [candidate, offset] : group.members) {

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "cpu/fft/box.hpp"
-#include "sixdock/density/problem.hpp"
-#include "sixdock/detail/cube.hpp"
+#include "sixdock/rotation_set.hpp"
 
 namespace sixdock::cpu {
 
@@ -20,19 +19,19 @@ inline bool shares_quarter_turn(const RotationSet& rotations, const Int3& shape)
 }
 
 /// About how many cycles one correlation takes. `rows` counts, for each z, the rows along x that
-/// hold a candidate.
+/// hold a candidate. A group of rotations takes `forwards` forward transforms for each correlation.
 inline double correlation_cost(const RotationSet& rotations, const Int3& shape,
-                               const std::vector<int>& rows, int lanes) {
+                               const std::vector<int>& rows, double forwards, int lanes) {
   constexpr double memory_and_product = 10;
   constexpr double transposing = 5;
   const double x = line_cost(shape.x, lanes) + transposing;
   const double y = line_cost(shape.y, lanes);
   const double z = line_cost(shape.z, lanes);
   const double slab = static_cast<double>(blocks_of(shape.x, lanes)) * shape.y;
-  // Two forward transforms serve six correlations, or twelve. A template spans about half an axis.
+  // A template spans about half an axis.
   const double forward = rotations.orbit_size == 1               ? 1
-                         : shares_quarter_turn(rotations, shape) ? 1.0 / 6
-                                                                 : 1.0 / 3;
+                         : shares_quarter_turn(rotations, shape) ? forwards / 2
+                                                                 : forwards;
   double cost = slab * shape.z * (z + memory_and_product + forward * (z + y / 2 + x / 4));
   for (const int count : rows) {
     if (count > 0) cost += slab * y + blocks_of(count, lanes) * shape.x * x;
@@ -41,14 +40,16 @@ inline double correlation_cost(const RotationSet& rotations, const Int3& shape,
 }
 
 /// The cheapest order. The axes differ: x is padded to whole vectors, and only z is not pruned.
-inline detail::AxisMap cheapest_axes(const DensityProblem& problem, int lanes) {
-  const Int3& shape = problem.target.shape;
+inline detail::AxisMap cheapest_axes(const RotationSet& rotations, const Grid<float>& grid,
+                                     const std::vector<std::uint32_t>& candidates, double forwards,
+                                     int lanes) {
+  const Int3& shape = grid.shape;
   // The candidates' shadows along each axis.
   Triple<Grid<std::uint8_t>> shadows{Grid<std::uint8_t>({1, shape.y, shape.z}),
                                      Grid<std::uint8_t>({shape.x, 1, shape.z}),
                                      Grid<std::uint8_t>({shape.x, shape.y, 1})};
-  for (const std::uint32_t index : problem.candidates) {
-    const Int3 t = problem.target.point(index);
+  for (const std::uint32_t index : candidates) {
+    const Int3 t = grid.point(index);
     shadows.x[{0, t.y, t.z}] = shadows.y[{t.x, 0, t.z}] = shadows.z[{t.x, t.y, 0}] = 1;
   }
   detail::AxisMap best;
@@ -58,7 +59,7 @@ inline detail::AxisMap cheapest_axes(const DensityProblem& problem, int lanes) {
     const Grid<std::uint8_t>& shadow = shadows[axes.axis.x];
     std::vector<int> rows(axes(shape).z);
     detail::for_each_point(shadow.shape, [&](const Int3& t) { rows[axes(t).z] += shadow[t]; });
-    const double cost = correlation_cost(problem.rotations, axes(shape), rows, lanes);
+    const double cost = correlation_cost(rotations, axes(shape), rows, forwards, lanes);
     if (cost < least) std::tie(best, least) = std::pair{axes, cost};
   }
   return best;
