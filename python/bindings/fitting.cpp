@@ -35,6 +35,7 @@ void bind_fit_options(py::module_& module) {
       .def_readwrite("refine", &SearchOptions::refine)
       .def_readwrite("flip_hand", &SearchOptions::flip_hand)
       .def_readwrite("domains", &SearchOptions::domains)
+      .def_readwrite("refine_atoms", &SearchOptions::refine_atoms)
       .def_readwrite("refine_voxel_size", &SearchOptions::refine_voxel_size)
       .def_readwrite("threads", &SearchOptions::threads)
       .def("set_progress", [](SearchOptions& self, py::function callback) {

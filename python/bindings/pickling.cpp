@@ -49,12 +49,16 @@ SIXDOCK_MEMBERS(links::Check, a, b, c, d, e)
 SIXDOCK_MEMBERS(links::LinkedPair, a, b, c, d, e, f, g, h)
 SIXDOCK_MEMBERS(links::Network, a, b, c, d, e)
 SIXDOCK_MEMBERS(DensityResult, a, b)
+SIXDOCK_MEMBERS(Piece, a, b, c, d)
 SIXDOCK_MEMBERS(DomainFit, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Screened, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(ScreenRow, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f, g, h, i, j)
 SIXDOCK_MEMBERS(ResidueFit, a, b, c, d, e, f)
-SIXDOCK_MEMBERS(Validation, a, b, c, d, e, f, g)
+SIXDOCK_MEMBERS(RefinedResidue, a, b, c, d, e, f, g, h, i)
+SIXDOCK_MEMBERS(Stretch, a, b, c, d)
+SIXDOCK_MEMBERS(Refinement, a, b, c, d, e, f, g)
+SIXDOCK_MEMBERS(Validation, a, b, c, d, e, f, g, h)
     // clang-format on
 
     // These two leave out the prepared map, which Python has taken from them.

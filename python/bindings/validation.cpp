@@ -41,8 +41,43 @@ void bind_domains(py::module_& module) {
       "model"_a, "records"_a);
 }
 
+void bind_refinement(py::module_& module) {
+  py::class_<ModelQuality>(module, "ModelQuality")
+      .def_readonly("held_out_fsc", &ModelQuality::held_out_fsc)
+      .def_readonly("q_score", &ModelQuality::q_score)
+      .def_readonly("bond_deviation", &ModelQuality::bond_deviation)
+      .def_readonly("broken_bonds", &ModelQuality::broken_bonds)
+      .def_readonly("clashes", &ModelQuality::clashes)
+      .def_readonly("ramachandran_outliers", &ModelQuality::ramachandran_outliers);
+  py::class_<RefinedResidue>(module, "RefinedResidue")
+      .def_property_readonly("chain",
+                             [](const RefinedResidue& self) { return to_text(self.chain); })
+      .def_readonly("number", &RefinedResidue::number)
+      .def_readonly("insertion_code", &RefinedResidue::insertion_code)
+      .def_property_readonly("name", [](const RefinedResidue& self) { return to_text(self.name); })
+      .def_readonly("shift", &RefinedResidue::shift)
+      .def_readonly("q_score", &RefinedResidue::q_score)
+      .def_readonly("b_factor", &RefinedResidue::b_factor)
+      .def_readonly("is_restored", &RefinedResidue::is_restored)
+      .def_readonly("is_doubtful", &RefinedResidue::is_doubtful);
+  py::class_<Stretch>(module, "Stretch")
+      .def_readonly("subunit", &Stretch::subunit)
+      .def_property_readonly("residues", [](const Stretch& self) { return to_text(self.residues); })
+      .def_readonly("size", &Stretch::size)
+      .def_property_readonly("verdict", &Stretch::verdict);
+  py::class_<Refinement>(module, "Refinement")
+      .def_readonly("before", &Refinement::before)
+      .def_readonly("after", &Refinement::after)
+      .def_readonly("held_out_from", &Refinement::held_out_from)
+      .def_readonly("held_out_to", &Refinement::held_out_to)
+      .def_readonly("is_free", &Refinement::is_free)
+      .def_readonly("residues", &Refinement::residues)
+      .def_readonly("stretches", &Refinement::stretches);
+}
+
 void bind_validation(py::module_& module) {
   bind_domains(module);
+  bind_refinement(module);
   py::class_<ResidueFit>(module, "ResidueFit")
       .def_property_readonly("chain", [](const ResidueFit& self) { return to_text(self.chain); })
       .def_readonly("number", &ResidueFit::number)
@@ -68,6 +103,7 @@ void bind_validation(py::module_& module) {
       .def_readonly("clashes", &Validation::clashes)
       .def_readonly("fsc", &Validation::fsc)
       .def_readonly("fsc_resolution", &Validation::fsc_resolution)
+      .def_readonly("refinement", &Validation::refinement)
       .def_readonly("unexplained", &Validation::unexplained);
   module.def("density_round", &density_round, "map"_a, "placed"_a, WithoutGil());
   module.def(

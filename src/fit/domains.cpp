@@ -231,10 +231,7 @@ std::string Domains::ranges_of(std::size_t domain) const {
            trace_.in_one_chain(i, last + 1)) {
       ++last;
     }
-    const Atom& first = *trace_.atoms[i];
-    text += (text.empty() ? "" : ",") + first.chain + (first.chain.empty() ? "" : ":") +
-            std::to_string(first.residue_number) + "-" +
-            std::to_string(trace_.atoms[last]->residue_number);
+    text += (text.empty() ? "" : ",") + trace_.range_text(i, last);
   }
   return text.empty() ? "all" : text;
 }
@@ -384,10 +381,14 @@ std::vector<std::size_t> Domains::split_off_misfits(const DomainMotions& motions
 Structure reshaped(Structure model, const Pieces& pieces) {
   if (pieces.empty()) return model;
   const std::vector<Atom> given = std::exchange(model.atoms, {});
-  for (const auto& [first, end, motion] : pieces) {
-    if (first >= end || end > given.size()) throw Error("the pieces are not of " + model.source);
+  for (const auto& [first, end, motion, refined] : pieces) {
+    if (first >= end || end > given.size() || (!refined.empty() && refined.size() != end - first)) {
+      throw Error("the pieces are not of " + model.source);
+    }
     for (std::size_t i = first; i < end; ++i) {
-      model.atoms.emplace_back(given[i]).position = motion(given[i].position);
+      Atom& atom = model.atoms.emplace_back(given[i]);
+      atom.position = motion(refined.empty() ? atom.position : refined[i - first].position);
+      if (!refined.empty()) atom.b_factor = refined[i - first].b_factor;
     }
   }
   return model;

@@ -93,7 +93,42 @@ void add_probabilities(ResultFiles& files, const std::vector<Row>& rows,
 
 bool is_validation_file(const std::string& name) {
   return name == "residues.csv" || name == "domains.csv" || name == "clashes.csv" ||
-         name == "fsc.csv" || name == "probabilities.csv" || name == "unexplained.mrc";
+         name == "fsc.csv" || name == "probabilities.csv" || name == "unexplained.mrc" ||
+         name == "refinement.csv" || name == "refined_residues.csv" || name == "rebuild.csv";
+}
+
+std::string code_text(char insertion_code) {
+  return std::string(insertion_code == ' ' ? 0 : 1, insertion_code);
+}
+
+void add_refinement(ResultFiles& files, const Refinement& refinement,
+                    const std::vector<std::string>& names, const std::string& delimiter) {
+  std::vector<Row> rows;
+  const auto add = [&](const std::string& name, const Row& columns) {
+    files.add_text(name, csv_text(columns, std::exchange(rows, {}), delimiter));
+  };
+  for (const ModelQuality* one : {&refinement.before, &refinement.after}) {
+    rows.push_back({rows.empty() ? "before" : "after", fixed_text(one->held_out_fsc, 3),
+                    fixed_text(one->q_score, 3), fixed_text(one->bond_deviation, 3),
+                    std::to_string(one->broken_bonds), std::to_string(one->clashes),
+                    std::to_string(one->ramachandran_outliers)});
+  }
+  add("refinement.csv", {"when", "held_out_fsc", "q_score", "bond_deviation", "broken_bonds",
+                         "clashes", "ramachandran_outliers"});
+  for (std::size_t i = 0; i < refinement.residues.size(); ++i) {
+    for (const RefinedResidue& one : refinement.residues[i]) {
+      rows.push_back({names.at(i), one.chain, std::to_string(one.number),
+                      code_text(one.insertion_code), one.name, fixed_text(one.shift, 2),
+                      fixed_text(one.q_score, 2), fixed_text(one.b_factor, 0),
+                      one.is_restored ? "yes" : "no", one.is_doubtful ? "yes" : "no"});
+    }
+  }
+  add("refined_residues.csv", {"model", "chain", "number", "insertion", "residue", "shift",
+                               "q_score", "b_factor", "restored", "rebuild"});
+  for (const Stretch& one : refinement.stretches) {
+    rows.push_back({names.at(one.subunit), one.residues, std::to_string(one.size), one.verdict()});
+  }
+  add("rebuild.csv", {"model", "residues", "size", "verdict"});
 }
 
 }  // namespace
@@ -179,9 +214,8 @@ void add_validation(ResultFiles& files, const Validation& validation,
   };
   for (std::size_t i = 0; i < validation.residues.size(); ++i) {
     for (const ResidueFit& one : validation.residues[i]) {
-      const std::string code(one.insertion_code == ' ' ? 0 : 1, one.insertion_code);
-      rows.push_back({names.at(i), one.chain, std::to_string(one.number), code, one.name,
-                      fixed_text(one.cc, 3)});
+      rows.push_back({names.at(i), one.chain, std::to_string(one.number),
+                      code_text(one.insertion_code), one.name, fixed_text(one.cc, 3)});
     }
   }
   add("residues.csv", {"model", "chain", "number", "insertion", "residue", "cc"});
@@ -205,6 +239,7 @@ void add_validation(ResultFiles& files, const Validation& validation,
     rows.push_back({fixed_text(resolution, 2), fixed_text(correlation, 3)});
   }
   add("fsc.csv", {"resolution", "fsc"});
+  if (validation.refinement) add_refinement(files, *validation.refinement, names, delimiter);
   write_map(files.stage() / "unexplained.mrc", validation.unexplained, MapFormat::mrc);
 }
 

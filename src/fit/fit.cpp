@@ -13,6 +13,7 @@
 #include "fit/score.hpp"
 #include "fit/search.hpp"
 #include "fit/symmetry/mates.hpp"
+#include "flex/refine.hpp"
 #include "judge/fit.hpp"
 #include "judge/fit_limits.hpp"
 #include "sixdock/detail/boxes.hpp"
@@ -190,12 +191,18 @@ class SingleFit {
     auto& [result, poses, fits] = outcome;
     if (poses.empty() || !result.map) return assessed(std::move(result));
     const WorkingMap& rest = unexplained_ ? *unexplained_ : result.map->data();
-    const RigidBody body(model_, result.pieces);
-    const PoseConstraints constraints = constraints_on(body);
-    const Correlation measure(rest, body, input().scoring());
-    polish_copies(std::span(poses).first(result.confidence.copies), measure, body, constraints,
-                  rest.symmetry);
+    RigidBody body(model_, result.pieces);
+    PoseConstraints constraints = constraints_on(body);
+    polish_copies(std::span(poses).first(result.confidence.copies),
+                  Correlation(rest, body, input().scoring()), body, constraints, rest.symmetry);
     if (unexplained_ && result.confidence.is_sure) ease_off_fixed(poses.front(), body, constraints);
+    std::optional<Refinement> refinement;
+    if (options_.domains && options_.refine_atoms) {
+      refinement = refine_atoms(result.map->data(), body, poses, result.confidence.copies);
+      result.pieces = body.pieces;
+      constraints = constraints_on(body);
+    }
+    const Correlation measure(rest, body, input().scoring());
     result.links = constraints.link_count();
     result.links_met = constraints.already_met + constraints.links_met(poses.front().pose);
 
@@ -213,6 +220,7 @@ class SingleFit {
     }
     result.validation = validate(*result.map, copies, given_.fixed);
     result.validation->domains = {std::move(fits)};
+    result.validation->refinement = std::move(refinement);
     return assessed(std::move(result));
   }
 
@@ -236,6 +244,23 @@ class SingleFit {
     PoseConstraints made{constraints_.placed};
     made.add_links(given_.links, given_.link_fraction, 0, body, fixed_copies(given_, 1));
     return made;
+  }
+
+  /// Gives the body the shape that it takes in the first pose, with its copies round it.
+  std::optional<Refinement> refine_atoms(const WorkingMap& whole, RigidBody& body,
+                                         std::vector<ScoredPose>& poses, int copies) const {
+    const Motion first = body.shape.motion(poses.front().pose);
+    flex::Surroundings surroundings{fixed_};
+    for (int i = 1; i < copies; ++i) {
+      surroundings.mates.push_back(product(body.shape.motion(poses[i].pose), inverse(first)));
+    }
+    std::optional<flex::Refined> refined = flex::refine_atoms(
+        whole, {{&model_, body.pieces, first, &errors_of(given_, 0)}}, surroundings);
+    if (!refined) return {};
+    RigidBody flexed(model_, std::move(refined->pieces.front()));
+    for (ScoredPose& one : poses) one.pose = flexed.shape.pose(body.shape.motion(one.pose));
+    body = std::move(flexed);
+    return std::move(refined->refinement);
   }
 
   /// Moves a pose whose backbone passes through a fixed subunit's. That costs a little of its

@@ -32,4 +32,18 @@ std::vector<FscShell> shell_correlations(const Grid<float>& a, const Grid<float>
   return shells;
 }
 
+void fade_the_unexplained(Grid<float>& map, const Grid<float>& model, const Grid<float>& mask,
+                          double spacing) {
+  const Spectrum of_model(model, spacing);
+  const Shells power = of_model.power();
+  Shells factors = Spectrum(map, spacing).cross_power(of_model);
+  for (std::size_t i = 0; i < factors.size(); ++i) {
+    factors[i] = power[i] > 0 ? factors[i] / power[i] : 0;
+  }
+  const Grid<float> explained = of_model.filtered(factors);
+  for (std::size_t i = 0; i < map.values.size(); ++i) {
+    map.values[i] = std::lerp(explained.values[i], map.values[i], mask.values[i]);
+  }
+}
+
 }  // namespace sixdock::fitting

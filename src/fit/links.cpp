@@ -10,7 +10,9 @@ std::optional<RestraintEnd> PlacedCopy::place_of(const RestraintEnd& end) const 
   if (pieces.empty()) return RestraintEnd(motion(end), end.model, end.atom);
   const auto piece = std::ranges::upper_bound(pieces, std::size_t{end.atom}, {}, &Piece::end);
   if (piece == pieces.end() || end.atom < piece->first) return {};
-  return RestraintEnd(motion(piece->motion(end)), end.model, end.atom);
+  const Vec3 place =
+      piece->refined.empty() ? Vec3(end) : piece->refined[end.atom - piece->first].position;
+  return RestraintEnd(motion(piece->motion(place)), end.model, end.atom);
 }
 
 bool holds_within_a_model(const Restraint& link) {

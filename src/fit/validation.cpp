@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fit/fsc.hpp"
+#include "fit/low_pass.hpp"
 #include "fit/prepared_map.hpp"
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
@@ -72,9 +73,19 @@ Patch<float> soft_mask(const Patch<std::uint8_t>& set, int width) {
   return mask;
 }
 
+/// In the box of another mask: it falls to a half at the models' surface.
+Grid<float> tight_mask(const Structure& placed, const Patch<float>& box, const WorkingMap& map) {
+  const auto radius = [&](const Atom&) { return std::max(2.5, map.resolution / 4); };
+  const Patch<std::uint8_t> set =
+      union_of(spheres(placed, map.map.lattice, radius), all_of(map.map.grid.shape));
+  Grid<float> grid(box.grid.shape);
+  for_each_point(grid.shape, [&](const Int3& t) { grid[t] = set.at(t + box.low); });
+  return blurred(grid, map.resolution / 3 / map.map.lattice.spacing);
+}
+
 // The mask's edge is a resolution wide. A sharper one would itself correlate in the outer shells.
-void add_fsc(Validation& made, const Patch<double>& expected, const Patch<std::uint8_t>& inside,
-             const WorkingMap& map, double scale) {
+void add_fsc(Validation& made, const Structure& placed, const Patch<double>& expected,
+             const Patch<std::uint8_t>& inside, const WorkingMap& map, double scale) {
   const double spacing = map.map.lattice.spacing;
   const Patch<float> mask = soft_mask(inside, static_cast<int>(map.resolution / spacing) + 1);
   Grid<float> model(mask.grid.shape);
@@ -85,6 +96,7 @@ void add_fsc(Validation& made, const Patch<double>& expected, const Patch<std::u
     model[t] = mask.grid[t] * static_cast<float>(expected.at(u) * scale);
     seen[t] = mask.grid[t] * map.map.grid[u];
   });
+  fade_the_unexplained(seen, model, tight_mask(placed, mask, map), spacing);
   made.fsc = shell_correlations(model, seen, spacing, 0.8 * map.resolution);
   // Sharpening and the solvent disturb the lowest frequencies, so the fall counts from the top.
   // A dip is passed over if the shells beyond it make up for it.
@@ -128,7 +140,7 @@ Validation validate(const PreparedMap& prepared, const std::vector<Structure>& f
     }
   }
   const double scale = subtract(made.unexplained.grid, expected);
-  if (scale > 0) add_fsc(made, expected, inside, map, scale);
+  if (scale > 0) add_fsc(made, all, expected, inside, map, scale);
   return made;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "judge/fit_limits.hpp"
+#include "judge/refinement.hpp"
 #include "judge/wording.hpp"
 #include "sixdock/detail/text.hpp"
 
@@ -54,6 +55,7 @@ void add_domains(Assessment& made, const Validation& validation) {
     for (const DomainFit& one : validation.domains[i]) {
       const std::string which = one.residues + whose;
       if (one.turn > 0) turns.push_back(one.turn);
+      if (fits_for_the_most_part(validation, i)) continue;
       if (one.is_out) {
         made.doubts.push_back(
             {"domain out", one.cc, {}, which, "Residues " + which + " do not fit where they lie."});
@@ -90,6 +92,7 @@ void add_validation(Assessment& made, const Validation& validation) {
                             detail::fixed_text(validation.fsc_resolution, 1) + " Å.");
   }
   add_domains(made, validation);
+  add_refinement(made, validation);
   add_clashes(made, validation);
 }
 
@@ -231,7 +234,7 @@ Assessment assessment_of(const FitResult& fit) {
   add_hand(made, fit.other_hand);
   if (fit.pieces.empty()) {
     advise_domains(made, *fit.validation, fit.loose_residues);
-  } else if (fit.loose_residues > 0) {
+  } else if (fit.loose_residues > 0 && !fit.validation->refinement) {
     findings.push_back("Trimmed for low pLDDT: " + counted(fit.loose_residues, "residue") + ".");
   }
 
@@ -242,7 +245,9 @@ Assessment assessment_of(const FitResult& fit) {
   }
   made.headline = confidence.copies > 1 ? "The model fits in " + copies + " places"
                                         : "Fit 1 stands clear of every other pose";
-  findings.emplace_back("The fit is sure.");
+  const std::string rebuilding = rebuilding_text(*fit.validation);
+  made.headline += rebuilding;
+  findings.emplace_back(rebuilding.empty() ? "The fit is sure." : "The place is sure.");
   return made;
 }
 

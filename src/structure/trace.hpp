@@ -30,6 +30,12 @@ struct Trace {
   bool in_one_chain(std::size_t a, std::size_t b) const {
     return atoms[a]->chain == atoms[b]->chain && atoms[a]->segment == atoms[b]->segment;
   }
+  /// Such as "A:1-148".
+  std::string range_text(std::size_t first, std::size_t last) const {
+    const std::string& chain = atoms[first]->chain;
+    return chain + (chain.empty() ? "" : ":") + std::to_string(atoms[first]->residue_number) + "-" +
+           std::to_string(atoms[last]->residue_number);
+  }
 };
 
 /// For each traced residue, the others whose trace atoms are within 10 Å.

@@ -88,7 +88,7 @@ def test_without_domains_it_is_not_sure_and_says_what_is_out(tmp_path, caplog):
 
 def test_a_model_that_fits_whole_stays_whole(pair, tmp_path):
     model = sixdock.Structure(predicted(tmp_path / "af.pdb", seed=3))
-    fits = sixdock.refine(pair, 4.5, model, domains=True)
+    fits = sixdock.refine(pair, 4.5, model, domains=True, refine_atoms=False)
     assert fits.sure
     assert np.array_equal(fits.model.coordinates, model.coordinates)
 

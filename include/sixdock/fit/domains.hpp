@@ -11,11 +11,18 @@
 
 namespace sixdock {
 
+struct RefinedAtom {
+  Vec3 position;
+  float b_factor = 0;
+};
+
 /// A run of a model's atoms, and how it has moved against the model's largest rigid part.
 struct Piece {
   std::size_t first = 0;
   std::size_t end = 0;  ///< One past the last.
-  Motion motion;
+  Motion motion{};
+  /// If its atoms were refined: one for each, in place of what the file has.
+  std::vector<RefinedAtom> refined{};
 };
 
 /// What a fit by domains has made of a model, in the order of its atoms. Atoms in no piece were

@@ -34,6 +34,8 @@ struct SearchOptions {
 
   /// Trim what is predicted badly, and let a model's domains move against one another.
   bool domains = false;
+  /// With `domains`: end by refining all atoms. If not, the domains stay rigid and the hinges open.
+  bool refine_atoms = true;
   /// Use the voxel size at which the largest model fits best, even if the map's is not surely
   /// wrong.
   bool refine_voxel_size = false;

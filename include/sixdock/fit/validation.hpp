@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "sixdock/clash.hpp"
 #include "sixdock/fit/domains.hpp"
 #include "sixdock/fit/prepared_map.hpp"
+#include "sixdock/fit/refinement.hpp"
 #include "sixdock/result_files.hpp"
 
 namespace sixdock {
@@ -39,6 +41,9 @@ struct Validation {
   double fsc_resolution = 0;
   /// The prepared map, whose background is 0 and whose peak is 1, less the models' density.
   Map unexplained;
+  /// Of the first subunits, if their atoms were refined. A fit's copies have the shape of the
+  /// first.
+  std::optional<Refinement> refinement{};
 };
 
 /// The models are where they were placed. There must be a fitted one.
@@ -48,7 +53,8 @@ Validation validate(const PreparedMap& prepared, const std::vector<Structure>& f
 /// The prepared map within a few Å of a placed model, and zero elsewhere.
 Map density_round(const PreparedMap& prepared, const Structure& placed);
 
-/// Adds residues.csv, domains.csv, clashes.csv, fsc.csv and unexplained.mrc.
+/// Adds residues.csv, domains.csv, clashes.csv, fsc.csv and unexplained.mrc. A refinement adds
+/// refinement.csv, refined_residues.csv and rebuild.csv.
 void add_validation(ResultFiles& files, const Validation& validation,
                     const std::string& delimiter = ",");
 

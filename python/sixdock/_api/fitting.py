@@ -98,6 +98,7 @@ def refine(
     restraint_fraction: float | None = None,
     skip_missing: bool = False,
     domains: bool = False,
+    refine_atoms: bool = True,
     pae: "PaeLike | None" = None,
     half_maps: "Sequence[MapLike] | None" = None,
     symmetry: str = "auto",
@@ -125,8 +126,10 @@ def refine(
     restraint_fraction: the part of them that must hold. By default none must, and each adds its
                         likelihood.
     skip_missing:       go on without the links whose atoms are not there.
-    domains:            for a predicted model: trim what is predicted badly, and let the domains
-                        move against one another. The poses are then of the model in its new shape.
+    domains:            for a predicted model: trim what is predicted badly, let the domains move
+                        against one another, and refine all atoms. The poses are then of the model
+                        in its new shape.
+    refine_atoms:       if False, `domains` stops at rigid domains, whose hinges stay open.
     pae:                its predicted aligned error, as a file or a matrix, to draw the domains by.
                         It implies `domains`.
     symmetry:           the map's: "auto", "none", "helical", or a group such as "C3", "D7", "T",
@@ -150,6 +153,7 @@ def refine(
         legacy_weights=legacy_weights,
         flip_hand=flip_hand,
         domains=domains or pae is not None,
+        refine_atoms=refine_atoms,
         refine_voxel_size=refine_voxel_size,
     )
     sources: Any = () if fixed is None else [fixed] if is_one_structure(fixed) else fixed

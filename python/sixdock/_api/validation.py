@@ -34,6 +34,74 @@ class Clash(NamedTuple):
     backbone_pairs: int
 
 
+class ModelQuality(NamedTuple):
+    held_out_fsc: float  # Of map and models, in the shells that chose the freedom.
+    q_score: float
+    bond_deviation: float  # In angstroms: the root mean square, against the models as given.
+    broken_bonds: int
+    clashes: int
+    ramachandran_outliers: int
+
+
+class RefinedResidue(NamedTuple):
+    model: str
+    chain: str
+    number: int
+    insertion_code: str
+    name: str
+    shift: float  # In angstroms, from where the rigid domains had it.
+    q_score: float
+    b_factor: float
+    restored: bool  # It had been trimmed, or had found no place.
+    rebuild: bool
+
+
+class Stretch(NamedTuple):
+    model: str
+    residues: str  # As `Structure(residues=)` takes them.
+    size: int
+    verdict: str  # "rebuild" or "left out".
+
+
+class Refinement(NamedTuple):
+    """What the refinement of all atoms made of the models."""
+
+    before: ModelQuality
+    after: ModelQuality
+    held_out: tuple[float, float]  # The resolutions between which shells were held out.
+    free: bool  # If not, those shells bore out no more than rigid domains.
+    residues: list[RefinedResidue]
+    stretches: list[Stretch]
+
+
+def _refinement_of(found: _core.Refinement, names: list[str]) -> Refinement:
+    before, after = (
+        ModelQuality(*(getattr(one, field) for field in ModelQuality._fields))
+        for one in (found.before, found.after)
+    )
+    residues = [
+        RefinedResidue(
+            name,
+            one.chain,
+            one.number,
+            one.insertion_code.strip(),
+            one.name,
+            one.shift,
+            one.q_score,
+            one.b_factor,
+            one.is_restored,
+            one.is_doubtful,
+        )
+        for name, own in zip(names, found.residues, strict=False)
+        for one in own
+    ]
+    stretches = [
+        Stretch(names[one.subunit], one.residues, one.size, one.verdict) for one in found.stretches
+    ]
+    held_out = found.held_out_from, found.held_out_to
+    return Refinement(before, after, held_out, found.is_free, residues, stretches)
+
+
 class Validation:
     """Of the best fit and its copies, or of an assembly. `pandas.DataFrame` takes its lists."""
 
@@ -59,6 +127,12 @@ class Validation:
             for name, own in zip(self._names, self._found.domains, strict=False)
             for one in own
         ]
+
+    @property
+    def refinement(self) -> Refinement | None:
+        """None unless all atoms were refined, as they are after `domains=True`."""
+        found = self._found.refinement
+        return _refinement_of(found, self._names) if found else None
 
     @property
     def clashes(self) -> list[Clash]:

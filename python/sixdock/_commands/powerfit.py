@@ -29,15 +29,15 @@ def _is_refined(args: Namespace) -> bool:
         args.half_maps,
     )
     of_the_map = args.refine_voxel_size or (args.symmetry, args.rise, args.twist) != (None,) * 3
-    return bool(args.refine or args.domains or args.pae or any(implying) or of_the_map)
+    return bool(args.refine or _has_domains(args) or any(implying) or of_the_map)
 
 
 def _has_domains(args: Namespace) -> bool:
-    is_asked = bool(args.domains or args.pae)
+    is_asked = bool(args.domains or args.rigid_domains or args.pae)
     if "rigid" not in args:  # It is powerfit.
         return is_asked
     if args.rigid and is_asked:
-        raise UsageError("--rigid can't go with --domains or --pae")
+        raise UsageError("--rigid can't go with --domains, --rigid-domains or --pae")
     return is_asked or not args.rigid
 
 
@@ -64,6 +64,7 @@ def search(run: Run) -> None:
             "refine_voxel_size": args.refine_voxel_size,
             "flip_hand": args.flip_hand,
             "domains": _has_domains(args),
+            "refine_atoms": not args.rigid_domains,
             "pae": args.pae,
             "search": not args.from_here,
             "full_scan": args.full_scan,
@@ -109,7 +110,9 @@ def with_flags(parser: Parser, is_plain: bool) -> Parser:
         help="accepted for powerfit-em's scripts, and ignored",
     )
     _add_refinement_flags(parser)
-    flags.add_prediction_flags(parser).add_argument(
+    prediction = flags.add_prediction_flags(parser)
+    flags.add_rigid_domains_flag(prediction)
+    prediction.add_argument(
         "--pae",
         type=Path,
         metavar="FILE",

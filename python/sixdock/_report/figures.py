@@ -91,20 +91,20 @@ def columns(name: str, values: Sequence[tuple[str, float, str]], most: float) ->
     return _figure(name, 12 + wide * len(values), bottom + 90, parts)
 
 
-def along_a_chain(name: str, bars: Mapping[int, tuple[float, str]]) -> Html:
-    """For each residue number, a correlation and a colour."""
+def along_a_chain(name: str, bars: Mapping[int, tuple[float, str]], top: float = 1) -> Html:
+    """For each residue number, a value and a colour. Bars end at `top`."""
     first, count, high = min(bars), max(bars) - min(bars) + 1, 80
     step = (_WIDTH - _LEFT - 10) / max(count, 40)
     outlines: dict[str, list[str]] = {}  # One path for each colour keeps the page small.
     for number, (value, colour) in bars.items():
-        x, tall = _LEFT + (number - first) * step, max(value, 0.03) * high
+        x, tall = _LEFT + (number - first) * step, min(max(value / top, 0.03), 1) * high
         outline = f"M{x:.1f} {_TOP + high}v-{tall:.1f}h{step:.2f}v{tall:.1f}z"
         outlines.setdefault(colour, []).append(outline)
     tick = _round_step(max(count / 14, 10))
     ticks = range(first + -first % tick, first + count, tick)
     marks = [(_LEFT + (number - first + 0.5) * step, str(number)) for number in ticks]
     parts = [tag("path", d="".join(own), fill=colour) for colour, own in outlines.items()]
-    return _correlations(name, high, marks, parts)
+    return _correlations(name, high, marks, parts, top)
 
 
 def fsc_curve(name: str, shells: Sequence[Sequence[float]], resolution: float) -> Html:
@@ -125,12 +125,14 @@ def fsc_curve(name: str, shells: Sequence[Sequence[float]], resolution: float) -
     return _correlations(name, high, marks, parts)
 
 
-def _correlations(name: str, high: int, marks: list[tuple[float, str]], parts: list[Html]) -> Html:
-    """From 0 to 1 upwards. `marks` are places along the bottom, with their labels."""
+def _correlations(
+    name: str, high: int, marks: list[tuple[float, str]], parts: list[Html], top: float = 1
+) -> Html:
+    """From 0 to `top` upwards. `marks` are places along the bottom, with their labels."""
     scale = [_text(x, _TOP + high + 16, label) for x, label in marks]
     for value in (0, 0.5, 1):
         y = _TOP + high * (1 - value)
-        scale += [_line(_LEFT, y, _WIDTH, y), _text(_LEFT - 6, y + 4, f"{value:g}", "end")]
+        scale += [_line(_LEFT, y, _WIDTH, y), _text(_LEFT - 6, y + 4, f"{value * top:g}", "end")]
     return _figure(name, _WIDTH, _TOP + high + 22, scale + parts)
 
 

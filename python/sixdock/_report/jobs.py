@@ -9,6 +9,7 @@ from pathlib import Path
 from .. import _core
 from . import record
 from .record import Facts
+from .validation import refinement_facts
 
 MOST_SCREENED = 20  # Of a screen's models, those that can be in the view.
 _MOST_ROWS = 100
@@ -96,6 +97,7 @@ def _validation_facts(
         }
         for one in found.clashes
     ]
+    refined = found.refinement
     return {
         "names": names,
         "residues": _core.residue_fits(found)[: len(shown)],
@@ -104,7 +106,7 @@ def _validation_facts(
         "fsc": [[round(one.resolution, 2), round(one.correlation, 3)] for one in found.fsc],
         "fsc_resolution": found.fsc_resolution,
         "close_ups": close_ups,
-    }
+    } | ({"refinement": refinement_facts(refined, len(shown))} if refined else {})
 
 
 def screen_facts(

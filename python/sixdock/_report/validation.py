@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from .. import _core
 from .figures import along_a_chain, fsc_curve
 from .markup import Html, bar, chip, section, table, tag
 from .record import Facts
@@ -13,7 +14,17 @@ LEGEND = [
     *((f"from {bound / 100:g}", colour) for bound, colour in SHADES[1:]),
 ]
 _CHIPS = {"fits": "kept", "out": "rejected", "no place": "undecided"}
+_CHIPS |= {"rebuild": "rejected", "left out": "undecided"}
 _MOST_PLOTS = 40
+_MOST_SHIFT = 6  # Angstroms
+_MEASURES = {
+    "held_out_fsc": ("FSC of the held-out shells", ".3f"),
+    "q_score": ("Q-score", ".3f"),
+    "bond_deviation": ("bonds' deviation from the given model, Å", ".3f"),
+    "broken_bonds": ("broken bonds", "d"),
+    "clashes": ("new clashes", "d"),
+    "ramachandran_outliers": ("Ramachandran outliers", "d"),
+}
 
 
 def shade_of(cc: int) -> int:
@@ -33,10 +44,82 @@ def figures(found: Facts) -> list[tuple[str, str]]:
 
 def sections(found: Facts, resolution: float, cc: str) -> list[Html]:
     """`cc` names the kind that the domains have."""
-    made = [_along_the_sequence(found)] if any(found["residues"]) else []
+    made = _refinement(found["refinement"], found["names"]) if "refinement" in found else []
+    made += [_along_the_sequence(found)] if any(found["residues"]) else []
     made += [_domains(found, cc)] if any(len(own) > 1 for own in found["domains"]) else []
     made += [_clashes(found["clashes"])] if found["clashes"] else []
     return made + ([_fsc(found["fsc"], resolution)] if len(found["fsc"]) > 1 else [])
+
+
+def refinement_facts(found: _core.Refinement, shown: int) -> Facts:
+    """Shifts are kept for so many subunits, as rows of a number, tenths of an Å, and a doubt."""
+    shifts: list[Facts] = [{} for _ in found.residues[:shown]]
+    for chains, residues in zip(shifts, found.residues, strict=False):
+        for one in residues:
+            row = [one.number, round(10 * one.shift), int(one.is_doubtful)]
+            chains.setdefault(one.chain, []).append(row)
+    return {
+        "quality": {
+            name: [round(getattr(one, name), 3) for one in (found.before, found.after)]
+            for name in _MEASURES
+        },
+        "held_out": [round(found.held_out_from, 1), round(found.held_out_to, 1)],
+        "shifts": shifts,
+        "stretches": [
+            {field: getattr(one, field) for field in ("subunit", "residues", "size", "verdict")}
+            for one in found.stretches
+        ],
+    }
+
+
+def _refinement(found: Facts, names: Sequence[str]) -> list[Html]:
+    rows = (
+        [label, *(format(value, form) for value in found["quality"][name])]
+        for name, (label, form) in _MEASURES.items()
+    )
+    coarsest, finest = found["held_out"]
+    note = (
+        f"Before is the rigid domains. The shells from {coarsest:g} to {finest:g} Å were held out, "
+        "to decide how freely the atoms may move."
+    )
+    columns = {"": "text", "before": "number", "after": "number"}
+    made = [_stretches(found["stretches"], names)] if found["stretches"] else []
+    made.append(section("Refinement of all atoms", note, table(columns, rows)))
+    return made + ([_what_moved(found["shifts"], names)] if any(found["shifts"]) else [])
+
+
+def _stretches(stretches: Sequence[Facts], names: Sequence[str]) -> Html:
+    columns = {"model": "name", "residues": "name", "size": "number", "": "wide"}
+    rows = (
+        [
+            names[one["subunit"]],
+            one["residues"],
+            str(one["size"]),
+            chip(one["verdict"], _CHIPS[one["verdict"]]),
+        ]
+        for one in stretches
+    )
+    note = (
+        "A stretch to rebuild has little density, had to move far, or has a flaw; it may yet be "
+        "right. One that is left out found no density, and is not in the written model."
+    )
+    return section("Still to do", note, table(columns, rows))
+
+
+def _what_moved(shifts: Sequence[Facts], names: Sequence[str]) -> Html:
+    colours = SHADES[-1][1], SHADES[1][1]
+    plots = []
+    for name, chains in zip(names, shifts, strict=False):
+        for chain, rows in chains.items():
+            bars = {number: (tenths / 10, colours[doubt]) for number, tenths, doubt in rows}
+            plot = along_a_chain("residue_shifts", bars, _MOST_SHIFT)
+            plots.append(tag("div", tag("h3", _title(name, chain)), plot))
+    note = "Each residue's shift from the rigid domains, in Å. Stretches to rebuild are orange."
+    return section("What moved", note, *plots[:_MOST_PLOTS])
+
+
+def _title(name: str, chain: str) -> str:
+    return f"{name}, chain {chain}" if chain else name
 
 
 def _along_the_sequence(found: Facts) -> Html:
@@ -45,7 +128,7 @@ def _along_the_sequence(found: Facts) -> Html:
         for chain in dict.fromkeys(one["chain"] for one in stretches):
             own = [one for one in stretches if one["chain"] == chain]
             scores = {n: cc for one in own for n, cc in zip(one["numbers"], one["cc"], strict=True)}
-            title = f"{name}, chain {chain}" if chain else name
+            title = _title(name, chain)
             bars = {n: (cc / 100, SHADES[shade_of(cc)][1]) for n, cc in scores.items()}
             plots.append(tag("div", tag("h3", title), along_a_chain("residue_correlations", bars)))
     note = (

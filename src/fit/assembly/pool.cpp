@@ -121,7 +121,7 @@ PlacedDomains best_shape(const AssemblyTask& task, std::size_t model,
     const PlacedDomains placed =
         FlexibleFit(input, domains, task.fixed, unconstrained, backend).run().placed;
     Numbers made{static_cast<double>(placed.anchor)};
-    for (const auto& [first, end, motion] : placed.pieces) {
+    for (const auto& [first, end, motion, refined] : placed.pieces) {
       append(made, static_cast<double>(first), static_cast<double>(end), motion);
     }
     return made;

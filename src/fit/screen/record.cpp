@@ -26,7 +26,7 @@ void walk_record(Screened& fit, const Pass& pass) {
     all(site.radius);
   }
   fit.pieces.resize(pieces);
-  for (auto& [first, end, motion] : fit.pieces) {
+  for (auto& [first, end, motion, unrefined] : fit.pieces) {
     all(first, end);
     points(motion.rotation.x, motion.rotation.y, motion.rotation.z, motion.shift);
   }

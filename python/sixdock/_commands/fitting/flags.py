@@ -73,6 +73,14 @@ def add_prediction_flags(parser: Parser) -> _ActionsContainer:
     return group
 
 
+def add_rigid_domains_flag(group: _ActionsContainer) -> None:
+    group.add_argument(
+        "--rigid-domains",
+        action="store_true",
+        help="as --domains, but stop before the atoms are refined; hinges then stay open",
+    )
+
+
 def add_score_flags(parser: Parser, *, laplace: bool | None = None) -> None:
     """By default, the call chooses whether to filter."""
     group = parser.add_argument_group("the score")

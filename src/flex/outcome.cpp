@@ -1,0 +1,98 @@
+#include "flex/outcome.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "judge/refinement_limits.hpp"
+#include "structure/trace.hpp"
+
+namespace sixdock::flex {
+namespace {
+
+enum class State { sound, doubtful, left_out };
+
+/// `states` has an entry for each of the model's residues.
+void add_stretches(Refinement& made, std::size_t subunit, const Trace& trace,
+                   const std::vector<State>& states) {
+  for (std::size_t i = 0, last = 0; i < trace.size(); i = ++last) {
+    const State state = states[trace.indices[i]];
+    if (state == State::sound) continue;
+    while (last + 1 < trace.size() && states[trace.indices[last + 1]] == state &&
+           trace.in_one_chain(i, last + 1)) {
+      ++last;
+    }
+    made.stretches.push_back(
+        {subunit, trace.range_text(i, last), last - i + 1, state == State::left_out});
+  }
+}
+
+}  // namespace
+
+std::vector<bool> staying_groups(const Atoms& atoms, const Pull& pull,
+                                 const std::vector<bool>& flawed) {
+  const std::vector<Group>& groups = atoms.groups;
+  std::vector<bool> stays;
+  for (const Group& one : groups) stays.push_back(!one.is_optional);
+  const auto extend = [&](std::size_t from, std::size_t to) {
+    if (stays[from] && atoms.are_in_a_row(std::min(from, to), std::max(from, to)) && !flawed[to] &&
+        pull.support[to] >= judging::least_restored_support) {
+      stays[to] = true;
+    }
+  };
+  for (std::size_t i = 1; i < groups.size(); ++i) extend(i - 1, i);
+  for (std::size_t i = groups.size() - 1; i > 0; --i) extend(i, i - 1);
+  return stays;
+}
+
+std::vector<bool> doubtful_groups(const Atoms& atoms, const Points& at, const Pull& pull,
+                                  std::vector<bool> flawed) {
+  std::vector<Vec3> shifts;
+  for (const Group& one : atoms.groups) {
+    shifts.push_back({length(unpacked(at[one.middle] - atoms.start[one.middle])), 0, 0});
+  }
+  shifts = atoms.smoothed_along_chains(shifts);
+  for (std::size_t i = 0; i < shifts.size(); ++i) {
+    const double shortfall = 1 - pull.support[i];
+    if (shifts[i].x / judging::doubtful_shift + shortfall / judging::doubtful_shortfall > 1) {
+      flawed[i] = true;
+    }
+  }
+  return flawed;
+}
+
+void add_residues(Refinement& made, const std::vector<Subunit>& subunits, const Atoms& atoms,
+                  const Points& at, const std::vector<float>& b_factors,
+                  const std::vector<double>& q_scores, const std::vector<bool>& doubtful) {
+  for (std::size_t subunit = 0, i = 0; subunit < subunits.size(); ++subunit) {
+    const Trace trace(*subunits[subunit].model);
+    std::vector<State> states(trace.residues.size(), State::left_out);
+    std::vector<RefinedResidue>& rows = made.residues.emplace_back();
+    for (; i < atoms.groups.size() && atoms.groups[i].subunit == subunit; ++i) {
+      const Group& group = atoms.groups[i];
+      states[group.row] = doubtful[i] ? State::doubtful : State::sound;
+      if (trace_atom(trace.residues[group.row]) == nullptr) continue;
+      const Atom& atom = *atoms.given[group.middle];
+      rows.push_back({atom.chain, atom.residue_number, atom.insertion_code, atom.residue_name,
+                      length(unpacked(at[group.middle] - atoms.start[group.middle])), q_scores[i],
+                      b_factors[i], group.is_optional, doubtful[i]});
+    }
+    add_stretches(made, subunit, trace, states);
+  }
+}
+
+std::vector<Pieces> pieces_of(const std::vector<Subunit>& subunits, const Atoms& atoms,
+                              const Points& at, const std::vector<float>& b_factors) {
+  std::vector<Pieces> made(subunits.size());
+  for (Index a = 0; a < atoms.size(); ++a) {
+    const Subunit& subunit = subunits[atoms.group(a).subunit];
+    Pieces& pieces = made[atoms.group(a).subunit];
+    const auto index = static_cast<std::size_t>(atoms.given[a] - subunit.model->atoms.data());
+    if (pieces.empty() || pieces.back().end != index) pieces.push_back({index, index});
+    ++pieces.back().end;
+    pieces.back().refined.push_back(
+        {offset_at(subunit.motion, unpacked(at[a])), b_factors[atoms.group_of[a]]});
+  }
+  return made;
+}
+
+}  // namespace sixdock::flex
