@@ -6,7 +6,6 @@
 
 #include "fit/funnel.hpp"
 #include "fit/score.hpp"
-#include "fit/together.hpp"
 #include "judge/fit_limits.hpp"
 
 namespace sixdock::fitting {
@@ -102,14 +101,11 @@ PlacedDomains DomainPlacer::place(const DomainGroup& anchor, const Motion& motio
   if (rigid_parts(motions).empty()) motions = before;
   if (rigid_parts(motions).size() > 1) {
     domains_.move_boundaries_to_hinges(motions, input_.map.interpolated(0, scoring.laplace));
-    refine_together(motions);
   }
   if (rigid_parts(motions).size() > 1 || std::ranges::any_of(fits, &DomainFit::is_out)) {
     fits = judged_domains(domains_, motions, input_.map, scoring);
   }
-  for (std::size_t i = 0; i < fits.size(); ++i) {
-    fits[i].is_out &= !states_[i].is_found || fits[i].cc < judging::least_kept_cc * states_[i].cc;
-  }
+  for (std::size_t i = 0; i < fits.size(); ++i) fits[i].is_out &= !states_[i].is_found;
   mark_the_torn(motions, fits);
   return finished(motions, std::move(fits));
 }
@@ -253,33 +249,6 @@ void DomainPlacer::mark_the_torn(const DomainMotions& motions, std::vector<Domai
     for (const Restraint& one : domains_.linkers(domains_.only({i, i + 1}), larger)) {
       const double span = span_of(one, *motion);
       fits[i].is_out |= span > one.max_distance + judging::linker_slack;
-    }
-  }
-}
-
-void DomainPlacer::refine_together(DomainMotions& motions) const {
-  constexpr int rounds = 2;
-  for (int round = 0; round < rounds; ++round) {
-    for (const DomainMotions& part : rigid_parts(motions)) {
-      const Motion motion = motion_in(part);
-      DomainMotions others = motions;
-      for (std::size_t i = 0; i < part.size(); ++i) {
-        if (part[i]) others[i].reset();
-      }
-      const RigidBody body(domains_.model(), domains_.pieces(followed_by(part, inverse(motion))));
-      const Pose start = body.shape.pose(motion);
-      // No linker may grow longer than it can be, or than it is. Its penalty sets in 1 Å earlier.
-      PoseConstraints constraints{.links = linkers_of(body, domains_.linkers(part, others))};
-      for (Restraint& one : constraints.links) {
-        one.max_distance = std::max(one.max_distance, span_of(one, start)) + 1;
-      }
-      constraints.needed = static_cast<int>(constraints.links.size());
-      const Motion refined = refined_among(with_neighbours(others), input_.map, body, start,
-                                           input_.options, true, constraints)
-                                 .motion;
-      for (std::size_t i = 0; i < part.size(); ++i) {
-        if (part[i]) motions[i] = refined;
-      }
     }
   }
 }

@@ -41,7 +41,6 @@ class DomainPlacer {
   void seek_the_unsettled(const DomainGroup& group);
   void seek(const DomainGroup& group);
   void place_misfits_anew();
-  void refine_together(DomainMotions& motions) const;
   void mark_the_torn(const DomainMotions& motions, std::vector<DomainFit>& fits) const;
   PlacedDomains finished(const DomainMotions& motions, std::vector<DomainFit> fits) const;
 

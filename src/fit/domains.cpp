@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -177,6 +178,26 @@ Indices hosts_in(const Trace& trace) {
   return hosts;
 }
 
+/// What is trimmed of one chain is trimmed of all with its sequence. A homomer then stays
+/// symmetric, and the poses that swap its chains are not taken for rivals.
+std::vector<bool> alike_in_like_chains(std::vector<bool> trimmed, const Trace& trace) {
+  std::map<std::string, Indices> starts;  // Of the chains, by their sequences.
+  for (std::size_t first = 0, end = 0; first < trace.size(); first = end) {
+    std::string sequence;
+    for (; end < trace.size() && trace.in_one_chain(first, end); ++end) {
+      sequence += trace.atoms[end]->residue_name + " ";
+    }
+    Indices& earlier = starts[sequence];
+    for (const std::size_t other : earlier) {
+      for (std::size_t i = 0; i < end - first; ++i) {
+        trimmed[first + i] = trimmed[other + i] = trimmed[first + i] || trimmed[other + i];
+      }
+    }
+    earlier.push_back(first);
+  }
+  return trimmed;
+}
+
 /// The run of at least `least` of the values that falls farthest short of `bar` in sum.
 std::pair<std::size_t, std::size_t> lowest_run(const std::vector<double>& values, double bar,
                                                std::size_t least) {
@@ -202,7 +223,7 @@ Domains::Domains(const Structure& model, double resolution, const PredictedError
     throw Error("the PAE is not that of " + model.source);
   }
   const ContactLists contacts = contacts_of(trace_);
-  const std::vector<bool> bad = badly_predicted(trace_, contacts);
+  const std::vector<bool> bad = alike_in_like_chains(badly_predicted(trace_, contacts), trace_);
   const bool trims = std::ranges::count(bad, false) >= static_cast<int>(least_domain);
   Indices kept;
   for (std::size_t i = 0; i < trace_.size(); ++i) {

@@ -2,7 +2,7 @@
 //
 // The whole model is sought first, and if that leaves doubt, its larger parts. From what is found
 // for sure, each domain is refined by itself, and moves if that gains clearly. One that still fits
-// badly is sought within reach of its linkers. At the end the domains are refined together.
+// badly is sought within reach of its linkers.
 #pragma once
 
 #include <functional>

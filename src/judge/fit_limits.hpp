@@ -60,9 +60,6 @@ inline constexpr double domain_freedom_cost = 15;
 inline constexpr double least_domain_cc = 1.0 / 3;
 /// It is out too if its share of atoms in density is under this part of the best share.
 inline constexpr double least_domain_share = 0.5;
-/// A domain that a search found for sure may score low, but must keep this part of that score
-/// when the domains are refined together.
-inline constexpr double least_kept_cc = 0.5;
 /// A domain that gains for sure, and has this part of the best domain's cc, is not sought
 /// elsewhere.
 inline constexpr double settled_domain_cc = 0.75;

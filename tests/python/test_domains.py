@@ -281,3 +281,16 @@ def test_a_screen_doubts_a_model_of_which_a_domain_has_no_density(folder, flags)
         assert row["misfits"] == "D:1-98"
         assert f"residues {row['misfits']} of fit 1 do not fit" in said
         assert "answer doubt" in (folder / "report.html").read_text()
+
+
+def test_a_homomer_whose_chains_are_predicted_unequally_has_no_rival(tmp_path):
+    """One chain has a poor tail. Trimmed of that alone, the ring would have lost its symmetry."""
+    atoms = prepare.read_atoms("DEFGH")
+    plddt = [
+        30 if a[21] == "D" and int(a[22:26]) > 50 else 92 + np.sin(int(a[22:26])) for a in atoms
+    ]
+    lines = (f"{a[:60]}{b:6.2f}{a[66:]}" for a, b in zip(atoms, plddt, strict=True))
+    (tmp_path / "ring.pdb").write_text("".join(lines))
+    fits = sixdock.refine(noisy_map("DEFGH", 5), 5, tmp_path / "ring.pdb", domains=True)
+    assert fits.sure
+    assert len(fits.model) > 0.85 * len(atoms)
