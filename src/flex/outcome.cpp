@@ -33,14 +33,24 @@ std::vector<bool> staying_groups(const Atoms& atoms, const Pull& pull,
   const std::vector<Group>& groups = atoms.groups;
   std::vector<bool> stays;
   for (const Group& one : groups) stays.push_back(!one.is_optional);
-  const auto extend = [&](std::size_t from, std::size_t to) {
-    if (stays[from] && atoms.are_in_a_row(std::min(from, to), std::max(from, to)) && !flawed[to] &&
-        pull.support[to] >= judging::least_restored_support) {
-      stays[to] = true;
+  // As far as gains the most density above the least, so that one weak residue ends nothing.
+  const auto extend = [&](std::ptrdiff_t from, std::ptrdiff_t direction) {
+    double surplus = 0;
+    std::ptrdiff_t reached = from;
+    for (std::ptrdiff_t i = from + direction; i >= 0 && i < std::ssize(groups); i += direction) {
+      if (!groups[i].is_optional || flawed[i]) break;
+      if (!atoms.are_in_a_row(std::min(from, i), std::max(from, i))) break;
+      surplus += std::min(pull.support[i], 1.0F) - judging::least_restored_support;
+      if (surplus < 0) continue;
+      surplus = 0;
+      while (reached != i) stays[reached += direction] = true;
     }
   };
-  for (std::size_t i = 1; i < groups.size(); ++i) extend(i - 1, i);
-  for (std::size_t i = groups.size() - 1; i > 0; --i) extend(i, i - 1);
+  for (std::ptrdiff_t i = 0; i < std::ssize(groups); ++i) {
+    if (groups[i].is_optional) continue;
+    extend(i, 1);
+    extend(i, -1);
+  }
   return stays;
 }
 

@@ -8,8 +8,8 @@
 
 namespace sixdock::flex {
 
-/// For each group. An optional one stays if it has density and no flaw, and so have all between it
-/// and the rest of its chain.
+/// For each group. Optional ones stay as far as they have density and no flaw, counted from the
+/// rest of their chain.
 std::vector<bool> staying_groups(const Atoms& atoms, const Pull& pull,
                                  const std::vector<bool>& flawed);
 

@@ -8,7 +8,7 @@ namespace sixdock::judging {
 inline constexpr double held_out_share = 0.9;
 /// In nats: what it must gain there on top. These are the odds of a sure answer.
 inline constexpr double freedom_cost = 4.6;
-/// A trimmed residue comes back if it has this part of the density that it should have.
+/// Trimmed residues come back if they have this part of the density that they should have.
 inline constexpr double least_restored_support = 0.5;
 /// In Å: a residue that had to move so far is doubted, though it has all its density. Where the
 /// model was that wrong, refinement often stops short, or out of register.
