@@ -54,18 +54,29 @@ std::vector<bool> staying_groups(const Atoms& atoms, const Pull& pull,
   return stays;
 }
 
-std::vector<bool> doubtful_groups(const Atoms& atoms, const Points& at, const Pull& pull,
-                                  std::vector<bool> flawed) {
-  std::vector<Vec3> shifts;
-  for (const Group& one : atoms.groups) {
-    shifts.push_back({length(unpacked(at[one.middle] - atoms.start[one.middle])), 0, 0});
+std::vector<bool> doubtful_groups(const Atoms& atoms, const Points& at,
+                                  std::vector<double> q_scores, std::vector<bool> flawed) {
+  std::vector<Vec3> measures;  // The shift and the Q-score.
+  for (std::size_t i = 0; i < atoms.groups.size(); ++i) {
+    const Index middle = atoms.groups[i].middle;
+    measures.push_back({length(unpacked(at[middle] - atoms.start[middle])), q_scores[i], 0});
   }
-  shifts = atoms.smoothed_along_chains(shifts);
-  for (std::size_t i = 0; i < shifts.size(); ++i) {
-    const double shortfall = 1 - pull.support[i];
-    if (shifts[i].x / judging::doubtful_shift + shortfall / judging::doubtful_shortfall > 1) {
-      flawed[i] = true;
+  measures = atoms.smoothed_along_chains(measures);
+  std::ranges::sort(q_scores);
+  const double median = q_scores[q_scores.size() / 2];
+  const auto is_doubted = [&](std::size_t i) {
+    const double shortfall = (median - measures[i].y) / std::max(median, judging::least_usual_q);
+    return measures[i].x / judging::doubtful_shift + shortfall / judging::doubtful_shortfall > 1;
+  };
+  // A stretch goes on across a short gap, and a very short one is noise.
+  for (std::size_t first = 0, last = 0; first < measures.size(); first = ++last) {
+    if (!is_doubted(first)) continue;
+    for (std::size_t i = first + 1;
+         i < std::min(last + 1 + judging::least_stretch, measures.size()); ++i) {
+      if (atoms.are_in_a_row(first, i) && is_doubted(i)) last = i;
     }
+    if (last + 1 - first < judging::least_stretch) continue;
+    for (std::size_t i = first; i <= last; ++i) flawed[i] = true;
   }
   return flawed;
 }

@@ -14,8 +14,8 @@ std::vector<bool> staying_groups(const Atoms& atoms, const Pull& pull,
                                  const std::vector<bool>& flawed);
 
 /// For each group: whether it is in a stretch to rebuild.
-std::vector<bool> doubtful_groups(const Atoms& atoms, const Points& at, const Pull& pull,
-                                  std::vector<bool> flawed);
+std::vector<bool> doubtful_groups(const Atoms& atoms, const Points& at,
+                                  std::vector<double> q_scores, std::vector<bool> flawed);
 
 /// Adds the residues and the stretches. The vectors have an entry for each group.
 void add_residues(Refinement& made, const std::vector<Subunit>& subunits, const Atoms& atoms,

@@ -143,7 +143,7 @@ std::optional<Refined> refine_atoms(const fitting::WorkingMap& map,
   made.after.held_out_fsc = held_out_fsc;
   made.after.q_score = q_scores.mean;
   add_residues(made, subunits, atoms, at, pull.b_factors, q_scores.of_groups,
-               doubtful_groups(atoms, at, pull, geometry.flawed));
+               doubtful_groups(atoms, at, q_scores.of_groups, geometry.flawed));
   return Refined{pieces_of(subunits, atoms, at, pull.b_factors), std::move(made)};
 }
 

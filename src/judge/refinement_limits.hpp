@@ -1,6 +1,8 @@
 // The numbers that decide what a refinement of all atoms keeps and doubts, each with its reason.
 #pragma once
 
+#include <cstddef>
+
 namespace sixdock::judging {
 
 /// A free model must gain this part of what rigid domains do in the held-out shells. It is less
@@ -10,11 +12,15 @@ inline constexpr double held_out_share = 0.9;
 inline constexpr double freedom_cost = 4.6;
 /// Trimmed residues come back if they have this part of the density that they should have.
 inline constexpr double least_restored_support = 0.5;
-/// In Å: a residue that had to move so far is doubted, though it has all its density. Where the
-/// model was that wrong, refinement often stops short, or out of register.
-inline constexpr double doubtful_shift = 1.5;
-/// One that has not moved is doubted if it lacks this part of its density. The two add up.
-inline constexpr double doubtful_shortfall = 0.6;
+/// In Å: a residue that had to move so far is doubted, though its Q-score is the model's median.
+/// Where the model was that wrong, refinement often stops short, or out of register.
+inline constexpr double doubtful_shift = 2;
+/// One that has not moved is doubted if it lacks this part of that Q-score. The two add up.
+inline constexpr double doubtful_shortfall = 0.45;
+/// In a blurred map the median is near 0, and a shortfall is taken as a part of this.
+inline constexpr double least_usual_q = 0.25;
+/// In residues: a shorter stretch is not listed, and a shorter gap does not part two.
+inline constexpr std::size_t least_stretch = 3;
 /// In Å: a bond that has changed by more is broken. It is ten times the usual deviation.
 inline constexpr double bond_slack = 0.2;
 /// In Å: atoms that the model as given has nearer than this are bound, and never count as a clash.
