@@ -124,7 +124,9 @@ std::optional<Refined> refine_atoms(const fitting::WorkingMap& map,
   auto [at, stiffness, gain] = refiner.choose(all, loose);
   made.is_free = stiffness.tether != held.tether;
   const double held_out_fsc = refiner.held_out_fsc(all, at);
-  loose.relax(at, refiner.whole_pull(all, at), stiffness, steps);
+  for (int round = 0; round < 2; ++round) {
+    loose.relax(at, refiner.whole_pull(all, at), stiffness, steps);
+  }
 
   const std::vector<bool> stays =
       staying_groups(all, refiner.whole_pull(all, at),
