@@ -159,6 +159,7 @@ void bind_fit(py::module_& module) {
 void bind_assembly(py::module_& module) {
   py::class_<AssemblyModel>(module, "AssemblyModel")
       .def(py::init<Structure, int>(), "structure"_a, "copies"_a);
+  module.attr("AS_MANY_AS_FIT") = AssemblyModel::as_many_as_fit;
   py::class_<Placement>(module, "Placement")
       .def_readonly("model", &Placement::model)
       .def_readonly("solution", &Placement::solution)
@@ -169,6 +170,7 @@ void bind_assembly(py::module_& module) {
       .def_readonly("pieces", &Placement::pieces)
       .def_property_readonly("name", [](const Placement& self) { return py::bytes(self.name); })
       .def_readonly("likely", &Placement::likely)
+      .def_readonly("guess", &Placement::guess)
       .def_readonly("doubt", &Placement::doubt);
   py::class_<Assembly>(module, "Assembly")
       .def_readonly("assessment", &Assembly::assessment)

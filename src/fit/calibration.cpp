@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fit/likelihood.hpp"
 #include "judge/fit_limits.hpp"
 #include "sixdock/fit/voxel_size.hpp"
 
@@ -68,6 +69,27 @@ std::optional<double> better_voxel_size(const PreparedMap& map, const Structure&
     size *= best_voxel_scale(resized, moved(placed, {identity_matrix, there - middle})).factor;
   }
   return to_four_digits(size);
+}
+
+// Shells without signal lower the gain, so it rises only while there is more.
+PreparedMap at_resolution_of(const PreparedMap& map, const Structure& placed) {
+  constexpr double step = 0.8;
+  constexpr double clear_rise = 1.15;
+  constexpr double ample = 200;  // In nats: with this, more signal would place nothing more.
+  const RigidBody body(placed);
+  const auto gain_in = [&](const PreparedMap& one) {
+    const Likelihood likelihood(one.data().whitened(1), body, true);
+    const double resolution = one.data().resolution;
+    return maximised([&](const Pose& pose) { return likelihood.at(pose); },
+                     {identity_matrix, body.shape.centre()}, body.shape,
+                     {resolution / 4, resolution / 50})
+        .score;
+  };
+  const double finer = step * map.data().resolution;
+  const double gain = gain_in(map);
+  if (gain > ample || finer < 2.2 * map.data().map.lattice.spacing) return map;
+  const PreparedMap sharper(map.data().taken_at(finer));
+  return gain_in(sharper) > clear_rise * gain ? at_resolution_of(sharper, placed) : map;
 }
 
 FitResult surest_trial(const PreparedMap& map, std::vector<const Structure*> models,

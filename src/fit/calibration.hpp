@@ -25,7 +25,11 @@ double weigh_other_hand(SearchResult& found, const Search& search, const SearchI
 std::optional<double> better_voxel_size(const PreparedMap& map, const Structure& placed,
                                         const SearchResult& found, const SearchOptions& options);
 
-/// A refined search without constraints, which is neither validated nor judged.
+/// The same map, taken for sharper if the placed model shows that it holds finer signal.
+PreparedMap at_resolution_of(const PreparedMap& map, const Structure& placed);
+
+/// A refined search without constraints, which is neither validated nor judged. If it is sure, its
+/// map has the hand, voxel size and resolution that the model shows.
 FitResult trial_fit(const PreparedMap& map, const Structure& model, const SearchOptions& options,
                     const std::shared_ptr<const Backend>& backend);
 

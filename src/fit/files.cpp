@@ -55,6 +55,23 @@ std::string add_structure(ResultFiles& files, std::filesystem::path name,
   return name.string();
 }
 
+/// The formats' other endings, so that a script which takes *.pdb or *.cif gets no guess.
+std::string add_guess(ResultFiles& files, const std::string& stem, const Structure& structure,
+                      bool as_mmcif) {
+  std::string name = stem + (as_mmcif || !fits_pdb_format(structure) ? ".mmcif" : ".ent");
+  write_structure(files.stage() / name, structure);
+  return name;
+}
+
+void append_subunit(Structure& whole, const Structure& subunit) {
+  for (const Atom& atom : subunit.atoms) {
+    const int serial = static_cast<int>(whole.atoms.size()) + 1;
+    whole.atoms.emplace_back(atom).serial = serial;
+  }
+  whole.annotations.insert(whole.annotations.end(), subunit.annotations.begin(),
+                           subunit.annotations.end());
+}
+
 /// Adds likely.csv and each of its poses, as likely_NAME_1.ent and so on, if there are any.
 void add_likely_poses(ResultFiles& files, const std::vector<AssemblyModel>& models,
                       const std::vector<Placement>& placements, const std::string& delimiter,
@@ -67,11 +84,8 @@ void add_likely_poses(ResultFiles& files, const std::vector<AssemblyModel>& mode
       const std::string rank = std::to_string(i + 1);
       const Structure posed =
           moved(reshaped(models.at(one.model).structure, one.pieces), pose.motion);
-      // The formats' other endings, so that a script which takes *.pdb or *.cif gets no guess.
-      const bool is_pdb = !as_mmcif && name.extension() == ".pdb" && fits_pdb_format(posed);
-      const std::string file =
-          "likely_" + name.stem().string() + "_" + rank + (is_pdb ? ".ent" : ".mmcif");
-      write_structure(files.stage() / file, posed);
+      const std::string file = add_guess(files, "likely_" + name.stem().string() + "_" + rank,
+                                         posed, as_mmcif || name.extension() != ".pdb");
       lines.push_back({file, one.name, rank, fixed_text(pose.rel_z, 2), fixed_text(pose.cc, 3)});
     }
   }
@@ -83,12 +97,6 @@ void add_likely_poses(ResultFiles& files, const std::vector<AssemblyModel>& mode
 /// Rounded down, so that none reads as surer than it is.
 std::string probability_cell(double probability) {
   return fixed_text(std::floor(probability * 1e4) / 1e4, 4);
-}
-
-/// A file of its own, since programs rely on the columns of the others.
-void add_probabilities(ResultFiles& files, const std::vector<Row>& rows,
-                       const std::string& delimiter) {
-  files.add_text("probabilities.csv", csv_text({"file", "llg", "probability"}, rows, delimiter));
 }
 
 bool is_validation_file(const std::string& name) {
@@ -146,7 +154,8 @@ void add_results(ResultFiles& files, const FitResult& result, const Structure& m
           {"fit_" + std::to_string(rows.size() + 1), detail::fixed_text(one.llg, 1),
            rows.empty() ? fitting::probability_cell(result.confidence.probability) : ""});
     }
-    fitting::add_probabilities(files, rows, delimiter);
+    // A file of its own, since programs rely on the columns of the others.
+    files.add_text("probabilities.csv", csv_text({"file", "llg", "probability"}, rows, delimiter));
   }
   files.outdate(fitting::is_validation_file);
 }
@@ -164,40 +173,43 @@ std::vector<std::string> add_results(ResultFiles& files, const Assembly& assembl
   using namespace fitting;
   ChainIds ids(models);
   Structure whole;
+  Structure guess;
   std::vector<std::string> written;
   std::vector<Row> lines;
   std::vector<Row> probabilities;
   for (const Placement& one : assembly.placements) {
-    probabilities.push_back({one.name, one.solution ? fixed_text(one.solution->llg, 1) : "",
-                             probability_cell(one.probability)});
+    const std::optional<Solution>& pose = one.solution ? one.solution : one.guess;
     const std::string gap = fixed_text(one.gap, 1);
-    if (!one.solution) {
-      lines.push_back({one.name, "no", "", "", "", gap, "", "", one.doubt});
-      continue;
+    std::string name = one.name;
+    std::string chains;
+    if (pose) {
+      Structure posed = moved(reshaped(models.at(one.model).structure, one.pieces), pose->motion);
+      if (one.solution) name = written.emplace_back(add_structure(files, name, posed, as_mmcif));
+      chains = ids.assign(posed);
+      append_subunit(guess, posed);
+      if (one.solution) append_subunit(whole, posed);
     }
-    Structure placed =
-        moved(reshaped(models.at(one.model).structure, one.pieces), one.solution->motion);
-    written.push_back(add_structure(files, one.name, placed, as_mmcif));
-    lines.push_back({written.back(), "yes", ids.assign(placed), fixed_text(one.solution->rel_z, 2),
-                     fixed_text(one.solution->cc, 3), gap, std::to_string(one.links_met),
-                     std::to_string(one.links), ""});
-    probabilities.back().front() = written.back();
-    whole.atoms.insert(whole.atoms.end(), placed.atoms.begin(), placed.atoms.end());
-    whole.annotations.insert(whole.annotations.end(), placed.annotations.begin(),
-                             placed.annotations.end());
+    probabilities.push_back(
+        {name, pose ? fixed_text(pose->llg, 1) : "", probability_cell(one.probability), chains});
+    if (one.solution) {
+      lines.push_back({name, "yes", chains, fixed_text(pose->rel_z, 2), fixed_text(pose->cc, 3),
+                       gap, std::to_string(one.links_met), std::to_string(one.links), ""});
+    } else {
+      lines.push_back({name, "no", "", "", "", gap, "", "", one.doubt});
+    }
   }
-  for (std::size_t i = 0; i < whole.atoms.size(); ++i)
-    whole.atoms[i].serial = static_cast<int>(i + 1);
   if (!whole.atoms.empty()) add_structure(files, "assembly.pdb", whole, as_mmcif);
+  if (guess.atoms.size() > whole.atoms.size()) add_guess(files, "guess", guess, as_mmcif);
   const Row columns{"file", "placed",    "chains", "rel-z", "cc",
                     "gap",  "links_met", "links",  "doubt"};
   files.add_text("assembly.csv", csv_text(columns, lines, delimiter));
-  add_probabilities(files, probabilities, delimiter);
+  files.add_text("probabilities.csv",
+                 csv_text({"file", "llg", "probability", "chains"}, probabilities, delimiter));
   add_likely_poses(files, models, assembly.placements, delimiter, as_mmcif);
   if (assembly.validation) add_validation(files, *assembly.validation, delimiter);
   files.outdate([](const std::string& name) {
-    const bool is_likely_pose =
-        name.starts_with("likely_") && (name.ends_with(".ent") || name.ends_with(".mmcif"));
+    const bool is_likely_pose = (name.starts_with("likely_") || name.starts_with("guess.")) &&
+                                (name.ends_with(".ent") || name.ends_with(".mmcif"));
     return name == "assembly.pdb" || name == "assembly.cif" || name == "likely.csv" ||
            is_likely_pose || is_validation_file(name);
   });

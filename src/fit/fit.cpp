@@ -311,7 +311,12 @@ SearchResult among_rivals(std::vector<ScoredPose> given, const SearchInput& inpu
 
 FitResult trial_fit(const PreparedMap& map, const Structure& model, const SearchOptions& options,
                     const std::shared_ptr<const Backend>& backend) {
-  return SingleFit(map, model, options, {}, {}).run(backend, {}).result;
+  Outcome found = SingleFit(map, model, options, {}, {}).run(backend, {});
+  if (found.result.map && found.result.confidence.is_sure) {
+    const Structure placed = RigidBody(model, found.result.pieces).at(found.poses.front().pose);
+    found.result.map = at_resolution_of(*found.result.map, placed);
+  }
+  return found.result;
 }
 
 }  // namespace fitting

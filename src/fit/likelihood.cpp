@@ -153,22 +153,26 @@ ValueAndGradient Likelihood::at(const Pose& pose) const {
     sums.add(map_->voxels, place < last ? place : last, offset, weight);
   }
 
-  // Where the map is far weaker than the molecule's, even a good match says little.
+  // A few terms can't show that the map is weak here, and in weak density chance matches are as
+  // good as any. So the molecule's variance, which is 1, counts as so many terms more.
+  constexpr double usual_terms = 30;
   constexpr double least_variance = 0.03;
-  const double variance = sums.values[1] + least_variance;
+  const double terms = terms_ + usual_terms;
+  const double variance = (terms_ * sums.values[1] + usual_terms) / terms + least_variance;
   const double scale = 1 / (deviation_ * std::sqrt(variance));
   const double z_score = sums.values[0] * scale;
   constexpr double explicable = 0.8;
-  const double squared_r = z_score * z_score / terms_;
+  const double squared_r = z_score * z_score / terms;
   const double left = 1 - explicable * std::min(squared_r, 1.0);
   const double gain =
-      terms_ / 2 * (std::max(squared_r - 1, 0.0) / left - std::log(left) / explicable);
+      terms / 2 * (std::max(squared_r - 1, 0.0) / left - std::log(left) / explicable);
   // Neighbouring terms are not quite independent, so that wrong poses gain about twice too much.
   constexpr double trust = 0.5;
   const double slope = trust * std::abs(z_score) / left / spacing;
   ValueAndGradient made = with_gradient(trust * std::copysign(gain, z_score), sums.of_matched,
                                         pose.rotation, slope * scale);
-  made.add(with_gradient(0, sums.of_variance, pose.rotation, 1), -slope * z_score / (2 * variance));
+  made.add(with_gradient(0, sums.of_variance, pose.rotation, 1),
+           -slope * z_score / (2 * variance) * terms_ / terms);
   return made;
 }
 

@@ -314,6 +314,13 @@ PreparedMap::Data PreparedMap::Data::without(const Structure& placed) const {
   return rest;
 }
 
+std::shared_ptr<const PreparedMap::Data> PreparedMap::Data::taken_at(double other) const {
+  const auto made = std::make_shared<Data>(*this);
+  made->resolution = other;
+  made->levels = std::make_shared<Levels>();
+  return made;
+}
+
 PreparedMap::Data PreparedMap::Data::between(const Vec3& low, const Vec3& high) const {
   const detail::Bounds kept = fitting::voxels_between(map, low, high);
   Data part{detail::part_of(map, kept), detail::all_of(kept.shape()), resolution};

@@ -50,6 +50,8 @@ struct PreparedMap::Data {
   double share_in_density(const fitting::Shape& model, const fitting::Pose& pose) const;
   /// The density that the placed atoms leave unexplained.
   Data without(const Structure& placed) const;
+  /// The same voxels, as if that resolution had been given.
+  std::shared_ptr<const Data> taken_at(double other) const;
   /// The part in a box, for refining in: it has no envelope. The corners are in Å.
   Data between(const Vec3& low, const Vec3& high) const;
   /// As without() does, but the envelope stays as it is.

@@ -26,10 +26,19 @@ inline constexpr double right_score_spread = 2;
 inline constexpr double missing_density_cost = 6;
 /// In nats: what a pose would pay if all its atoms lay inside placed subunits. Right poses have a
 /// per cent or two there.
-inline constexpr double overlap_cost = 50;
+inline constexpr double overlap_cost = 25;
 /// A further copy gains at least this part of what the best does. Sites of one protein differ by
 /// their local resolution, but seldom by more.
 inline constexpr double least_copy_gain = 0.5;
+
+// --- Subunits together
+
+/// Rival assemblies become e times rarer in this part of the width of wrong poses. It is under 1,
+/// since much of that width is fits to other subunits' density, which an assembly accounts for.
+inline constexpr double rival_width = 0.7;
+/// In nats, for each Å of a subunit's size, times the mean of a neighbour's halo at its atoms. So a
+/// subunit that lies all among others gains about 6 nats, as few wrong poses pack so well.
+inline constexpr double packing_gain = 3.2;
 
 // --- Links
 

@@ -19,6 +19,8 @@ class ExcludedVolume {
  public:
   explicit ExcludedVolume(const Structure& structure);
 
+  /// 1 inside, and 0 outside.
+  const InterpolatedMap& inside() const { return inside_; }
   /// The part of a posed model's atoms that is inside.
   ValueAndGradient share_of(const Shape& model, const Pose& pose) const;
   /// Whether that is more than `leeway` times what is allowed.

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import prepare
 import sixdock
 from commands import succeed
-from noisy import RING, model_of, noisy_density, noisy_map, site_of, xyz_of
+from noisy import RING, links_between, model_of, noisy_density, noisy_map, site_of, xyz_of
 from sixdock._commands import assemble
 from sixdock._commands.cluster.journal import Journal
 
@@ -52,6 +53,81 @@ def test_like_subunits_get_the_sites_that_they_fit_best(tmp_path):
     for i, name in enumerate(built.names):
         truth = xyz_of(name[0])[ranges[name[0]]]
         assert np.abs(built.structure(i).coordinates - truth).max() < 1.5
+
+
+def test_the_whole_guess_is_written_beside_what_is_sure(folder):
+    models = [model_of("A", folder, seed=1), model_of("D", folder, seed=2)]
+    models.append(model_of("D", folder, seed=3, name="twin"))
+    built = sixdock.assemble(noisy_map("ADE", 7), 7, models)
+    assert built.names == ["A.pdb"]
+    assert [one.name for one in built.guess] == ["D.pdb", "twin.pdb"]
+    assert sorted(site_of(one.structure, "DE") for one in built.guess) == ["D", "E"]
+    assert all(0.2 < one.probability < 0.8 for one in built.guess)
+    built.write("out")
+    assert len(sixdock.Structure("out/guess.ent")) == sum(map(len, models))
+    assert len(sixdock.Structure("out/assembly.pdb")) == len(models[0])
+    rows = list(csv.DictReader(Path("out/probabilities.csv").read_text().splitlines()))
+    assert len({row["chains"] for row in rows}) == 3
+    assert "the best whole guess" in Path("out/report.html").read_text()
+    sixdock.assemble(noisy_map("ADE", 7), 7, models[0]).write("out")
+    assert not Path("out/guess.ent").exists()
+
+
+@pytest.mark.parametrize(("strength", "names"), [(1 / 3, ["A.pdb", "D.pdb"]), (0, ["A.pdb"])])
+def test_a_weak_subunit_is_placed_and_an_absent_one_is_not(strength, names, tmp_path):
+    density = noisy_map({"A": 1, "C": 1, "D": strength}, 5, noise=0.05)
+    models = [model_of("A", tmp_path, seed=1), model_of("D", tmp_path, seed=2)]
+    built = sixdock.assemble(density, 5, models)
+    assert built.names == names
+    assert [site_of(built.structure(i), "AD") for i in range(len(built))] == [n[0] for n in names]
+
+
+@pytest.mark.parametrize("sites", ["D", "DEG", RING])
+def test_the_map_says_how_many_copies_there_are(sites, folder):
+    noisy_map("A" + sites, 7).write("map.mrc")
+    model_of("A", folder, seed=1)
+    model_of("D", folder, seed=2)
+    said = succeed("sixdock", "assemble", "map.mrc", "7", "A.pdb", "D.pdb@auto", "-d", "out").stdout
+    assert f"Placed {1 + len(sites)} of {1 + len(sites)} subunits" in said
+    found = [site_of(sixdock.Structure(path), RING) for path in Path("out").glob("D*.pdb")]
+    assert sorted(found) == list(sites)
+
+
+def with_chains_turned(chains, degrees, path):
+    """One file, in which each chain is turned about its own centre."""
+    lines = []
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    for i, chain in enumerate(chains):
+        turn = np.roll([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]], i, axis=(0, 1))
+        xyz = xyz_of(chain)
+        xyz = (xyz - xyz.mean(0)) @ turn + xyz.mean(0) + 20
+        for atom, (x, y, z) in zip(prepare.read_atoms(chain), xyz, strict=True):
+            lines.append(f"{atom[:30]}{x:8.3f}{y:8.3f}{z:8.3f}{atom[54:]}")
+    path.write_text("".join(lines))
+    return path
+
+
+def test_a_complex_stays_whole_if_the_map_has_it_so(tmp_path):
+    model = with_chains_turned("ADE", 0, tmp_path / "old.pdb")
+    assert sixdock.assemble(noisy_map("ADE", 5), 5, model).names == ["old.pdb"]
+
+
+def test_a_complex_is_broken_up_where_the_map_says_so(tmp_path):
+    """D and E are twins, which only the file's own arrangement tells apart."""
+    model = with_chains_turned("ADE", 12, tmp_path / "old.pdb")
+    links = links_between("A", "E", 3)
+    built = sixdock.assemble(noisy_map("ADE", 5), 5, model, restraints=links)
+    assert sorted(built.names) == ["old_A.pdb", "old_D.pdb", "old_E.pdb"]
+    for i, name in enumerate(built.names):
+        assert site_of(built.structure(i), "ADE", within=1) == name[4]
+    assert built.to_dataframe()["links"].max() == len(links)
+
+
+def test_a_chain_that_the_map_lacks_is_left_out_of_its_complex(tmp_path):
+    model = with_chains_turned("AD", 0, tmp_path / "old.pdb")
+    built = sixdock.assemble(noisy_map("A", 4, noise=0.05), 4, model)
+    assert built.names == ["old_A.pdb"]
+    assert [name for name, _ in built.failures] == ["old_D.pdb"]
 
 
 @pytest.mark.parametrize("flags", [[], ["--domains"]])

@@ -14,24 +14,29 @@
 namespace sixdock {
 
 struct AssemblyModel {
+  static constexpr int as_many_as_fit = -1;  ///< For `copies`.
+
+  /// One of several chains is broken up into those if the map has them arranged otherwise.
   Structure structure;
   int copies = 1;
 };
 
-/// What became of one copy of a model.
+/// What became of one copy of a model, or of a chain of one that was broken up.
 struct Placement {
   std::size_t model = 0;             ///< Its index.
   std::string name;                  ///< Of its file: see subunit_names().
   std::optional<Solution> solution;  ///< Scored against the map less the other subunits.
   double gap = 0;  ///< In nats: its lead over the best other place that it might have had.
-  double probability =
-      0;          ///< That it is there. Without a place: that its first likely pose is right.
+  /// That it is there: its share of the rival assemblies. Without a place, that of its guess.
+  double probability = 0;
   int links = 0;  ///< Between its model and the placed ones.
   int links_met = 0;
   std::string doubt;  ///< Why it was not placed.
   Pieces pieces{};    ///< The solution is a pose of reshaped(model, pieces).
   /// For a model's first copy without a place: the poses among which it could not choose.
   std::vector<Solution> likely{};
+  /// For a copy without a place: where it lies in the likeliest whole, if that has room for it.
+  std::optional<Solution> guess{};
 };
 
 struct Assembly {
@@ -61,7 +66,8 @@ std::vector<std::vector<std::string>> subunit_names(const std::vector<std::strin
                                                     const std::vector<int>& copies);
 
 /// Adds assembly.csv, each placed subunit under its name, all of them as assembly.pdb, the likely
-/// poses of the others, and the files of the validation. Returns the placed subunits' files.
+/// poses of the others, the whole guess, and the files of the validation. Returns the placed
+/// subunits' files.
 std::vector<std::string> add_results(ResultFiles& files, const Assembly& assembly,
                                      const std::vector<AssemblyModel>& models,
                                      const std::string& delimiter = ",", bool as_mmcif = false);

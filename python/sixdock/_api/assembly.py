@@ -1,10 +1,11 @@
 """Where all the subunits of a complex go in one map."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from .. import _core, _report
 from .._core import option
@@ -23,6 +24,9 @@ from .values import Floats, PathLike, counted, filled, frozen, real, whole
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+Copies = int | Literal["auto"]
+MOST_COPIES = 1000
+
 
 @keeping_warnings
 def assemble(
@@ -30,7 +34,7 @@ def assemble(
     resolution: float,
     models: "StructureLike | Iterable[StructureLike]",
     *,
-    copies: int | Sequence[int] = 1,
+    copies: Copies | Sequence[Copies] = 1,
     restraints: RestraintsLike | None = None,
     restraint_fraction: float | None = None,
     skip_missing: bool = False,
@@ -55,6 +59,7 @@ def assemble(
     """Places many models in one map, the surest first, and says which could not be placed.
 
     copies:     how many to place of each model: one number for all, or one for each.
+                "auto" places as many as the map shows.
     restraints: links between the models. One to a model with copies holds if any copy meets it.
                 `Structure(path, rename="B")` gives a model the chain id that the links use.
     pae:        one for each model, or None for a model that has none. It implies `domains`.
@@ -65,12 +70,13 @@ def assemble(
     resolution = real(resolution, "the resolution")
     sources: Any = [models] if is_one_structure(models) else models
     subunits = [Structure(one) for one in sources]
-    wanted = list(copies) if isinstance(copies, Iterable) else [copies] * len(subunits)
+    is_one = isinstance(copies, str) or not isinstance(copies, Iterable)
+    asked: Any = [copies] * len(subunits) if is_one else copies
+    wanted = [copies_of(number) for number in asked]
     if not subunits:
         raise _core.Error("there are no models; give at least one")
     if len(wanted) != len(subunits):
         raise _core.Error(f"copies has {len(wanted)} numbers for {counted(len(subunits), 'model')}")
-    wanted = [whole(number, "the number of copies", 1, 1000) for number in wanted]
     density = as_map(map)
     options = search_options(
         rotations,
@@ -113,6 +119,12 @@ def assemble(
     return built
 
 
+def copies_of(asked: Copies) -> int:
+    if isinstance(asked, str) and asked == "auto":
+        return _core.AS_MANY_AS_FIT
+    return whole(asked, "the number of copies", 1, MOST_COPIES)
+
+
 def _library_models(models: list[_core.Structure], copies: list[int]) -> list[_core.AssemblyModel]:
     return [_core.AssemblyModel(*pair) for pair in zip(models, copies, strict=True)]
 
@@ -127,6 +139,12 @@ class Likely(NamedTuple):
     rank: int  # From 1.
     rel_z: float  # Against the density that was left when it was last sought.
     cc: float
+    structure: Structure
+
+
+class Guess(NamedTuple):
+    name: str  # As in `failures`.
+    probability: float
     structure: Structure
 
 
@@ -192,6 +210,15 @@ class Assembly(ValidatedPoses):
             for rank, pose in enumerate(one.likely, 1)
         ]
 
+    @property
+    def guess(self) -> list[Guess]:
+        """The likeliest poses that complete the assembly. Unlike `likely`, they fit together."""
+        return [
+            Guess(name, one.probability, self._shape_of(one)._at(one.guess))
+            for name, one in self._all
+            if one.guess
+        ]
+
     def write(
         self,
         directory: PathLike,
@@ -213,6 +240,8 @@ class Assembly(ValidatedPoses):
             placed = self._found.add_to(files, to_place, between, is_mmcif(format))
             # What is left over is opened too, but hidden.
             left = sorted({*files.stage.glob("likely_*")} - {files.stage / one for one in placed})
+            left += files.stage.glob("guess.ent")
+            left += files.stage.glob("guess.mmcif")
             left += files.stage.glob("unexplained.mrc") if self.failures else ()
             opened = [*placed, *(Path(one.name) for one in left)]
             self._add_view(files, self._shown_map(files), opened, shown=len(placed))
@@ -220,10 +249,11 @@ class Assembly(ValidatedPoses):
 
     def _list_the_placed(self) -> None:
         lines = [f"Placed {len(self)} of {counted(len(self._all), 'subunit')}:"]
-        lines.append("      cc     gap    links  subunit")
+        lines.append("      cc  probability    links  subunit")
         for (name, one), solution in zip(self._placed, self._solutions, strict=True):
             links = f"{one.links_met}/{one.links}"
-            lines.append(f"{solution.cc:8.3f}{one.gap:8.1f}{links:>9}  {Path(name).stem}")
+            probability = math.floor(1000 * one.probability) / 1000
+            lines.append(f"{solution.cc:8.3f}{probability:13.3f}{links:>9}  {Path(name).stem}")
         if poses := sum(len(one.likely) for _, one in self._all):
             lines.append(f"Those without a place have {counted(poses, 'likely pose')}, none sure")
         for line in lines:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import Structure, _core, assemble
-from .._api.assembly import name_pattern
+from .._api.assembly import MOST_COPIES, Copies, name_pattern
 from .arguments import Parser, add_run_flags
 from .backend import add_backend_flags
 from .fitting import flags
@@ -18,7 +18,7 @@ from .structure_flags import structure_keywords
 class Wanted(NamedTuple):
     path: Path
     chains: list[str]  # New ids, if any.
-    copies: int
+    copies: Copies
 
 
 def main(argv: list[str]) -> None:
@@ -58,20 +58,29 @@ def search(run: Run) -> None:
 
 def subunit_argument(text: str) -> Wanted:
     found = re.fullmatch(
-        r"(.+?)(?::(\w{1,4}(?:,\w{1,4})*))?(?:@([0-9]{1,9}))?", text, re.ASCII | re.DOTALL
+        r"(.+?)(?::(\w{1,4}(?:,\w{1,4})*))?(?:@([0-9]{1,9}|auto))?", text, re.ASCII | re.DOTALL
     )
     if not found or os.path.exists(text):  # noqa: PTH110
         return Wanted(Path(text), [], 1)
+    path, chains = Path(found[1]), found[2].split(",") if found[2] else []
+    if found[3] == "auto":
+        return Wanted(path, chains, "auto")
     copies = int(found[3] or 1)
-    if not 1 <= copies <= 1000:
-        raise ArgumentTypeError(f"'{text}': the number of copies must be from 1 to 1000")
-    return Wanted(Path(found[1]), found[2].split(",") if found[2] else [], copies)
+    if not 1 <= copies <= MOST_COPIES:
+        raise ArgumentTypeError(f"'{text}': the number of copies must be from 1 to {MOST_COPIES}")
+    return Wanted(path, chains, copies)
 
 
 def _keep_models_safe(args: Namespace) -> None:
     """Results take their models' names. Renaming every input, as `output` would, is too much."""
     sources = [os.fsencode(one.path) for one in args.models]
-    names = _core.subunit_names(sources, [one.copies for one in args.models])
+    names = [
+        name
+        for if_auto in (1, MOST_COPIES)
+        for name in _core.subunit_names(
+            sources, [if_auto if one.copies == "auto" else one.copies for one in args.models]
+        )
+    ]
     written = name_pattern(["assembly", *names])
     for wanted in args.models:
         for path in (wanted.path, Path(os.path.realpath(wanted.path))):
@@ -94,7 +103,7 @@ def make_parser() -> Parser:
         type=subunit_argument,
         nargs="+",
         metavar="MODEL",
-        help="FILE, or FILE:CHAIN to give it that chain id; add @N for N copies",
+        help="FILE, or FILE:CHAIN to give it that chain id; add @N for N copies, or @auto",
     )
     flags.add_angle_flag(parser)
     flags.add_full_scan_flag(parser)

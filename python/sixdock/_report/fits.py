@@ -117,6 +117,9 @@ def assembly_content(facts: Facts) -> Content:
     legend = [(one["name"], c) for one, c in painted] if len(placed) <= len(scene.SUBUNITS) else []
     first_own_frame = len(frames) - len(placed)
     left_over = {"close_up": facts["unexplained"]} if "unexplained" in facts else {}
+    if guessed := [one for one in subunits if "guess" in one]:
+        bodies += [scene.body(one["model"], scene.PURPLE, one["guess"]) for one in guessed]
+        frames.append(scene.frame("the best whole guess", range(len(bodies))))
     for one in subunits:
         for rank, pose in enumerate(one.get("likely", ()), 1):
             label = f"{one['name']}, not placed · likely pose {rank} · rel-z {pose['rel_z']:.1f}"
@@ -169,7 +172,7 @@ def _subunits(facts: Facts) -> Html:
     note = (
         f"{scores_note(facts)} Each subunit is scored with the others subtracted. The gap is its "
         "lead over the best other place that it might have had. A subunit without a place has the "
-        "probability of its first likely pose."
+        "probability of its pose in the best whole guess."
     )
     return section("Subunits", note, table(columns, map(row, facts["subunits"])))
 

@@ -174,6 +174,8 @@ def assembly_facts(
                 {"cc": p.cc, "rel_z": p.rel_z, "pose": _core.recorded_pose(p.motion_of(shaped))}
                 for p in one.likely
             ]
+            if one.guess:
+                row["guess"] = _core.recorded_pose(one.guess.motion_of(shaped))
             subunits.append(row | {"doubt": one.doubt, "likely": likely})
     facts = {
         "resolution": resolution,

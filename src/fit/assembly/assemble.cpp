@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "fit/assembly/builder.hpp"
+#include "fit/assembly/parts.hpp"
 #include "fit/calibration.hpp"
 #include "fit/score.hpp"
 #include "fit/search.hpp"
@@ -16,6 +17,26 @@
 namespace sixdock {
 namespace fitting {
 namespace {
+
+constexpr std::size_t most_likely_poses = 3;
+
+/// The stem and the ending of the result file for a model from this source.
+std::pair<std::string, std::string> result_name(const std::string& source) {
+  std::filesystem::path name = std::filesystem::path(source).filename();
+  if (name.extension() == ".gz") name = name.stem();
+  std::string ending = name.extension().string();
+  // A version, as in Q9.1, is no ending.
+  if (ending.find_first_of("0123456789") == 1) return {name.string(), ".pdb"};
+  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return {name.stem().empty() ? "model" : name.stem().string(),
+          ending == ".cif" || ending == ".mmcif" ? ".cif" : ".pdb"};
+}
+
+std::string as_file_name(std::string chain) {
+  std::ranges::replace_if(
+      chain, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return chain;
+}
 
 void count_links(Placement& row, const RigidBody& body, const std::vector<Restraint>& links,
                  const std::vector<PlacedCopy>& placed) {
@@ -30,7 +51,7 @@ void count_links(Placement& row, const RigidBody& body, const std::vector<Restra
 void warn_of_shared_chains(const AssemblyTask& task, const Log& log) {
   const auto name = [&](std::size_t model) {
     const std::size_t fitted = task.models.size();
-    return (model < fitted ? task.models[model].model : task.constraints.fixed[model - fitted])
+    return (model < fitted ? task.body(model).model : task.constraints.fixed[model - fitted])
         .source;
   };
   for (const Restraint& link : task.constraints.links) {
@@ -48,16 +69,128 @@ void warn_of_shared_chains(const AssemblyTask& task, const Log& log) {
   }
 }
 
-/// With `domains`, in the shape in which it fits best by itself.
-void add_model(AssemblyTask& task, const Structure& model,
+/// With `domains`, in the shape in which it fits best by itself. Without, as its chains if the map
+/// has those arranged otherwise.
+void add_model(AssemblyTask& task, const AssemblyModel& given, std::size_t index,
                const std::shared_ptr<const Backend>& backend) {
-  const Domains& domains = task.domains.emplace_back(
-      model, task.map.resolution, errors_of(task.constraints, task.models.size()));
+  const Structure& model = given.structure;
+  const bool takes_more = given.copies == AssemblyModel::as_many_as_fit;
+  if (given.copies < 1 && !takes_more) {
+    throw Error("the number of copies of " + model.source + " must be above 0");
+  }
+  const std::size_t copies = std::max(given.copies, 1);
+  const double resolution = task.map.resolution;
+  const std::vector<Part> parts = task.options.domains
+                                      ? std::vector<Part>()
+                                      : parts_of(model, takes_more ? -1 : copies, task, backend);
+  for (const auto& [chain, atoms, expected] : parts) {
+    const auto [stem, ending] = result_name(model.source);
+    task.models.push_back({RigidBody(model, atoms), Domains(reshaped(model, atoms), resolution, {}),
+                           copies, takes_more, 0, expected, index,
+                           stem + "_" + as_file_name(chain) + ending});
+  }
+  if (!parts.empty()) return;
+  Domains domains(model, resolution, errors_of(task.constraints, index));
   PlacedDomains shaped{task.options.domains ? domains.unmoved() : Pieces()};
-  if (task.options.domains && domains.count() > 1)
-    shaped = best_shape(task, task.models.size(), backend);
-  task.models.emplace_back(model, shaped.pieces);
-  task.anchors.push_back(shaped.anchor);
+  if (task.options.domains && domains.count() > 1) shaped = best_shape(task, domains, backend);
+  task.models.push_back({RigidBody(model, shaped.pieces),
+                         std::move(domains),
+                         copies,
+                         takes_more,
+                         shaped.anchor,
+                         {},
+                         index,
+                         model.source});
+}
+
+/// From the numbers of so many given models to those of the task's.
+void renumber_links(AssemblyTask& task, std::size_t given) {
+  const auto renumber = [&](RestraintEnd& end) {
+    std::size_t found = end.model - given + task.models.size();  // Right for a fixed subunit.
+    for (std::size_t i = 0; i < task.models.size(); ++i) {
+      if (task.models[i].given != end.model) continue;
+      const bool is_first = i == 0 || task.models[i - 1].given != end.model;
+      if (is_first || PlacedCopy{end.model, {}, task.body(i).pieces}.place_of(end)) found = i;
+    }
+    end.model = static_cast<std::uint32_t>(found);
+  };
+  for (Restraint& link : task.constraints.links) {
+    for (auto& [first, second] : link.pairs) {
+      renumber(first);
+      renumber(second);
+    }
+  }
+}
+
+/// Of more sites than were asked for, those stay that meet the most links, or else fit best.
+void drop_spare_copies(PartialAssembly& assembly) {
+  const AssemblyTask& task = assembly.task();
+  const auto loss = [&](std::size_t subunit) {
+    PartialAssembly rest = assembly;
+    rest.remove(subunit);
+    const std::vector<PlacedCopy> copies = rest.copies();
+    const auto is_missed = [&](const Restraint& link) { return !is_met(link, copies); };
+    return std::pair(std::ranges::count_if(task.constraints.links, is_missed),
+                     assembly.subunits[subunit].gain);
+  };
+  for (std::size_t model = 0; model < task.models.size(); ++model) {
+    while (assembly.placed(model) > task.models[model].copies && !task.models[model].takes_more) {
+      std::map<decltype(loss(0)), std::size_t> by_loss;
+      for (std::size_t i = 0; i < assembly.subunits.size(); ++i) {
+        if (assembly.subunits[i].model == model) by_loss[loss(i)] = i;
+      }
+      assembly.remove(by_loss.begin()->second);
+    }
+  }
+}
+
+/// The rows of the model's copies that have no place.
+void add_unplaced(std::vector<Placement>& rows, const Built& built, std::size_t model) {
+  const AssemblyTask& task = built.assembly.task();
+  const std::size_t placed = built.assembly.placed(model);
+  if (placed >= task.models[model].copies) return;
+  const std::size_t missing = task.models[model].copies - placed;
+  const auto is_own = [&](const PlacedSubunit& one) { return one.model == model; };
+  std::vector<PlacedSubunit> poses;
+  std::ranges::copy_if(built.rest.guess, std::back_inserter(poses), is_own);
+  const std::size_t guessed = poses.size();
+  std::ranges::copy_if(built.rest.others, std::back_inserter(poses), is_own);
+  const Correlation measure(built.assembly.unexplained(), task.body(model),
+                            scoring_for(task.options, built.assembly.is_empty()));
+  const auto solution = [&](const PlacedSubunit& one) {
+    return measure.solution({one.pose, one.gain});
+  };
+  for (std::size_t copy = 0; copy < missing; ++copy) {
+    Placement& row = rows.emplace_back(
+        Placement{.model = model,
+                  .doubt = poses.empty() ? "no pose in free density is without a clash"
+                                         : "other poses fit about as well",
+                  .pieces = task.body(model).pieces});
+    if (copy >= guessed) continue;
+    row.gap = poses[copy].gap;
+    row.probability = poses[copy].probability;
+    row.guess = solution(poses[copy]);
+  }
+  for (std::size_t i = 0; i < std::min(poses.size(), most_likely_poses + missing - 1); ++i) {
+    if (poses[i].probability < poses.front().probability / 100) continue;
+    rows[rows.size() - missing].likely.push_back(solution(poses[i]));
+  }
+}
+
+/// Gives the rows their names, and the numbers of the models as those were given.
+void name_subunits(std::vector<Placement>& rows, const AssemblyTask& task) {
+  std::vector<std::string> sources;
+  std::vector<int> copies;
+  for (const SubunitModel& one : task.models) {
+    copies.push_back(static_cast<int>(std::ranges::count(rows, sources.size(), &Placement::model)));
+    sources.push_back(one.source);
+  }
+  const auto names = subunit_names(sources, copies);
+  std::vector<std::size_t> named(names.size());
+  for (Placement& row : rows) {
+    row.name = names[row.model][named[row.model]++];
+    row.model = task.models[row.model].given;
+  }
 }
 
 /// It has its placements and missed links. `domains` gets those of each placed subunit.
@@ -65,54 +198,28 @@ Assembly finished(const AssemblyTask& task, Built built,
                   const std::shared_ptr<const Backend>& backend,
                   std::vector<std::vector<DomainFit>>& domains) {
   PartialAssembly& kept = built.assembly;
+  drop_spare_copies(kept);
   kept.refine_together(backend);
   Assembly made;
   std::vector<Placement>& rows = made.placements;
   const std::vector<PlacedCopy> placed = kept.copies();
   for (const PlacedSubunit& subunit : kept.subunits) {
-    Placement& row =
-        rows.emplace_back(Placement{.model = subunit.model,
-                                    .solution = subunit.solution,
-                                    .gap = subunit.log_odds,
-                                    .probability = judging::probability_of(subunit.log_odds)});
-    row.pieces = kept.body_of(subunit).pieces;
+    Placement& row = rows.emplace_back(Placement{.model = subunit.model,
+                                                 .solution = subunit.solution,
+                                                 .gap = subunit.gap,
+                                                 .probability = subunit.probability,
+                                                 .pieces = kept.body_of(subunit).pieces});
     domains.push_back(subunit.domains);
     count_links(row, kept.body_of(subunit), task.constraints.links, placed);
   }
-  for (std::size_t model = 0; model < task.models.size(); ++model) {
-    const auto& [likely, log_odds] = built.leftovers[model];
-    for (std::size_t copy = 0; copy < kept.missing(model); ++copy) {
-      Placement& row = rows.emplace_back(
-          Placement{.model = model,
-                    .doubt = likely.empty() ? "no pose in free density is without a clash"
-                                            : "other poses fit about as well"});
-      if (copy > 0 || likely.empty()) continue;
-      row.gap = std::max(log_odds, 0.0);
-      row.probability = judging::probability_of(log_odds);
-      row.pieces = task.models[model].pieces;
-      const Correlation measure(kept.unexplained(), task.models[model],
-                                scoring_for(task.options, kept.is_empty()));
-      for (const ScoredPose& one : likely) row.likely.push_back(measure.solution(one));
-    }
-  }
+  for (std::size_t model = 0; model < task.models.size(); ++model) add_unplaced(rows, built, model);
+  name_subunits(rows, task);
   for (std::size_t i = 0; i < task.constraints.links.size(); ++i) {
     const Restraint& link = task.constraints.links[i];
     const std::optional<LinkSpan> span = best_span(link, placed);
     if (span && span->miss > 0 && !holds_within_a_model(link)) made.missed_links.push_back(i);
   }
   return made;
-}
-
-void name_subunits(Assembly& assembly, const std::vector<AssemblyModel>& models) {
-  std::vector<std::string> sources;
-  std::vector<int> copies;
-  for (const AssemblyModel& one : models) {
-    sources.push_back(one.structure.source);
-    copies.push_back(one.copies);
-  }
-  const auto names = subunit_names(sources, copies);
-  std::vector<std::size_t> named(models.size());
-  for (Placement& row : assembly.placements) row.name = names[row.model][named[row.model]++];
 }
 
 void validate_subunits(Assembly& assembly, std::vector<std::vector<DomainFit>> domains,
@@ -151,18 +258,6 @@ FitResult trial_of(const std::vector<AssemblyModel>& models, const PreparedMap& 
   return surest_trial(map, structures, options, backend);
 }
 
-/// The stem and the ending of the result file for a model from this source.
-std::pair<std::string, std::string> result_name(const std::string& source) {
-  std::filesystem::path name = std::filesystem::path(source).filename();
-  if (name.extension() == ".gz") name = name.stem();
-  std::string ending = name.extension().string();
-  // A version, as in Q9.1, is no ending.
-  if (ending.find_first_of("0123456789") == 1) return {name.string(), ".pdb"};
-  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return {name.stem().empty() ? "model" : name.stem().string(),
-          ending == ".cif" || ending == ".mmcif" ? ".cif" : ".pdb"};
-}
-
 }  // namespace
 }  // namespace fitting
 
@@ -181,19 +276,19 @@ Assembly assemble(const PreparedMap& given, const std::vector<AssemblyModel>& mo
   const FitResult trial =
       is_movable(constraints) ? trial_of(models, given, options, backend) : FitResult();
   const PreparedMap map = trial.map.value_or(given);
+  if (map.data().resolution < given.data().resolution) {
+    inform(log, "The largest subunits show signal to about " +
+                    fixed_text(map.data().resolution, 1) + " Å, which is taken for the resolution");
+  }
   AssemblyTask task{map.data(), in_one_map, constraints, store,
                     fixed_atoms(constraints, map.data(), log)};
-  for (const auto& [structure, copies] : models) {
-    if (copies < 1) throw Error("the number of copies of " + structure.source + " must be above 0");
-    add_model(task, structure, backend);
-    task.copies.push_back(copies);
-  }
+  for (std::size_t i = 0; i < models.size(); ++i) add_model(task, models[i], i, backend);
+  renumber_links(task, models.size());
   warn_of_shared_chains(task, log);
   std::vector<std::vector<DomainFit>> domains;
   Assembly made = finished(task, build(task, backend, log), backend, domains);
   made.map = map;
   made.other_hand = trial.other_hand;
-  name_subunits(made, models);
   validate_subunits(made, std::move(domains), models, constraints.fixed);
   made.assessment = judging::assessment_of(made);
   judging::add_corrections(made.assessment, map.calibration());

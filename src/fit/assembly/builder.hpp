@@ -2,24 +2,17 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
-#include "fit/assembly/pool.hpp"
+#include "fit/assembly/posterior.hpp"
 
 namespace sixdock::fitting {
 
-/// Where the further copies of a model may be.
-struct Leftover {
-  std::vector<ScoredPose> likely;  ///< The best first. They may clash with one another.
-  double log_odds = 0;             ///< On the first.
-};
-
 struct Built {
-  PartialAssembly assembly;
-  std::vector<Leftover> leftovers;  ///< For each model.
+  PartialAssembly assembly;  ///< It may have more copies of a model than were asked for.
+  Posterior rest;
 };
 
-/// The assembly to which nothing more can be added.
+/// The assembly to which more search adds nothing.
 Built build(const AssemblyTask& task, const std::shared_ptr<const Backend>& backend,
             const Log& log);
 

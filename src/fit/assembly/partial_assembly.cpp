@@ -23,7 +23,7 @@ std::vector<std::optional<Mate>> exact_mates(const std::vector<PlacedSubunit>& s
   for (std::size_t i = 0; i < subunits.size(); ++i) {
     for (std::size_t j = i + 1; j < subunits.size() && !mates[i]; ++j) {
       if (subunits[j].model != subunits[i].model) continue;
-      const Shape& shape = task.models[subunits[i].model].shape;
+      const Shape& shape = task.body(subunits[i].model).shape;
       for (const Motion& motion : task.map.symmetry.motions) {
         if (shape.rmsd(product(motion, subunits[i].pose), subunits[j].pose) < 1e-3)
           mates[j] = {i, motion};
@@ -35,9 +35,15 @@ std::vector<std::optional<Mate>> exact_mates(const std::vector<PlacedSubunit>& s
 
 }  // namespace
 
+std::size_t PartialAssembly::placed(std::size_t model) const {
+  return std::ranges::count(subunits, model, &PlacedSubunit::model);
+}
+
 std::size_t PartialAssembly::missing(std::size_t model) const {
-  if (model >= task_->copies.size()) return 0;  // A fixed subunit.
-  return task_->copies[model] - std::ranges::count(subunits, model, &PlacedSubunit::model);
+  if (model >= task_->models.size()) return 0;  // A fixed subunit.
+  const SubunitModel& wanted = task_->models[model];
+  if (placed(model) < wanted.copies) return wanted.copies - placed(model);
+  return wanted.takes_more ? 1 : 0;
 }
 
 std::vector<PlacedCopy> PartialAssembly::copies() const {
@@ -72,18 +78,18 @@ std::shared_ptr<const ExcludedVolume> PartialAssembly::volume() const {
 }
 
 bool PartialAssembly::has_room_for(std::size_t model, const Pose& pose, double leeway) const {
-  return is_empty() || !volume()->clashes(task_->models[model].shape, pose, leeway);
+  return is_empty() || !volume()->clashes(task_->body(model).shape, pose, leeway);
 }
 
 bool PartialAssembly::allows(std::size_t model, const Pose& pose) const {
   if (!has_room_for(model, pose)) return false;
   if (!task_->constraints.link_fraction) return true;
-  const PoseConstraints links = links_on(model, task_->models[model]);
+  const PoseConstraints links = links_on(model, task_->body(model));
   return links.links_met(pose) >= links.needed;
 }
 
 PoseConstraints PartialAssembly::constraints_on(std::size_t model) const {
-  PoseConstraints made = links_on(model, task_->models[model]);
+  PoseConstraints made = links_on(model, task_->body(model));
   made.placed = volume();
   return made;
 }
@@ -102,23 +108,6 @@ PoseConstraints PartialAssembly::links_on(std::size_t model, const RigidBody& bo
   PoseConstraints made;
   made.add_links(binding, task_->constraints.link_fraction, model, body, copies());
   return made;
-}
-
-bool PartialAssembly::awaits_partner_of(std::size_t model) const {
-  return std::ranges::any_of(task_->constraints.links, [&](const Restraint& link) {
-    return std::ranges::any_of(link.pairs, [&](const AtomPair& pair) {
-      const std::size_t a = pair.receptor.model;
-      const std::size_t b = pair.ligand.model;
-      return a != b && ((a == model && missing(b) > 0) || (b == model && missing(a) > 0));
-    });
-  });
-}
-
-bool PartialAssembly::has(const PlacedSubunit& subunit) const {
-  return std::ranges::any_of(subunits, [&](const PlacedSubunit& own) {
-    return own.model == subunit.model &&
-           body_of(own).shape.coincide(own.pose, subunit.pose, task_->map.resolution / 2);
-  });
 }
 
 void PartialAssembly::refine_together(const std::shared_ptr<const Backend>& backend) {
@@ -156,9 +145,25 @@ void PartialAssembly::refine_together(const std::shared_ptr<const Backend>& back
     PlacedSubunit& one = subunits[i];
     if (mates[i]) one = others_than(i).refined_among_these(one, false);
     if (!one.domains.empty()) continue;
-    one.domains = fits_of(task_->domains[one.model], one.solution.motion, task_->map,
+    one.domains = fits_of(task_->models[one.model].domains, one.solution.motion, task_->map,
                           scoring_for(task_->options, true));
   }
+}
+
+double PartialAssembly::settle(std::size_t first) {
+  constexpr double firm = 30;  // In nats: a subunit that gains this much holds its own place.
+  double farthest = 0;
+  for (std::size_t i = 0; i < first; ++i) {
+    if (subunits[i].gain > firm) continue;
+    PartialAssembly others = *this;
+    others.remove(i);
+    const Pose before = subunits[i].pose;
+    subunits[i] = others.refined_among_these(subunits[i], true);
+    farthest = std::max(farthest, body_of(subunits[i]).shape.rmsd(before, subunits[i].pose));
+  }
+  unexplained_ = nullptr;
+  volume_ = nullptr;
+  return farthest;
 }
 
 Structure PartialAssembly::atoms(const PlacedSubunit* near) const {
@@ -178,11 +183,11 @@ Structure PartialAssembly::atoms(const PlacedSubunit* near) const {
 // Copies of a model may differ in shape, and a model that was placed late has had none yet.
 PlacedSubunit PartialAssembly::reshaped_among_these(
     PlacedSubunit one, const std::shared_ptr<const Backend>& backend) const {
-  const Domains& domains = task_->domains[one.model];
+  const Domains& domains = task_->models[one.model].domains;
   if (domains.count() == 1) return one;
   const SearchInput input{task_->map, body_of(one), task_->options, task_->constraints};
   const Structure neighbours = atoms();
-  const std::size_t anchor = task_->anchors[one.model];
+  const std::size_t anchor = task_->models[one.model].anchor;
   PlacedDomains placed = DomainPlacer(input, domains, neighbours, backend)
                              .place({anchor, anchor + 1}, body_of(one).shape.motion(one.pose));
   one.body = std::make_shared<RigidBody>(domains.model(), placed.pieces);

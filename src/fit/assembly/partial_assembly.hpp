@@ -13,26 +13,38 @@
 
 namespace sixdock::fitting {
 
+/// A model as it was given, or one chain of it.
+struct SubunitModel {
+  RigidBody body;  ///< With `domains`, in the shape that fits best alone.
+  Domains domains;
+  std::size_t copies = 1;  ///< The least, if the map is to say how many there are.
+  bool takes_more = false;
+  std::size_t anchor = 0;        ///< With `domains`: see PlacedDomains.
+  std::vector<Pose> expected{};  ///< See Part.
+  std::size_t given = 0;         ///< The index of the model that it is, or is of.
+  std::string source{};          ///< What its files are named after.
+};
+
 /// What is to be assembled.
 struct AssemblyTask {
   const WorkingMap& map;
   const SearchOptions& options;
-  const Constraints& constraints;
+  Constraints constraints;  ///< Its links number these models.
   const WorkStore& store;
-  Structure fixed;                   ///< The atoms of all the fixed subunits.
-  std::vector<Domains> domains;      ///< Of each model as it was given.
-  std::vector<RigidBody> models;     ///< With `domains`, each is in the shape that fits best alone.
-  std::vector<std::size_t> anchors;  ///< With `domains`: see PlacedDomains.
-  std::vector<std::size_t> copies;   ///< Wanted of each.
+  Structure fixed{};  ///< The atoms of all the fixed subunits.
+  std::vector<SubunitModel> models{};
 
-  std::size_t wanted() const { return std::reduce(copies.begin(), copies.end()); }
-  double size_of(std::size_t model) const { return models[model].shape.volume(); }
+  const RigidBody& body(std::size_t model) const { return models[model].body; }
+  double size_of(std::size_t model) const { return body(model).shape.volume(); }
 };
 
 struct PlacedSubunit {
   std::size_t model = 0;
   Pose pose;
-  double log_odds = 0;  ///< When it was placed.
+  // These are from when it was placed.
+  double probability = 0;
+  double gap = 0;   ///< In nats: its lead over the model's best other pose, or over none.
+  double gain = 0;  ///< Of its density.
   // These are set at the end.
   Solution solution;                      ///< Against the map less its neighbours.
   std::shared_ptr<const RigidBody> body;  ///< Only if its domains have moved since it was placed.
@@ -52,12 +64,15 @@ class PartialAssembly {
 
   /// Whether nothing is placed, not even a fixed subunit.
   bool is_empty() const { return subunits.empty() && task_->fixed.atoms.empty(); }
-  /// How many copies of the model are still to be placed.
+  std::size_t placed(std::size_t model) const;
+  /// How many copies of the model are still to be sought.
   std::size_t missing(std::size_t model) const;
   /// With the fixed subunits.
   std::vector<PlacedCopy> copies() const;
   /// The map less the density of what is placed.
   const WorkingMap& unexplained() const;
+  /// Null if nothing is placed.
+  std::shared_ptr<const ExcludedVolume> volume() const;
   /// Whether that pose clashes with nothing, or with no more than `leeway` times what is allowed.
   bool has_room_for(std::size_t model, const Pose& pose, double leeway = 1) const;
   /// Whether it has room for that pose, which also meets the links that must hold.
@@ -68,25 +83,23 @@ class PartialAssembly {
   /// For one more copy of the model, in the task's shape or in this one.
   PoseConstraints constraints_on(std::size_t model) const;
   PoseConstraints links_on(std::size_t model, const RigidBody& body) const;
-  /// Whether a link joins the model to another of which copies are still to be placed.
-  bool awaits_partner_of(std::size_t model) const;
-
-  /// Whether it has that model in that place.
-  bool has(const PlacedSubunit& subunit) const;
 
   /// Refines each subunit in turn against the map less the others. This is for the end: until then
   /// a subunit would be drawn into the density of a neighbour that is still to come. Exact mates
   /// stay so: the first is refined, and the others follow it.
   void refine_together(const std::shared_ptr<const Backend>& backend);
 
+  /// Likewise, but once, and only those whose neighbours may matter. Returns the farthest that any
+  /// of the first so many has moved, as an RMSD.
+  double settle(std::size_t first);
+
   const RigidBody& body_of(const PlacedSubunit& one) const {
-    return one.body ? *one.body : task_->models[one.model];
+    return one.body ? *one.body : task_->body(one.model);
   }
 
  private:
   /// With `near`, only the subunits that may touch that one.
   Structure atoms(const PlacedSubunit* near = nullptr) const;
-  std::shared_ptr<const ExcludedVolume> volume() const;
   PlacedSubunit reshaped_among_these(PlacedSubunit one,
                                      const std::shared_ptr<const Backend>& backend) const;
   PlacedSubunit refined_among_these(PlacedSubunit one, bool may_move) const;

@@ -4,13 +4,16 @@
 #include <string>
 #include <utility>
 
-#include "fit/refine.hpp"
+#include "fit/funnel.hpp"
 #include "fit/search.hpp"
 #include "fit/stored_numbers.hpp"
 #include "judge/fit_limits.hpp"
 
 namespace sixdock::fitting {
 namespace {
+
+/// Besides the sites, and a few for each copy.
+constexpr std::size_t poses_kept = 40;
 
 using Numbers = std::vector<double>;
 
@@ -46,7 +49,7 @@ Numbers recalled_or(const WorkStore& store, const std::string& key, const Make& 
 
 SearchInput input_for(const PartialAssembly& assembly, std::size_t model) {
   const AssemblyTask& task = assembly.task();
-  return {assembly.unexplained(), task.models[model], task.options, task.constraints,
+  return {assembly.unexplained(), task.body(model), task.options, task.constraints,
           assembly.constraints_on(model)};
 }
 
@@ -57,6 +60,9 @@ Numbers search_record(const PartialAssembly& assembly, std::size_t model, bool m
   for (const ScoredPose& one : earlier.poses) {
     if (assembly.has_room_for(model, one.pose, 2)) input.seeds.push_back(one);
   }
+  for (const Pose& one : assembly.task().models[model].expected) {
+    std::ranges::copy(Funnel(input).from({one}), std::back_inserter(input.seeds));
+  }
   const SearchResult found = Search(input).run(backend, may_go_finer);
   // As many poses as there are copies to come may be right, and so say nothing of wrong ones.
   const auto sites = static_cast<std::size_t>(found.confidence.copies);
@@ -66,7 +72,9 @@ Numbers search_record(const PartialAssembly& assembly, std::size_t model, bool m
   const WrongPoses wrong = is_measured ? found.wrong : wrong_poses_after(right, found.poses);
   input.constraints.link_weight = wrong.width;
   Numbers record{static_cast<double>(sites), wrong.reach, wrong.width};
-  for (const auto& [pose, score] : found.poses) {
+  const std::size_t kept =
+      std::min<std::size_t>(found.poses.size(), poses_kept + sites + 4 * assembly.missing(model));
+  for (const auto& [pose, score] : std::span(found.poses).first(kept)) {
     append(record, score - input.constraints.gain_of_links(pose, input.map.resolution).value, 0,
            pose);
   }
@@ -88,33 +96,45 @@ Pool searched(const PartialAssembly& assembly, std::size_t model, bool may_go_fi
   Pool pool{{},
             static_cast<std::size_t>(record.at(0)),
             {record.at(1), record.at(2)},
-            earlier.searches + 1};
+            earlier.searches + 1,
+            assembly.subunits.size(),
+            assembly.unexplained().envelope.volume(),
+            earlier.room_when_finer};
+  if (may_go_finer) pool.room_when_finer = pool.room;
   for_each_motion(record, 3, [&](double score, double, const Pose& pose) {
     pool.poses.push_back({pose, score});
   });
   return pool;
 }
 
-std::vector<ScoredPose> still_possible(const PartialAssembly& assembly, std::size_t model,
-                                       const Pool& pool) {
-  PoseConstraints links = assembly.links_on(model, assembly.task().models[model]);
-  links.link_weight = pool.wrong.width;
-  std::vector<ScoredPose> left = pool.poses;
-  for (auto& [pose, score] : left) {
-    score += links.gain_of_links(pose, assembly.task().map.resolution).value;
-    if (!assembly.allows(model, pose)) score = ruled_out;
+// A search is worth repeating once a good part of the density that misled it has gone.
+bool is_searched(const PartialAssembly& assembly, const Pool& pool, bool may_go_finer) {
+  const double room = assembly.unexplained().envelope.volume();
+  return may_go_finer ? room >= 0.6 * pool.room_when_finer : room >= 0.9 * pool.room;
+}
+
+void add_poses_among(const PartialAssembly& guessed, const PartialAssembly& assembly,
+                     std::size_t model, Pool& pool, const std::shared_ptr<const Backend>& backend) {
+  const Pool found = searched(guessed, model, false, pool, backend);
+  const AssemblyTask& task = assembly.task();
+  const PoseConstraints constraints = assembly.constraints_on(model);
+  const Refiner refiner(assembly.unexplained(), 1, task.body(model), task.options, constraints);
+  const std::size_t most = poses_kept / 4 + assembly.missing(model);
+  for (std::size_t i = 0; i < std::min(found.poses.size(), most); ++i) {
+    pool.poses.push_back(refiner.scored(found.poses[i].pose));
   }
-  return left;
+  pool.searches = found.searches;
+  pool.among = found.among;
 }
 
 bool can_go_finer(const PartialAssembly& assembly, std::size_t model) {
   return has_more_to_scan(input_for(assembly, model));
 }
 
-PlacedDomains best_shape(const AssemblyTask& task, std::size_t model,
+PlacedDomains best_shape(const AssemblyTask& task, const Domains& domains,
                          const std::shared_ptr<const Backend>& backend) {
-  const Numbers record = recalled_or(task.store, "shape " + std::to_string(model), [&] {
-    const Domains& domains = task.domains[model];
+  const std::string key = "shape " + std::to_string(task.models.size());
+  const Numbers record = recalled_or(task.store, key, [&] {
     const RigidBody whole(domains.model(), domains.unmoved());
     const SearchInput input{task.map, whole, task.options, task.constraints};
     const auto unconstrained = [](const RigidBody&) { return PoseConstraints(); };
