@@ -85,8 +85,9 @@ void add_model(AssemblyTask& task, const AssemblyModel& given, std::size_t index
                                       : parts_of(model, takes_more ? -1 : copies, task, backend);
   for (const auto& [chain, atoms, expected] : parts) {
     const auto [stem, ending] = result_name(model.source);
-    task.models.push_back({RigidBody(model, atoms), Domains(reshaped(model, atoms), resolution, {}),
-                           copies, takes_more, 0, expected, index,
+    const auto part = std::make_shared<Structure>(reshaped(model, atoms));
+    task.models.push_back({RigidBody(model, atoms), Domains(*part, resolution, {}), copies,
+                           takes_more, 0, expected, index, part,
                            stem + "_" + as_file_name(chain) + ending});
   }
   if (!parts.empty()) return;
@@ -100,6 +101,7 @@ void add_model(AssemblyTask& task, const AssemblyModel& given, std::size_t index
                          shaped.anchor,
                          {},
                          index,
+                         nullptr,
                          model.source});
 }
 
@@ -270,7 +272,6 @@ Assembly assemble(const PreparedMap& given, const std::vector<AssemblyModel>& mo
   in_one_map.flip_hand = in_one_map.refine_voxel_size = false;
   require_refined_in_one_hand(in_one_map, "an assembly");
   require_valid(constraints, models.size());
-  describe_links(constraints.links, log);
   require_movable_map(options, constraints);
   if (models.empty()) throw Error("there are no models to assemble");
   const FitResult trial =
@@ -284,6 +285,7 @@ Assembly assemble(const PreparedMap& given, const std::vector<AssemblyModel>& mo
                     fixed_atoms(constraints, map.data(), log)};
   for (std::size_t i = 0; i < models.size(); ++i) add_model(task, models[i], i, backend);
   renumber_links(task, models.size());
+  describe_links(task.constraints.links, log);
   warn_of_shared_chains(task, log);
   std::vector<std::vector<DomainFit>> domains;
   Assembly made = finished(task, build(task, backend, log), backend, domains);

@@ -19,10 +19,11 @@ struct SubunitModel {
   Domains domains;
   std::size_t copies = 1;  ///< The least, if the map is to say how many there are.
   bool takes_more = false;
-  std::size_t anchor = 0;        ///< With `domains`: see PlacedDomains.
-  std::vector<Pose> expected{};  ///< See Part.
-  std::size_t given = 0;         ///< The index of the model that it is, or is of.
-  std::string source{};          ///< What its files are named after.
+  std::size_t anchor = 0;                   ///< With `domains`: see PlacedDomains.
+  std::vector<Pose> expected{};             ///< See Part.
+  std::size_t given = 0;                    ///< The index of the model that it is, or is of.
+  std::shared_ptr<const Structure> part{};  ///< The chain, to which `domains` refers.
+  std::string source{};                     ///< What its files are named after.
 };
 
 /// What is to be assembled.

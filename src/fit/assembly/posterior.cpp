@@ -122,10 +122,7 @@ class Weigher {
     const auto is_near = [&](const Pose& expected) {
       return wanted.body.shape.rmsd(expected, pose) < wanted.body.shape.radius() / 2;
     };
-    if (std::ranges::any_of(wanted.expected, is_near)) return wrong.reach / 2;
-    // A copy that was asked for is probably there. Of a further one nothing is known.
-    return assembly_.placed(model) < wanted.copies ? (wrong.reach + wrong.even()) / 2
-                                                   : wrong.even();
+    return std::ranges::any_of(wanted.expected, is_near) ? wrong.reach / 2 : wrong.even();
   }
 
   void add_pairs() {
