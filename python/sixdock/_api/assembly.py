@@ -34,7 +34,7 @@ def assemble(
     resolution: float,
     models: "StructureLike | Iterable[StructureLike]",
     *,
-    copies: Copies | Sequence[Copies] = 1,
+    copies: "int | Literal['auto'] | Sequence[Copies]" = 1,
     restraints: RestraintsLike | None = None,
     restraint_fraction: float | None = None,
     skip_missing: bool = False,

@@ -49,6 +49,7 @@ _KINDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "int": ("a whole number", lambda value: isinstance(value, Integral)),
     "float": ("a number", _is_number),
     "str": ("text", _is_text),
+    "Literal": ("text", _is_text),
     "PathLike": ("a path", _is_path),
     "Callable": ("a function", callable),
     "Iterable": ("a list", _is_list),

@@ -131,9 +131,12 @@ void drop_spare_copies(PartialAssembly& assembly) {
     PartialAssembly rest = assembly;
     rest.remove(subunit);
     const std::vector<PlacedCopy> copies = rest.copies();
-    const auto is_missed = [&](const Restraint& link) { return !is_met(link, copies); };
-    return std::pair(std::ranges::count_if(task.constraints.links, is_missed),
-                     assembly.subunits[subunit].gain);
+    double gain_left = 0;
+    for (const Restraint& link : task.constraints.links) {
+      const std::optional<LinkSpan> span = best_span(link, copies);
+      if (span) gain_left += link_gain({span->miss * span->miss}, task.map.resolution).value;
+    }
+    return std::pair(-gain_left, assembly.subunits[subunit].gain);
   };
   for (std::size_t model = 0; model < task.models.size(); ++model) {
     while (assembly.placed(model) > task.models[model].copies && !task.models[model].takes_more) {

@@ -104,8 +104,10 @@ class Builder {
     weigh();
     const std::size_t before = assembly_.subunits.size();
     for (const PlacedSubunit& one : rest_.guess) {
-      if (one.probability >= least_probability && task_.size_of(one.model) >= least_size &&
-          assembly_.allows(one.model, one.pose)) {
+      // A spare site gets no second chance, as its model is not sought again.
+      const bool is_spare = assembly_.missing(one.model) == 0;
+      if (one.probability >= (is_spare ? judging::placing_probability : least_probability) &&
+          task_.size_of(one.model) >= least_size && assembly_.allows(one.model, one.pose)) {
         assembly_.add(one);
       }
     }

@@ -110,12 +110,7 @@ class Sampler {
       weight = weight < best - negligible ? 0 : std::exp(static_cast<float>(weight - best));
       total += weight;
     }
-    // Counting the odds, and not the draws, shows rivals that are too rare to be drawn.
-    for (std::size_t i = 0; i < of_a_.size() && !shares_.empty(); ++i) {
-      double sum = 0;
-      for (std::size_t j = 0; j < of_b_.size(); ++j) sum += weights_[i * of_b_.size() + j];
-      shares_[of_a_[i].pose] += sum / total / population / counted_sweeps;
-    }
+    if (!shares_.empty()) count(sample, a, b, total);
     std::size_t drawn = 0;
     for (double left = uniform() * total; drawn + 1 < weights_.size(); ++drawn) {
       left -= weights_[drawn];
@@ -126,6 +121,25 @@ class Sampler {
     if (a != b && new_b != old_b) take(sample, b, none_);
     take(sample, a, new_a);
     if (a != b) take(sample, b, new_b);
+  }
+
+  // Counting the odds, and not the draws, shows rivals that are too rare to be drawn. All copies
+  // of a's model count, so that it makes no difference which of them has a pose.
+  void count(const Sample& sample, std::size_t a, std::size_t b, double total) {
+    const auto is_like_a = [&](const Choices::Copy& one) {
+      return one.first == choices_.copies[a].first;
+    };
+    const double part = 1.0 / population / counted_sweeps /
+                        static_cast<double>(std::ranges::count_if(choices_.copies, is_like_a));
+    for (std::size_t i = 0; i < weights_.size(); ++i) {
+      if (weights_[i] == 0) continue;
+      const double share = part * weights_[i] / total;
+      shares_[of_a_[i / of_b_.size()].pose] += share;
+      if (is_like_a(choices_.copies[b])) shares_[of_b_[i % of_b_.size()].pose] += share;
+    }
+    for (std::size_t c = 0; c < choices_.copies.size(); ++c) {
+      if (c != a && c != b && is_like_a(choices_.copies[c])) shares_[sample.taken[c]] += part;
+    }
   }
 
   void take(Sample& sample, std::size_t copy, std::size_t pose) const {

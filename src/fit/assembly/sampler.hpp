@@ -12,7 +12,7 @@ struct Choices {
   /// The gain of a pair that can't both be taken, such as a pose and itself.
   static constexpr float excluded = -1e7;
 
-  /// Its poses are those from `first` up to `end`.
+  /// Its poses are those from `first` up to `end`. Two copies have all the same, or none.
   struct Copy {
     std::size_t first = 0;
     std::size_t end = 0;

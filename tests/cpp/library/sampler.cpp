@@ -72,3 +72,9 @@ TEST_CASE("twins share two sites evenly, however well they fit") {
                       {{no, 0, no, 0}, {0, no, 0, no}, {no, 0, no, 0}, {0, no, 0, no}}};
   for (const double share : shares_of(twins)) CHECK(std::abs(share - 0.5) < 1e-3);
 }
+
+TEST_CASE("sites that every assembly takes are sure, whichever copy has them") {
+  Choices ring{{6, {0, 6}}, std::vector<double>(6, 40), {6, std::vector<float>(6)}};
+  for (std::size_t i = 0; i < 6; ++i) ring.pairs[i][i] = Choices::excluded;
+  for (const double share : shares_of(ring)) CHECK(std::abs(share - 1) < 1e-6);
+}

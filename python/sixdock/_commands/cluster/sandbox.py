@@ -54,7 +54,7 @@ class Sandbox:
             if wanted not in subunits:
                 return self.add(word)
             chains = f":{','.join(wanted.chains)}" if wanted.chains else ""
-            copies = f"@{wanted.copies}" if wanted.copies > 1 else ""
+            copies = f"@{wanted.copies}" if wanted.copies != 1 else ""
             return self._add_file(str(wanted.path)) + chains + copies
 
         return [on_grid(word) for word in words]
