@@ -3,13 +3,13 @@ target_sources(sixdock PRIVATE
   candidates.cpp confidence.cpp constraints.cpp envelope.cpp funnel.cpp map_statistics.cpp
   map_tools.cpp masks.cpp prepared_map.cpp refine.cpp rigid_body.cpp scan_setup.cpp score.cpp
   search.cpp domains.cpp fsc.cpp validation.cpp voxel_size.cpp spectrum.cpp whitened_map.cpp
-  assembly/footprint.cpp assembly/posterior.cpp
- screen/parts.cpp  symmetry/groups.cpp symmetry/mates.cpp)
+  assembly/footprint.cpp assembly/posterior.cpp screen/parts.cpp
+  symmetry/groups.cpp symmetry/mates.cpp)
 target_sources(sixdock_cold PRIVATE
   calibration.cpp files.cpp fit.cpp links.cpp
   screen/files.cpp screen/record.cpp screen/screen.cpp screen/screener.cpp
   assembly/assemble.cpp assembly/builder.cpp assembly/partial_assembly.cpp assembly/pool.cpp
-  assembly/parts.cpp
+  assembly/names.cpp assembly/parts.cpp assembly/placements.cpp assembly/task.cpp
   domain_placer.cpp flexible.cpp together.cpp
   symmetry/find.cpp symmetry/find_helix.cpp symmetry/find_point_group.cpp
   symmetry/self_correlation.cpp)

@@ -3,41 +3,12 @@
 
 #include <cstddef>
 #include <memory>
-#include <numeric>
 #include <vector>
 
-#include "fit/constraints.hpp"
-#include "fit/flexible.hpp"
+#include "fit/assembly/task.hpp"
 #include "judge/fit_limits.hpp"
-#include "sixdock/fit/assemble.hpp"
 
 namespace sixdock::fitting {
-
-/// A model as it was given, or one chain of it.
-struct SubunitModel {
-  RigidBody body;  ///< With `domains`, in the shape that fits best alone.
-  Domains domains;
-  std::size_t copies = 1;  ///< The least, if the map is to say how many there are.
-  bool takes_more = false;
-  std::size_t anchor = 0;                   ///< With `domains`: see PlacedDomains.
-  std::vector<Pose> expected{};             ///< See Part.
-  std::size_t given = 0;                    ///< The index of the model that it is, or is of.
-  std::shared_ptr<const Structure> part{};  ///< The chain, to which `domains` refers.
-  std::string source{};                     ///< What its files are named after.
-};
-
-/// What is to be assembled.
-struct AssemblyTask {
-  const WorkingMap& map;
-  const SearchOptions& options;
-  Constraints constraints;  ///< Its links number these models.
-  const WorkStore& store;
-  Structure fixed{};  ///< The atoms of all the fixed subunits.
-  std::vector<SubunitModel> models{};
-
-  const RigidBody& body(std::size_t model) const { return models[model].body; }
-  double size_of(std::size_t model) const { return body(model).shape.volume(); }
-};
 
 struct PlacedSubunit {
   std::size_t model = 0;
