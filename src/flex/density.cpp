@@ -85,6 +85,19 @@ Shells smoothed(const Shells& values) {
   return made;
 }
 
+/// Asks for the voxels from which the map is interpolated at this place.
+[[gnu::always_inline]] inline void prefetch(const InterpolatedMap& map,
+                                            const Triple<float>& place) {
+  const Grid<float>& grid = map.grid();
+  for (int a = 0; a < 3; ++a) {
+    if (!(place[a] >= 1 && place[a] < grid.shape[a] - 2)) return;
+  }
+  const Int3 t{static_cast<int>(place.x), static_cast<int>(place.y), static_cast<int>(place.z)};
+  for (int z = -1; z < 3; ++z) {
+    for (int y = -1; y < 3; ++y) __builtin_prefetch(&grid[t + Int3{0, y, z}]);
+  }
+}
+
 /// A straight line through weighted points.
 class Line {
  public:
@@ -135,6 +148,8 @@ double Pull::cost(const Points& at, Points& gradient) const {
   const auto per_length = static_cast<float>(1 / lattice.spacing);
   double sum = 0;
   for (std::size_t i = 0; i < at.size(); ++i) {
+    constexpr std::size_t ahead = 12;  // Atoms. A large model's map does not fit in the cache.
+    if (i % 4 == 0 && i + ahead < at.size()) prefetch(matched, voxel_of(at[i + ahead], lattice));
     const auto [value, slope] = matched.at(voxel_of(at[i], lattice));
     sum += strengths[i] * (dot(crowding[i], at[i] - origins[i]) - value);
     gradient[i] += strengths[i] * (crowding[i] - Float4{slope.x, slope.y, slope.z, 0} * per_length);

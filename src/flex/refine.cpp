@@ -149,4 +149,27 @@ std::optional<Refined> refine_atoms(const fitting::WorkingMap& map,
   return Refined{pieces_of(subunits, atoms, at, pull.b_factors), std::move(made)};
 }
 
+std::optional<Refinement> refine_placed(const fitting::WorkingMap& map,
+                                        const std::vector<Placed>& placed,
+                                        const std::vector<Structure>& fixed) {
+  std::vector<Subunit> subunits;
+  for (const auto& [model, pieces, solution, errors] : placed) {
+    const Pieces whole{{0, model->atoms.size()}};
+    const Motion motion =
+        motion_to(centre(reshaped(*model, *pieces)), solution->position, solution->rotation);
+    subunits.push_back({model, pieces->empty() ? whole : *pieces, motion, errors});
+  }
+  Surroundings surroundings;
+  std::vector<Atom>& still = surroundings.fixed.atoms;
+  for (const Structure& one : fixed) still.insert(still.end(), one.atoms.begin(), one.atoms.end());
+  std::optional<Refined> refined = refine_atoms(map, subunits, surroundings);
+  if (!refined) return {};
+  for (std::size_t i = 0; i < placed.size(); ++i) {
+    const auto& [model, pieces, solution, errors] = placed[i];
+    *pieces = std::move(refined->pieces[i]);
+    solution->position = subunits[i].motion(centre(reshaped(*model, *pieces)));
+  }
+  return std::move(refined->refinement);
+}
+
 }  // namespace sixdock::flex

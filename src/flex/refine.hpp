@@ -6,6 +6,7 @@
 #include "fit/prepared_map.hpp"
 #include "flex/atoms.hpp"
 #include "flex/start.hpp"
+#include "sixdock/density/result.hpp"
 #include "sixdock/fit/refinement.hpp"
 
 namespace sixdock::flex {
@@ -21,5 +22,18 @@ struct Refined {
 std::optional<Refined> refine_atoms(const fitting::WorkingMap& map,
                                     const std::vector<Subunit>& subunits,
                                     const Surroundings& surroundings);
+
+/// A model whose `solution` is a pose of reshaped(*model, *pieces).
+struct Placed {
+  const Structure* model = nullptr;
+  Pieces* pieces = nullptr;
+  Solution* solution = nullptr;
+  const PredictedErrors* errors = nullptr;
+};
+
+/// The same, among fixed subunits. It changes the pieces, and the solutions' positions with them.
+std::optional<Refinement> refine_placed(const fitting::WorkingMap& map,
+                                        const std::vector<Placed>& placed,
+                                        const std::vector<Structure>& fixed);
 
 }  // namespace sixdock::flex

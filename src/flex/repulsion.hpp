@@ -21,7 +21,8 @@ class Repulsion {
     float least;  ///< Å
   };
 
-  void list_contacts(const Points& at);
+  void list_own_contacts(const Points& at);
+  void list_outer_contacts();
 
   const Atoms& atoms_;
   const Surroundings& surroundings_;

@@ -95,6 +95,19 @@ def test_a_twisted_model_follows_a_sharp_map_and_keeps_its_geometry(tmp_path):
     assert np.array_equal(again.structure(0).coordinates, fits.structure(0).coordinates)
 
 
+def test_a_screen_refines_its_answer(folder):
+    truth = twisted(TRUTH, 45)
+    map_of(truth, 3.5).write("a.mrc")
+    errors = []
+    for flag in ("--rigid-domains", "--domains"):
+        model = written(folder / "a.pdb", TRUTH)
+        succeed("sixdock", "screen", "a.mrc", "3.5", model, flag, "-d", flag[2:])
+        placed = sixdock.Structure(f"{flag[2:]}/fit_1.pdb").coordinates
+        errors.append(np.linalg.norm(placed - truth, axis=1)[NAMES == "CA"].mean())
+    assert errors[0] > 1
+    assert errors[1] < 0.4
+
+
 def test_a_blurred_map_bends_nothing(tmp_path):
     rigid, fits = both_ways(map_of(TRUTH, 14, noise=0.15), 14, model_of("A", tmp_path, seed=1))
     assert not fits.validation.refinement.free

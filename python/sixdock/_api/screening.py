@@ -39,6 +39,7 @@ def screen(
     region: Sequence[float] | None = None,
     fixed: "StructureLike | Iterable[StructureLike] | None" = None,
     domains: bool = False,
+    refine_atoms: bool = True,
     half_maps: "Sequence[MapLike] | None" = None,
     symmetry: str = "auto",
     rise: float | None = None,
@@ -78,6 +79,7 @@ def screen(
         core_weighted=core_weighted,
         legacy_weights=legacy_weights,
         domains=domains,
+        refine_atoms=refine_atoms,
     )
     subunits: Any = () if fixed is None else [fixed] if is_one_structure(fixed) else fixed
     placed = [Structure(one) for one in subunits]

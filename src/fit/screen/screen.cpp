@@ -10,6 +10,7 @@
 
 #include "fit/calibration.hpp"
 #include "fit/screen/record.hpp"
+#include "flex/refine.hpp"
 #include "judge/screen_limits.hpp"
 #include "judge/screen_scores.hpp"
 #include "sixdock/interruption.hpp"
@@ -184,6 +185,19 @@ ScreenResult screen_in(const PreparedMap& map, const Library& library, const Sea
   return result;
 }
 
+/// The models' scores stay those of their rigid domains, by which all were ranked.
+void refine_answer(ScreenResult& result, const Library& library, const Constraints& constraints) {
+  for (const std::size_t rank : result.answer) {
+    ScreenRow& row = result.rows[rank];
+    if (!row.fit || row.fit->is_coarse || !result.map) continue;
+    const LibraryModel now = library.open(row.index);
+    if (now.key != row.key) continue;  // Its file has changed since.
+    const Structure model = now.read();
+    flex::refine_placed(result.map->data(), {{&model, &row.fit->pieces, &row.fit->best}},
+                        constraints.fixed);
+  }
+}
+
 }  // namespace
 }  // namespace fitting
 
@@ -224,6 +238,7 @@ ScreenResult screen(const PreparedMap& map, const Library& library, const Search
       if (better.calibration() != used.calibration()) result = in(better, {});
     }
   }
+  if (options.domains && options.refine_atoms) fitting::refine_answer(result, library, constraints);
   return result;
 }
 
