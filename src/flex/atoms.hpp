@@ -55,8 +55,9 @@ struct Group {
   Index body = 0;   ///< Groups of one body have moved as one so far.
   Index row = 0;    ///< Its place among its model's residues.
   float error = 0;  ///< In Å: what its pLDDT implies, or 0.
-  bool is_optional =
-      false;  ///< It was trimmed or found no place, and stays only if it has density.
+  /// It was trimmed or found no place, and stays only if it has density.
+  bool is_optional = false;
+  int depth = 0;  ///< How many residues along the chain the nearest is that is not optional.
 };
 
 /// Those of all the subunits, one after another. Their models must outlive it.

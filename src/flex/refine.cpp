@@ -15,6 +15,8 @@ namespace {
 constexpr int steps = 50;
 /// Of the gain.
 constexpr double held_out_part = 0.25;
+/// In Å: the resolution at which a sharper map is approached.
+constexpr double blurred = 9;
 /// Hinges close and side chains give way, but the domains stay where they are.
 constexpr Stiffness held{.network = 2, .tether = 1.5};
 /// The networks that are tried. The softest comes first: what the map has then pulled far stays
@@ -57,7 +59,10 @@ class Refiner {
       return Choice{at, stiffness, fine_.agreement(atoms, at, held_out_).gain};
     };
     const Choice rigid = tried(held);
-    approach(atoms, target, at);
+    if (resolution_ < blurred) {
+      approach(atoms, target, at);
+      zip_up(atoms, target, at);
+    }
     Choice best = tried(stiffness_for(networks.front()));
     for (const float network : std::span(networks).subspan(1)) {
       Choice next = tried(stiffness_for(network));
@@ -79,12 +84,24 @@ class Refiner {
 
   /// A helix that is some Å off feels its density only in a blurred map.
   void approach(const Atoms& atoms, Target& target, Points& at) const {
-    constexpr double blurred = 9;  // Å
-    if (resolution_ >= blurred) return;
     const LocalMap coarse = at_resolution(blurred, atoms, at);
     const Band band{std::max(held_out_.coarsest, blurred / 1.3)};
     for (int round = 0; round < 2; ++round) {
       target.relax(at, coarse.pull(atoms, at, band), {0.3F}, steps);
+    }
+  }
+
+  /// A long stretch that was put back may be caught in other density. So the map lets go of it, and
+  /// takes hold again from its ends, a few residues at a time.
+  void zip_up(const Atoms& atoms, Target& target, Points& at) const {
+    constexpr int stride = 4;
+    const int deepest = std::ranges::max(atoms.groups, {}, &Group::depth).depth;
+    for (int reach = stride; reach < deepest && reach <= 6 * stride; reach += stride) {
+      Pull pull = fine_.pull(atoms, at, held_out_.within());
+      for (Index a = 0; a < atoms.size(); ++a) {
+        if (atoms.group(a).depth > reach) pull.strengths[a] = 0;
+      }
+      target.relax(at, pull, {0.2F}, steps);
     }
   }
 

@@ -61,11 +61,13 @@ void add_subunit(Atoms& atoms, const Subunit& subunit) {
     const Atom& middle = traced != nullptr ? *traced : all[row].front();
     const Motion* const own = motion_of(row);
     Motion motion = own != nullptr ? *own : Motion();
+    int depth = 0;
     if (own == nullptr) {
       const int before = steps_to_piece(row, -1);
       const int after = steps_to_piece(row, 1);
       // No bond would hold a lone CA in its chain.
       if (before + after == 0 || traced == nullptr || all[row].size() == 1) continue;
+      depth = before > 0 && after > 0 ? std::min(before, after) : before + after;
       const Motion& first = *motion_of(before > 0 ? row - before : row + after);
       const Motion& last = *motion_of(after > 0 ? row + after : row - before);
       motion =
@@ -76,7 +78,8 @@ void add_subunit(Atoms& atoms, const Subunit& subunit) {
                 .middle = static_cast<Index>(atoms.size() + (&middle - all[row].data())),
                 .subunit = number,
                 .row = static_cast<Index>(row),
-                .is_optional = own == nullptr};
+                .is_optional = own == nullptr,
+                .depth = depth};
     if (!atoms.groups.empty()) {
       const Group& last = atoms.groups.back();
       group.chain = last.chain + (last.subunit == number && in_one_chain(last.row, row) ? 0 : 1);
