@@ -294,6 +294,8 @@ Assessment assessment_of(const Assembly& assembly) {
     made.headline += ", but not all for sure";
   } else if (made.tone == Tone::doubt) {
     made.headline += ", but the map's hand is not settled";
+  } else {
+    made.headline += rebuilding_text(*assembly.validation);
   }
   return made;
 }

@@ -108,6 +108,24 @@ def test_a_screen_refines_its_answer(folder):
     assert errors[1] < 0.4
 
 
+def test_an_assembly_s_subunits_are_refined_together(tmp_path):
+    truths = twisted(TRUTH, 45), xyz_of("D")
+    density = map_of(truths[0], 3.5, (truths[1], 1))
+    models = [written(tmp_path / "a.pdb", TRUTH), model_of("D", tmp_path, seed=1)]
+    built = sixdock.assemble(density, 3.5, models, domains=True)
+    placed = sorted((built.structure(i).coordinates for i in range(len(built))), key=len)
+    for xyz, truth in zip(placed, reversed(truths), strict=True):
+        assert np.median(np.linalg.norm(xyz - truth, axis=1)) < 0.5
+    assert built.validation.clashes == []
+    assert {one.model for one in built.validation.refinement.residues} == {"a", "D"}
+    built.write(tmp_path / "out")
+    assert sixdock.Structure(tmp_path / "out/a.pdb").coordinates == pytest.approx(
+        placed[1], abs=0.01
+    )
+    rigid = sixdock.assemble(density, 3.5, models, domains=True, refine_atoms=False)
+    assert rigid.validation.refinement is None
+
+
 def test_a_blurred_map_bends_nothing(tmp_path):
     rigid, fits = both_ways(map_of(TRUTH, 14, noise=0.15), 14, model_of("A", tmp_path, seed=1))
     assert not fits.validation.refinement.free

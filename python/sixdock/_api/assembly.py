@@ -44,6 +44,7 @@ def assemble(
     core_weighted: bool = defaults.SEARCH.core_weighted,
     legacy_weights: bool = defaults.SEARCH.legacy_weights,
     domains: bool = False,
+    refine_atoms: bool = True,
     pae: "Sequence[PaeLike | None] | None" = None,
     flip_hand: bool = False,
     half_maps: "Sequence[MapLike] | None" = None,
@@ -86,6 +87,7 @@ def assemble(
         core_weighted=core_weighted,
         legacy_weights=legacy_weights,
         domains=domains or pae is not None,
+        refine_atoms=refine_atoms,
         flip_hand=flip_hand,
         refine_voxel_size=refine_voxel_size,
     )

@@ -45,7 +45,7 @@ def search(run: Run) -> None:
         copies=[one.copies for one in args.models],
         progress=run.wants_bar,
         full_scan=args.full_scan,
-        domains=args.domains,
+        **flags.domain_keywords(args),
         pae=args.pae or None,
         flip_hand=args.flip_hand,
         refine_voxel_size=args.refine_voxel_size,

@@ -110,9 +110,7 @@ def with_flags(parser: Parser, is_plain: bool) -> Parser:
         help="accepted for powerfit-em's scripts, and ignored",
     )
     _add_refinement_flags(parser)
-    prediction = flags.add_prediction_flags(parser)
-    flags.add_rigid_domains_flag(prediction)
-    prediction.add_argument(
+    flags.add_prediction_flags(parser).add_argument(
         "--pae",
         type=Path,
         metavar="FILE",

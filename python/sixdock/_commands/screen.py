@@ -46,8 +46,7 @@ def search(run: Run) -> None:
             mask=args.mask and Map(args.mask, voxel_size=args.voxel_size),
             region=args.region,
             fixed=[Structure(path, **structure_keywords(args)) for path in args.fixed],
-            domains=args.domains or args.rigid_domains,
-            refine_atoms=not args.rigid_domains,
+            **flags.domain_keywords(args),
             progress=run.wants_bar,
             **structure_keywords(args),
             full_scan=args.full_scan,
@@ -174,7 +173,7 @@ def make_parser() -> Parser:
     parser.add_argument("--mpi", action="store_true", help="share the models among MPI ranks")
     add_shard_flag(parser)
     flags.add_place_flags(parser.add_argument_group("where to look"))
-    flags.add_rigid_domains_flag(flags.add_prediction_flags(parser))
+    flags.add_prediction_flags(parser)
     flags.add_map_findings_flags(parser)
     flags.add_score_flags(parser)
     flags.add_map_flags(parser)

@@ -7,11 +7,24 @@
 #include "fit/assembly/placements.hpp"
 #include "fit/calibration.hpp"
 #include "fit/search.hpp"
+#include "flex/refine.hpp"
 #include "judge/fit.hpp"
 
 namespace sixdock {
 namespace fitting {
 namespace {
+
+std::optional<Refinement> refine_subunits(std::vector<Placement>& rows, const AssemblyTask& task,
+                                          const std::vector<AssemblyModel>& models) {
+  if (!task.options.domains || !task.options.refine_atoms) return {};
+  std::vector<flex::Placed> placed;
+  for (Placement& row : rows) {
+    if (!row.solution) continue;
+    placed.push_back({&models[row.model].structure, &row.pieces, &*row.solution,
+                      &errors_of(task.constraints, row.model)});
+  }
+  return flex::refine_placed(task.map, placed, task.constraints.fixed);
+}
 
 void validate_subunits(Assembly& assembly, std::vector<std::vector<DomainFit>> domains,
                        const std::vector<AssemblyModel>& models,
@@ -70,7 +83,9 @@ Assembly assemble(const PreparedMap& given, const std::vector<AssemblyModel>& mo
   Assembly made = finished(task, build(task, backend, log), backend, domains);
   made.map = map;
   made.other_hand = trial.other_hand;
+  std::optional<Refinement> refinement = refine_subunits(made.placements, task, models);
   validate_subunits(made, std::move(domains), models, constraints.fixed);
+  if (made.validation) made.validation->refinement = std::move(refinement);
   made.assessment = judging::assessment_of(made);
   judging::add_corrections(made.assessment, map.calibration());
   return made;

@@ -57,7 +57,12 @@ def add_prediction_flags(parser: Parser) -> _ActionsContainer:
     group.add_argument(
         "--domains",
         action="store_true",
-        help="trim what is predicted badly, and let a model's domains move against one another",
+        help="trim what is predicted badly, let a model's domains move, and refine all atoms",
+    )
+    group.add_argument(
+        "--rigid-domains",
+        action="store_true",
+        help="as --domains, but stop before the atoms are refined; hinges then stay open",
     )
     group.add_argument(
         "--format",
@@ -73,12 +78,8 @@ def add_prediction_flags(parser: Parser) -> _ActionsContainer:
     return group
 
 
-def add_rigid_domains_flag(group: _ActionsContainer) -> None:
-    group.add_argument(
-        "--rigid-domains",
-        action="store_true",
-        help="as --domains, but stop before the atoms are refined; hinges then stay open",
-    )
+def domain_keywords(args: Namespace) -> dict[str, Any]:
+    return {"domains": args.domains or args.rigid_domains, "refine_atoms": not args.rigid_domains}
 
 
 def add_score_flags(parser: Parser, *, laplace: bool | None = None) -> None:
