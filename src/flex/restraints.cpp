@@ -169,6 +169,8 @@ Bonds bonds_of(const Atoms& atoms) {
   const std::vector<Index> all = atoms_where(atoms, [](Index) { return true; });
   for_each_given_pair(atoms, all, 2.45, [&](Index a, Index b, double distance) {
     if (distance > longest_bond(*atoms.given[a], *atoms.given[b])) return;
+    constexpr std::size_t most_partners = 8;  // Atoms that lie in a heap would have thousands.
+    if (std::max(bonds[a].size(), bonds[b].size()) == most_partners) return;
     bonds[a].push_back(b);
     bonds[b].push_back(a);
   });
