@@ -55,6 +55,7 @@ void bind_density(py::module_& module) {
       .def_readwrite("laplace", &DensityOptions::laplace);
   bind_solution(module);
   bind_problem<DensityProblem>(module, "Density");
+  bind_problem<ScoredProblem>(module, "Scored");
   py::class_<TargetMap>(module, "TargetMap").doc() = "A map made ready for plain scans.";
   module.def(
       "target_map",

@@ -11,11 +11,12 @@ namespace {
 
 /// Python's `scan` takes a problem, which it must not keep, and gives the whole partial result.
 FirstScan to_first_scan(const py::object& scan) {
-  return [&scan](const DensityProblem& problem) {
+  const auto any = [&scan]<class Problem>(const Problem& problem) {
     const py::gil_scoped_acquire gil;
     const py::object partial = scan(py::cast(&problem, py::return_value_policy::reference));
-    return std::move(partial.cast<DensityPartial&>());
+    return std::move(partial.cast<typename Problem::Partial&>());
   };
+  return {any, any};
 }
 
 /// A result that is kept should not keep the prepared map alive.

@@ -1,4 +1,4 @@
-// What the bindings of the two searches have in common.
+// What the bindings of the searches have in common.
 #pragma once
 
 #include <string>
@@ -14,6 +14,10 @@ inline Int3 shape_of(const InteractionProblem& problem) {
 
 inline Int3 shape_of(const DensityProblem& problem) {
   return problem.target.shape;
+}
+
+inline Int3 shape_of(const ScoredProblem& problem) {
+  return problem.shape();
 }
 
 template <class Problem>

@@ -96,6 +96,7 @@ void bind_tally(py::module_& module, const char* name) {
 void bind_tallies(py::module_& module) {
   bind_tally<InteractionProblem>(module, "InteractionTally");
   bind_tally<DensityProblem>(module, "DensityTally");
+  bind_tally<ScoredProblem>(module, "ScoredTally");
 }
 
 const Topic tally_topic(bind_tallies);

@@ -76,7 +76,6 @@ class DensityWorker : public detail::Worker<DensityProblem> {
 
   void score_candidates(std::uint32_t rotation) {
     for (std::size_t i = 0; i < problem_.candidates.size(); ++i) {
-      if (problem_.is_vetoed(i, rotation)) continue;
       const std::size_t voxel = problem_.candidates[i];
       const double product = pattern_.values[voxel];
       const double sum = weights_.values[voxel];

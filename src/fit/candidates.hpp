@@ -1,19 +1,24 @@
-// From a scan's scores to the poses that are worth refining.
+// The scan of a level, and the poses that it finds worth refining.
 #pragma once
 
 #include <vector>
 
 #include "fit/prepared_map.hpp"
-#include "sixdock/density/partial.hpp"
+#include "sixdock/scored/partial.hpp"
 
 namespace sixdock::fitting {
 
 /// How many copies of the model the density has room for, at the most.
 std::size_t room_for(const RigidBody& body, const WorkingMap& map);
 
-/// The highest peaks of the scan, and the highest poses beside them, the best first.
-std::vector<ScoredPose> candidates_of(const DensityProblem& problem, const DensityPartial& partial,
-                                      const RigidBody& body, const WorkingMap& map,
+/// Scores about the correlation that the likelihood rests on, with the model's centre at each of
+/// `centres` and the map cut to `box`. It has no rotations yet.
+ScoredProblem correlation_scan(const WhitenedMap& map, const RigidBody& body, bool core_weighted,
+                               const Mask& centres, const Bounds& box);
+
+/// The highest peaks of the scan of a level, and the highest poses beside them, the best first.
+std::vector<ScoredPose> candidates_of(const ScoredProblem& problem, const ScoredPartial& partial,
+                                      const RigidBody& body, const WorkingMap& map, int level,
                                       std::size_t one_in = 1);
 
 }  // namespace sixdock::fitting

@@ -7,34 +7,8 @@
 #include "judge/fit_limits.hpp"
 #include "rigid/springs.hpp"
 #include "sixdock/density/target.hpp"
-#include "sixdock/detail/parallel.hpp"
 
 namespace sixdock::fitting {
-namespace {
-
-/// For each place of the model's centre, the links that one rotation meets there.
-std::vector<int> links_met_at(const std::vector<Restraint>& links, const Mat3& rotation,
-                              const std::vector<Vec3>& places) {
-  std::vector<int> counts(places.size());
-  std::vector<int> met(places.size());
-  for (const Restraint& link : links) {
-    const double low = link.min_distance * link.min_distance;
-    const double high = link.max_distance * link.max_distance;
-    std::ranges::fill(met, 0);
-    for (const AtomPair& pair : link.pairs) {
-      // With the model's centre here, the two atoms would coincide.
-      const Vec3 meeting = pair.receptor - rotation * pair.ligand;
-      for (std::size_t i = 0; i < places.size(); ++i) {
-        const double square = dot(places[i] - meeting, places[i] - meeting);
-        met[i] |= static_cast<int>(square >= low) & static_cast<int>(square <= high);
-      }
-    }
-    for (std::size_t i = 0; i < places.size(); ++i) counts[i] += met[i];
-  }
-  return counts;
-}
-
-}  // namespace
 
 void PoseConstraints::add_links(const std::vector<Restraint>& all, std::optional<double> fraction,
                                 std::size_t model, const RigidBody& body,
@@ -108,28 +82,6 @@ bool PoseConstraints::within_reach(const Vec3& centre) const {
     });
   };
   return std::ranges::count_if(links, reachable) >= needed;
-}
-
-BitGrid PoseConstraints::vetoes(const DensityProblem& problem, int threads) const {
-  if (needed <= 0) return {};
-  const std::size_t rotations = problem.rotations.size();
-  require_memory(rotations * problem.candidates.size() / 8,
-                 "use a larger " + option("angle", "-a") + ", a lower " +
-                     option("resampling_rate", "-rr") + ", or " + option("region"));
-  std::vector<Vec3> places;
-  places.reserve(problem.candidates.size());
-  for (const std::uint32_t voxel : problem.candidates) {
-    places.push_back(problem.lattice.position(problem.target.point(voxel)));
-  }
-  BitGrid vetoed({static_cast<int>(places.size()), static_cast<int>(rotations), 1});
-  for_each_in_parallel(rotations, threads, [&](std::size_t rotation) {
-    const auto counts = links_met_at(links, problem.rotations.matrix(rotation), places);
-    std::uint64_t* const row = vetoed.row(static_cast<int>(rotation), 0);
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-      row[i / 64] |= std::uint64_t{counts[i] < needed} << (i % 64);
-    }
-  });
-  return vetoed;
 }
 
 Restraint seen_by(const Restraint& link, std::size_t model, const RigidBody& body,

@@ -37,8 +37,6 @@ struct PoseConstraints {
   ValueAndGradient penalty(const Shape& model, const Pose& pose) const;
   /// False if no rotation about this place meets enough links.
   bool within_reach(const Vec3& centre) const;
-  /// The problem's poses that meet too few links.
-  BitGrid vetoes(const DensityProblem& problem, int threads) const;
 };
 
 /// In nats, against a pose that meets it by chance: a link that is missed by the root of so many

@@ -85,10 +85,24 @@ void refine_best_peaks(FitResult& result, const TargetMap& target, const Structu
   result.confidence.copies = static_cast<int>(equal_sites(refined, body));
 }
 
-DensityPartial scanned(const DensityProblem& problem, const SearchOptions& options,
-                       const std::shared_ptr<const Backend>& backend, const FirstScan& first_scan) {
-  if (first_scan) return first_scan(problem);
+template <class Problem>
+Problem::Partial scanned(const Problem& problem, const SearchOptions& options,
+                         const std::shared_ptr<const Backend>& backend,
+                         const FirstScan& first_scan) {
+  if (const auto& own = std::get<ScanOf<Problem>>(first_scan)) return own(problem);
   return scan(problem, backend, {options.threads, options.progress});
+}
+
+/// Any of these options asks for refinement too.
+bool is_refined(const SearchOptions& options, const Constraints& constraints) {
+  return options.refine || options.flip_hand || options.domains || options.refine_voxel_size ||
+         !constraints.fixed.empty();
+}
+
+Error no_place_in(const WorkingMap& map) {
+  return Error("there is no place to try the model: no free density lies where " + option("mask") +
+               ", " + option("region") + " and " + option("restraints") + " allow; the map spans " +
+               point_text(map.first) + " to " + point_text(map.last));
 }
 
 }  // namespace
@@ -111,9 +125,7 @@ class SingleFit {
     }
     require_movable_map(options_, constraints);
     require_valid(constraints, 1);
-    options_.refine |=
-        options_.flip_hand || options_.domains || options_.refine_voxel_size || has_fixed;
-    if (!options_.refine) options_.angle = options_.angle.value_or(DensityOptions().angle);
+    options_.refine = is_refined(options_, constraints);
     if (has_fixed) build_on_fixed(log);
   }
 
@@ -128,9 +140,10 @@ class SingleFit {
   }
 
   /// Goes on from the search's first scan. The result is neither validated nor judged.
-  Outcome finish(const Search& search, const DensityPartial& partial,
+  Outcome finish(const Search& search, const ScoredPartial& partial,
                  const std::shared_ptr<const Backend>& backend, OpenQuestions open) const {
     const SearchInput own = input();
+    Map scores = scores_of(search.problem(), partial);
     FlexibleResult flexed = options_.domains ? flexible(own, backend).finish(search, partial)
                                              : FlexibleResult{search.finish(partial, backend)};
     SearchResult& found = flexed.found;
@@ -154,8 +167,7 @@ class SingleFit {
     Outcome made = outcome_of(flexed);
     made.result.other_hand = other_hand;
     made.result.better_voxel_size = size;
-    made.result.lcc = density_result(search.problem(), partial).lcc;
-    if (own.is_symmetric()) made.result.lcc = highest_of_mates(made.result.lcc, own.map);
+    made.result.lcc = own.is_symmetric() ? highest_of_mates(scores, own.map) : std::move(scores);
     return made;
   }
 
@@ -334,24 +346,20 @@ FitSearch::FitSearch(const PreparedMap& map, const Structure& model, const Searc
                      const Constraints& constraints, const Log& log,
                      const std::shared_ptr<const Backend>& backend)
     : state_(std::make_shared<State>(map, model, options, constraints, log)) {
-  if (state_->search.has_nowhere_to_look()) {
-    throw Error("there is no place to try the model: no free density lies where " + option("mask") +
-                ", " + option("region") + " and " + option("restraints") +
-                " allow; the map spans " + fitting::point_text(map.data().first) + " to " +
-                fitting::point_text(map.data().last));
-  }
+  if (!fitting::is_refined(options, constraints))
+    throw Error("a search in two steps always refines");
+  if (state_->search.has_nowhere_to_look()) throw fitting::no_place_in(map.data());
   detail::describe(problem(), log);
   state_->search.require_room(*backend);
 }
 
-const DensityProblem& FitSearch::problem() const {
+const ScoredProblem& FitSearch::problem() const {
   return state_->search.problem();
 }
 
-FitResult FitSearch::result(const DensityPartial& partial,
+FitResult FitSearch::result(const ScoredPartial& partial,
                             const std::shared_ptr<const Backend>& backend) const {
   const auto& [fit, search] = *state_;
-  if (!fit.input().options.refine) return fitting::assessed({density_result(problem(), partial)});
   return fit.concluded(fit.finish(search, partial, backend, {}));
 }
 
@@ -373,8 +381,16 @@ FitResult search_and_refine(const PreparedMap& map, const Structure& model,
                             const SearchOptions& options, const Constraints& constraints,
                             const std::shared_ptr<const Backend>& backend, const Log& log,
                             const FirstScan& first_scan) {
+  using namespace fitting;
+  if (!is_refined(options, constraints)) {
+    const DensityProblem problem =
+        plain_problem(SingleFit(map, model, options, constraints, log).input());
+    if (problem.candidates.empty()) throw no_place_in(map.data());
+    describe(problem, log);
+    return assessed({density_result(problem, scanned(problem, options, backend, first_scan))});
+  }
   const FitSearch search(map, model, options, constraints, log, backend);
-  return search.result(fitting::scanned(search.problem(), options, backend, first_scan), backend);
+  return search.result(scanned(search.problem(), options, backend, first_scan), backend);
 }
 
 FitResult refine_poses(const PreparedMap& map, const Structure& model,

@@ -50,7 +50,7 @@ FlexibleResult FlexibleFit::run() const {
 }
 
 // Finer levels cost the most, and don't help a model of the wrong shape. So they come last.
-FlexibleResult FlexibleFit::finish(const Search& whole, const DensityPartial& partial) const {
+FlexibleResult FlexibleFit::finish(const Search& whole, const ScoredPartial& partial) const {
   const std::vector<const DomainGroup*> parts = largest_parts(domains_);
   if (!parts.empty()) {
     const SearchResult first = whole.finish(partial, backend_, false);

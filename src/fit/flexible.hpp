@@ -47,7 +47,7 @@ class FlexibleFit {
   /// The scan and all that follows.
   FlexibleResult run() const;
   /// Goes on from the first scan of the whole.
-  FlexibleResult finish(const Search& whole, const DensityPartial& partial) const;
+  FlexibleResult finish(const Search& whole, const ScoredPartial& partial) const;
   /// Goes on from poses of the whole that were not searched for.
   FlexibleResult finish(const SearchResult& whole) const;
 

@@ -27,13 +27,16 @@ class Likelihood {
   /// It is negative where model and map are opposed.
   ValueAndGradient at(const Pose& pose) const;
 
- private:
   /// Atoms that the map can't tell apart.
   struct Bead {
     Float4 offset;  ///< Homogeneous, in Å.
     float weight;   ///< They add up to 1.
   };
+  const std::vector<Bead>& beads() const { return beads_; }
+  double terms() const { return terms_; }
+  double deviation() const { return deviation_; }
 
+ private:
   void measure_chance();
 
   const WhitenedMap* map_;

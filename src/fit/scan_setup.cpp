@@ -14,14 +14,14 @@
 namespace sixdock {
 namespace detail {
 
-void describe(const DensityProblem& problem, const Log& log) {
-  describe(problem.rotations, log);
-  inform(log, "Box: " + shape_text(problem.target.shape) + " voxels of " +
-                  short_text(problem.lattice.spacing) + " Å, with " +
-                  std::to_string(problem.candidates.size()) + " places for the model's centre");
-}
-
 namespace {
+
+void describe(const RotationSet& rotations, const Int3& box, double spacing, std::size_t places,
+              const Log& log) {
+  detail::describe(rotations, log);
+  inform(log, "Box: " + shape_text(box) + " voxels of " + short_text(spacing) + " Å, with " +
+                  std::to_string(places) + " places for the model's centre");
+}
 
 bool has_empty_centre(const Template& model) {
   return model.weights.at({}) == 0 && model.centre_density <= candidate_level;
@@ -40,6 +40,16 @@ void add_empty_centres(Target& target, const TargetMap& map, const Structure& mo
 }
 
 }  // namespace
+
+void describe(const DensityProblem& problem, const Log& log) {
+  describe(problem.rotations, problem.target.shape, problem.lattice.spacing,
+           problem.candidates.size(), log);
+}
+
+void describe(const ScoredProblem& problem, const Log& log) {
+  describe(problem.rotations, problem.shape(), problem.lattice.spacing, problem.places.size(), log);
+}
+
 }  // namespace detail
 
 bool fitting::is_hollow(const DensityProblem& problem, const Structure& model) {
@@ -63,7 +73,7 @@ DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
                                    const Structure& model, const DensityOptions& options,
                                    const Log& log) {
   using namespace detail;
-  const auto& [prepared, resolution, is_whitened] = map;
+  const auto& [prepared, resolution] = map;
   require_atoms(model, "model");
   DensityProblem problem;
   problem.rotations = options.rotations ? *options.rotations : rotation_set(options.angle);
@@ -82,12 +92,8 @@ DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
     problem.target.shape = box_for(prepared.grid.shape, least_length);  // All that it looks at.
     require_memory(scan_memory(*backend, problem, 1), DensityProblem::ways_to_save_memory());
   }
-  Target target = make_target(prepared.grid, least_length, options.laplace && !is_whitened);
-  // The filter turns the model's peaks into pits.
-  if (options.laplace && is_whitened) {
-    for (float& value : target.grid.values) value = -value;
-  }
-  if (has_empty_centre(made) && !is_whitened) add_empty_centres(target, map, model);
+  Target target = make_target(prepared.grid, least_length, options.laplace);
+  if (has_empty_centre(made)) add_empty_centres(target, map, model);
 
   problem.target = std::move(target.grid);
   problem.candidates = std::move(target.candidates);

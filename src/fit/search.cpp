@@ -55,7 +55,7 @@ double later_angle(const SearchInput& input, double first_angle) {
 Vec3 box_shape(const WorkingMap& map, int level, double width) {
   const double spacing = map.map.lattice.spacing;
   const Vec3 box = max_each(to_vec3(map.box.shape()) * spacing, {width, width, width});
-  return box / (level == 0 ? spacing : low_pass_spacing(spacing, map.resolution_at(level)));
+  return box / low_pass_spacing(spacing, map.resolution_at(level));
 }
 
 double width_of(const RigidBody& body) {
@@ -86,13 +86,11 @@ int last_level(const SearchInput& input, int first, double first_angle) {
 /// On one thread. A back end's estimate goes by the shape alone.
 void require_room_for_scan(const Vec3& box, const Backend& backend) {
   require_room_for_box(box);
-  DensityProblem problem;
-  problem.target.shape =
-      box_for({static_cast<int>(box.x), static_cast<int>(box.y), static_cast<int>(box.z)}, 1);
-  require_memory(
-      scan_memory(backend, problem, 1) + 2 * volume(problem.target.shape) * sizeof(float),
-      "use a lower " + option("resampling_rate", "-rr") + " or a higher " +
-          option("trimming_cutoff", "-tc") + ", or crop the map");
+  ScoredProblem problem{.channels = {{}}};
+  problem.channels[0].field.shape = scored_box(to_int3(box));
+  require_memory(scan_memory(backend, problem, 1) + 2 * volume(problem.shape()) * sizeof(float),
+                 "use a lower " + option("resampling_rate", "-rr") + " or a higher " +
+                     option("trimming_cutoff", "-tc") + ", or crop the map");
 }
 
 /// That at which the model is as large as so many cubes with the resolution for their edge.
@@ -124,44 +122,55 @@ void stagger(RotationSet& set, int count) {
   for (Mat3& base : set.bases) base = product(base, turn);
 }
 
-/// It has no candidates if there is nowhere to look. A scan costs by its box, in which a model
-/// reaches far beyond its centre's wedge. So a point group's unit is one of rotations, and only a
-/// helix's one of places.
-DensityProblem problem_at(const SearchInput& input, int level, double angle,
-                          bool one_unit = false) {
-  // Level 0 is scanned as PowerFit does it. At the others the Laplace filter whitens the model.
-  const Map& map = level == 0 ? input.map.map : input.map.whitened(level).whitened;
-  DensityOptions scoring = scoring_for(input.options, true);
-  if (level > 0) scoring.laplace = true;
-  const RigidBody& body = input.body;
+/// Round the centres, as far as the model reaches and so many Å more. Empty if there are none.
+Bounds box_round(const Mask& centres, const SearchInput& input, const Map& map, double margin) {
+  const Bounds tried = bounds_where(centres, [](std::uint8_t in) { return in != 0; });
+  if (tried.high.x < 0) return {};
+  const double reach = input.body.shape.reach() + margin;
+  return widened(tried, static_cast<int>(reach / map.lattice.spacing) + 2, input.map.box_in(map));
+}
+
+/// Leaves out the poses that meet too few links. Their gain is too small to weigh against density.
+void require_links(ScoredProblem& problem, const PoseConstraints& constraints) {
+  if (constraints.needed <= 0) return;
+  constexpr double gain = 1e-6;
+  for (const Restraint& link : constraints.links) {
+    problem.links.push_back(
+        {{}, link.min_distance, link.max_distance, problem.lattice.spacing, gain});
+    for (const auto& [place, offset] : link.pairs) {
+      problem.links.back().pairs.push_back({place, offset});
+    }
+  }
+  problem.least_link_gain = (constraints.needed - 0.5) * gain;
+}
+
+/// It has no places if there is nowhere to look. A scan costs by its box, in which a model reaches
+/// far beyond its centre's wedge. So a point group's unit is one of rotations, and only a helix's
+/// one of places.
+ScoredProblem problem_at(const SearchInput& input, int level, double angle, bool one_unit = false) {
+  const WhitenedMap& whitened = input.map.whitened(level);
+  const Map& map = whitened.whitened;
   const Symmetry& symmetry = input.map.symmetry;
   Mask centres = centres_to_try(input, level, map);
   if (one_unit && symmetry.is_helical()) keep_one_rise(centres, map.lattice, symmetry);
-  const Bounds tried = bounds_where(centres, [](std::uint8_t in) { return in != 0; });
-  if (tried.high.x < 0) return {};
-  const double reach = body.shape.reach() + mask_radius;
-  const Bounds box =
-      widened(tried, static_cast<int>(reach / map.lattice.spacing) + 2, input.map.box_in(map));
-  scoring.angle = angle;
+  const Bounds box = box_round(centres, input, map, 0);
+  if (box.high.x < 0) return {};
+  ScoredProblem problem =
+      correlation_scan(whitened, input.body, input.options.core_weighted, centres, box);
+  problem.rotations = input.options.rotations ? *input.options.rotations : rotation_set(angle);
   if (one_unit && !symmetry.is_helical()) {
-    scoring.rotations = in_asymmetric_unit(rotation_set(angle), symmetry);
+    problem.rotations = in_asymmetric_unit(problem.rotations, symmetry);
   }
-  DensityProblem problem = density_problem(
-      TargetMap{part_of(map, box), input.map.resolution_at(level), level > 0}, body.model, scoring);
-  problem.candidates.clear();
-  for_each_point(tried.low, tried.high, [&](const Int3& t) {
-    if (centres[t] != 0) problem.candidates.push_back(problem.target.index(t - box.low));
-  });
   if (input.earlier_searches > 0 && !input.options.rotations) {
     stagger(problem.rotations, -input.earlier_searches);
   }
-  problem.vetoes = input.constraints.vetoes(problem, input.options.threads);
+  require_links(problem, input.constraints);
   return problem;
 }
 
 /// On as many of the threads as there is memory for, which changes no result.
-DensityPartial scan_all(const SearchInput& input, const DensityProblem& problem,
-                        const std::shared_ptr<const Backend>& backend) {
+ScoredPartial scan_all(const SearchInput& input, const ScoredProblem& problem,
+                       const std::shared_ptr<const Backend>& backend) {
   int threads = input.options.threads == 0 ? available_cores() : input.options.threads;
   const std::size_t spare = spare_memory();
   while (threads > 1 && scan_memory(*backend, problem, threads) > spare) --threads;
@@ -169,9 +178,9 @@ DensityPartial scan_all(const SearchInput& input, const DensityProblem& problem,
 }
 
 /// Refines one in so many of the usual number of the scan's poses.
-void refine_best(Funnel& funnel, const SearchInput& input, int level, const DensityProblem& problem,
-                 const DensityPartial& partial, std::size_t one_in = 1) {
-  funnel.add(candidates_of(problem, partial, input.body, input.map, one_in), level,
+void refine_best(Funnel& funnel, const SearchInput& input, int level, const ScoredProblem& problem,
+                 const ScoredPartial& partial, std::size_t one_in = 1) {
+  funnel.add(candidates_of(problem, partial, input.body, input.map, level, one_in), level,
              problem.rotations.size());
 }
 
@@ -187,8 +196,7 @@ SearchResult with_links(const SearchResult& alone, SearchInput input, int level,
   Funnel funnel(input);
   funnel.add(alone.poses, 1);
   if (!input.seeds.empty()) funnel.add(input.seeds, 1);
-  if (const DensityProblem problem = problem_at(guided, level, angle);
-      !problem.candidates.empty()) {
+  if (const ScoredProblem problem = problem_at(guided, level, angle); !problem.places.empty()) {
     refine_best(funnel, input, level, problem, scan_all(input, problem, backend));
   }
   return funnel.result(alone.wrong);
@@ -200,13 +208,41 @@ SearchResult with_links(const SearchResult& alone, SearchInput input, int level,
 // hundred. At three it does so for nearly all its copies, which is taken where it costs next to
 // nothing.
 int first_level(const SearchInput& input) {
-  if (input.map.is_for_full_scan || !input.options.refine) return 0;
+  if (input.map.is_for_full_scan) return 0;
   int level = level_with_cubes(input, fewest_cubes);
   while (level > level_with_cubes(input, 27) &&
          work_at(input, level - 1, automatic_angle(input, level - 1)) < trifling_work) {
     --level;
   }
   return level;
+}
+
+DensityProblem plain_problem(const SearchInput& input) {
+  const Map& map = input.map.map;
+  const Mask centres = centres_to_try(input, 0, map);
+  const Bounds box = box_round(centres, input, map, mask_radius);
+  if (box.high.x < 0) return {};
+  DensityOptions scoring = scoring_for(input.options, true);
+  scoring.angle = input.options.angle.value_or(scoring.angle);
+  DensityProblem problem = density_problem(TargetMap{part_of(map, box), input.map.resolution},
+                                           input.body.model, scoring);
+  problem.candidates.clear();
+  for_each_point(box.shape(), [&](const Int3& t) {
+    if (centres[t + box.low] != 0) problem.candidates.push_back(problem.target.index(t));
+  });
+  return problem;
+}
+
+Map scores_of(const ScoredProblem& problem, const ScoredPartial& partial) {
+  if (partial.peaks.size() != problem.places.size()) {
+    throw Error("the partial result belongs to another problem");
+  }
+  require_complete(problem, partial.units);
+  Map scores{Grid<float>(problem.shape()), problem.lattice};
+  for (std::size_t i = 0; i < problem.places.size(); ++i) {
+    scores.grid.values[problem.places[i]] = std::clamp(partial.peaks[i].score, 0.0F, 1.0F);
+  }
+  return scores;
 }
 
 bool has_more_to_scan(const SearchInput& input) {
@@ -257,11 +293,11 @@ std::optional<ScoredPose> glance(const SearchInput& input,
                                      level_with_cubes(input, fewest_cubes));
   // A set without the cube's symmetry costs twice as much for each rotation.
   const bool one_unit = input.is_symmetric() && map.symmetry.motions.size() > 2;
-  const DensityProblem problem =
+  const ScoredProblem problem =
       problem_at(input, level, input.options.angle.value_or(widest_angle), one_unit);
-  if (problem.candidates.empty()) return {};
+  if (problem.places.empty()) return {};
   return Funnel(input).best_of(
-      candidates_of(problem, scan_all(input, problem, backend), input.body, map, 6), level,
+      candidates_of(problem, scan_all(input, problem, backend), input.body, map, level, 6), level,
       std::min(level, level_of_glance(map)));
 }
 
@@ -283,13 +319,13 @@ void Search::require_room(const Backend& backend) const {
   }
 }
 
-SearchResult Search::finish(const DensityPartial& partial,
+SearchResult Search::finish(const ScoredPartial& partial,
                             const std::shared_ptr<const Backend>& backend,
                             bool may_go_finer) const {
   Funnel funnel(input_);
   const auto scan_too = [&](int level, double angle) {
-    DensityProblem more = problem_at(input_, level, angle);
-    if (more.candidates.empty()) return;
+    ScoredProblem more = problem_at(input_, level, angle);
+    if (more.places.empty()) return;
     if (!input_.options.rotations) stagger(more.rotations, level_ - level);
     refine_best(funnel, input_, level, more, scan_all(input_, more, backend));
   };
@@ -323,7 +359,7 @@ SearchResult Search::run(const std::shared_ptr<const Backend>& backend, bool may
   return finish(first_scan(backend), backend, may_go_finer);
 }
 
-DensityPartial Search::first_scan(const std::shared_ptr<const Backend>& backend) const {
+ScoredPartial Search::first_scan(const std::shared_ptr<const Backend>& backend) const {
   require_room(*backend);
   return scan_all(input_, problem_, backend);
 }
@@ -334,7 +370,7 @@ std::vector<ScoredPose> Search::mirror_images(const std::shared_ptr<const Backen
   const bool has_shape =
       input_.body.shape.volume() > 2 * fewest_cubes * std::pow(input_.map.resolution, 3);
   if (!has_shape && !input_.options.flip_hand) return {};
-  DensityProblem mirrored = problem_;
+  ScoredProblem mirrored = problem_;
   if (!input_.options.rotations && !input_.options.flip_hand) {
     mirrored.rotations = rotation_set(later_angle(input_, angle_));
     if (input_.is_symmetric() && !input_.map.symmetry.is_helical()) {
@@ -342,7 +378,8 @@ std::vector<ScoredPose> Search::mirror_images(const std::shared_ptr<const Backen
     }
   }
   for (Mat3& base : mirrored.rotations.bases) base = -base;
-  mirrored.vetoes = {};
+  mirrored.links.clear();
+  mirrored.least_link_gain = 0;
   Funnel funnel(input_);
   refine_best(funnel, input_, level_, mirrored, scan_all(input_, mirrored, backend), 3);
   return funnel.result().poses;

@@ -48,6 +48,13 @@ struct SearchInput {
 /// The coarsest level at which the model still has enough shape to be found.
 int first_level(const SearchInput& input);
 
+/// PowerFit's scan, of the places that a mask and a region allow. It has no candidates if there are
+/// none.
+DensityProblem plain_problem(const SearchInput& input);
+
+/// The best score at each place, from 0 to 1. It refuses a scan that is not the problem's whole.
+Map scores_of(const ScoredProblem& problem, const ScoredPartial& partial);
+
 /// Whether a search that stays in doubt would go on from its first scan.
 bool has_more_to_scan(const SearchInput& input);
 
@@ -64,20 +71,20 @@ class Search {
   explicit Search(SearchInput input);
 
   /// If so, there is no problem to scan.
-  bool has_nowhere_to_look() const { return problem_.candidates.empty(); }
+  bool has_nowhere_to_look() const { return problem_.places.empty(); }
   /// That of the first level.
-  const DensityProblem& problem() const { return problem_; }
+  const ScoredProblem& problem() const { return problem_; }
 
   /// Refuses a search whose finer levels would not fit in memory.
   void require_room(const Backend& backend) const;
 
   /// Goes on from a scan of the whole problem.
-  SearchResult finish(const DensityPartial& partial, const std::shared_ptr<const Backend>& backend,
+  SearchResult finish(const ScoredPartial& partial, const std::shared_ptr<const Backend>& backend,
                       bool may_go_finer = true) const;
   /// The scan and all that follows.
   SearchResult run(const std::shared_ptr<const Backend>& backend, bool may_go_finer = true) const;
   /// The scan alone. There must be somewhere to look.
-  DensityPartial first_scan(const std::shared_ptr<const Backend>& backend) const;
+  ScoredPartial first_scan(const std::shared_ptr<const Backend>& backend) const;
   /// The best poses of the model's mirror image, from a sparse scan of the first level alone.
   std::vector<ScoredPose> mirror_images(const std::shared_ptr<const Backend>& backend) const;
 
@@ -85,7 +92,7 @@ class Search {
   SearchInput input_;
   int level_;
   double angle_;
-  DensityProblem problem_;
+  ScoredProblem problem_;
 };
 
 }  // namespace sixdock::fitting

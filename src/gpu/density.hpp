@@ -30,8 +30,7 @@ class DensityPipeline {
     }
     std::size_t bytes_per_slot() const {
       const int turns = groups.turns();
-      return (2 + products_in_slot(turns)) * volume(problem.target.shape) * sizeof(Complex) +
-             turns * veto_words(problem) * sizeof(kernels::Ulong);
+      return (2 + products_in_slot(turns)) * volume(problem.target.shape) * sizeof(Complex);
     }
   };
 
@@ -73,24 +72,9 @@ class DensityPipeline {
   /// As in kernels/density.cl.
   static int products_in_slot(int turns) { return turns + (turns + 1) / 2; }
 
-  static int veto_words(const DensityProblem& problem) {
-    return problem.vetoes.words.empty() ? 0 : problem.vetoes.row_words;
-  }
-
   kernels::Swap in_spectrum(const detail::AxisMap& swap) const {
     const Int3 strides{1, box_.x, box_.x * box_.y};
     return {to_point(detail::AxisMap{swap.axis}(strides)), swap.sign.x < 0};
-  }
-
-  /// All the vetoes might not fit on the device, so each batch brings its own rotations' rows.
-  std::vector<std::uint64_t> waiting_vetoes(int swap) const {
-    std::vector<std::uint64_t> rows;
-    if (veto_words_ == 0) return rows;
-    for (const kernels::Group& group : waiting_) {
-      const std::uint64_t* first = problem_.vetoes.row(static_cast<int>(group.swapped[swap]), 0);
-      rows.insert(rows.end(), first, first + turns_ * veto_words_);
-    }
-    return rows;
   }
 
   void run_batch() {
@@ -102,13 +86,12 @@ class DensityPipeline {
            weights_, region_of(problem_.pattern));
     forward_.run();
     for (int swap = 0; swap < std::ssize(groups_.swaps()); ++swap) {
-      send(*queue_, *vetoes_, waiting_vetoes(swap));
       launch(*queue_, Kernel::multiply_model, quarter_items(box_), used, products_, targets_,
              models_, box, in_spectrum(groups_.swaps()[swap]), turns_);
       back_.run();
       launch(*queue_, Kernel::keep_best, candidates, 1, best_, candidates_, candidates, products_,
-             box, sent_, vetoes_, veto_words_, used, swap, turns_,
-             static_cast<float>(problem_.mask_size), static_cast<float>(problem_.least_variance));
+             box, sent_, used, swap, turns_, static_cast<float>(problem_.mask_size),
+             static_cast<float>(problem_.least_variance));
     }
     waiting_.clear();
   }
@@ -117,7 +100,6 @@ class DensityPipeline {
   Groups groups_;
   int slots_;
   int turns_ = groups_.turns();
-  int veto_words_ = veto_words(problem_);
   Int3 box_ = problem_.target.shape;
   std::vector<kernels::Group> waiting_;
 
@@ -127,8 +109,6 @@ class DensityPipeline {
   BufferPointer candidates_ = upload(*queue_, problem_.candidates);
   BufferPointer best_ = allocate<kernels::Best>(*queue_, problem_.candidates.size());
   BufferPointer sent_ = allocate<kernels::Group>(*queue_, slots_);
-  BufferPointer vetoes_ =
-      allocate<kernels::Ulong>(*queue_, std::size_t{1} * slots_ * turns_ * veto_words_);
   BufferPointer models_ = allocate<Complex>(*queue_, volume(box_) * slots_ * 2);
   BufferPointer products_ =
       allocate<Complex>(*queue_, volume(box_) * slots_ * products_in_slot(turns_));

@@ -85,10 +85,6 @@ DensityProblem sample_density_problem(CheckSize size) {
   problem.weights = noisy_body<float>(sizes.body_radius, 1, 2);
   problem.mask_size = static_cast<double>(problem.weights.grid.values.size());
   problem.least_variance = 1;
-  problem.vetoes = detail::BitGrid({static_cast<int>(volume(sizes.map)), 24 * sizes.orbits, 1});
-  for (int rotation = 0; rotation < problem.vetoes.shape.y; ++rotation) {
-    problem.vetoes.row(rotation, 0)[rotation % 5] = ~std::uint64_t{0} << (rotation % 64);
-  }
   return problem;
 }
 

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "sixdock/detail/bit_grid.hpp"
 #include "sixdock/error.hpp"
 #include "sixdock/grid.hpp"
 #include "sixdock/rotation_set.hpp"
@@ -33,8 +32,6 @@ struct DensityProblem {
   Grid<float> target;  ///< No axis has a prime factor above 7.
   Lattice lattice;
   std::vector<std::uint32_t> candidates;  ///< The voxels to score: rising indices into `target`.
-  /// The poses that score 0 whatever the map says: point (candidate, rotation, 0). Empty if none.
-  detail::BitGrid vetoes;
 
   // These two have the same box. Point 0 is `model_centre`.
   detail::Patch<float> pattern;
@@ -47,11 +44,6 @@ struct DensityProblem {
   // Only for rel-z; back ends have no use for them.
   double resolution = 1;    ///< Å
   double model_volume = 0;  ///< Å³
-
-  bool is_vetoed(std::size_t candidate, std::size_t rotation) const {
-    if (vetoes.words.empty()) return false;
-    return (vetoes.row(static_cast<int>(rotation), 0)[candidate / 64] >> (candidate % 64) & 1) != 0;
-  }
 };
 
 }  // namespace sixdock

@@ -14,8 +14,7 @@ namespace sixdock {
 /// A map resampled and trimmed as PowerFit does it. One serves any number of models.
 struct TargetMap {
   Map map;
-  double resolution = 1;     ///< Å
-  bool is_whitened = false;  ///< Then only the model takes the Laplace filter.
+  double resolution = 1;  ///< Å
 };
 
 TargetMap target_map(const Map& map, double resolution, const MapOptions& options = {},
@@ -39,6 +38,7 @@ namespace detail {
 
 /// Logs the rotations and the box.
 void describe(const DensityProblem& problem, const Log& log);
+void describe(const ScoredProblem& problem, const Log& log);
 
 }  // namespace detail
 }  // namespace sixdock

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "sixdock/assessment.hpp"
@@ -49,8 +50,11 @@ struct FitResult : DensityResult {
   std::size_t loose_residues = 0;
 };
 
-/// Stands in for a fit's first scan, to share it out or to resume it. It gives the merged whole.
-using FirstScan = std::function<DensityPartial(const DensityProblem&)>;
+/// Gives the merged whole.
+template <class Problem>
+using ScanOf = std::function<typename Problem::Partial(const Problem&)>;
+/// Stands in for the first scan of a plain fit and of a refined one, to share it out or resume it.
+using FirstScan = std::tuple<ScanOf<DensityProblem>, ScanOf<ScoredProblem>>;
 
 /// Scores every rotation and grid translation, as `powerfit` does. Of the options, only those of
 /// the rotations, the score, the threads and the progress count. The best peaks of a hollow model,
@@ -75,10 +79,10 @@ class FitSearch {
             const Constraints& constraints = {}, const Log& log = {},
             const std::shared_ptr<const Backend>& backend = open_backend());
 
-  const DensityProblem& problem() const;
+  const ScoredProblem& problem() const;
   /// While the answer is in doubt it scans finer levels, on this back end. If the other hand or
   /// another voxel size wins, it searches the corrected map.
-  FitResult result(const DensityPartial& partial,
+  FitResult result(const ScoredPartial& partial,
                    const std::shared_ptr<const Backend>& backend = open_backend()) const;
 
  private:

@@ -8,7 +8,7 @@ from .. import _core, _report
 from .._core import option
 from . import chimerax, defaults
 from .assessment import tell
-from .host import Progress, host, keeping_warnings, reporting
+from .host import Problem, Progress, host, keeping_warnings, reporting
 from .layout import is_mmcif, to_write
 from .maps import Map, MapLike, as_map, with_half_maps
 from .pae import PaeLike, predicted_errors
@@ -195,7 +195,7 @@ def refine(
 
 def _run(
     backend: str, options: _core.SearchOptions, show: Callable[[int, int], object]
-) -> tuple[_core.Backend, Callable[[bool, str], None], Callable[[_core.DensityProblem], object]]:
+) -> tuple[_core.Backend, Callable[[bool, str], None], Callable[[Problem], object]]:
     """A search's back end, its log, and its first scan, which a command may share out."""
     opened = host().open_backend(backend)
     return opened, host().log, lambda problem: host().scan(problem, opened, options.threads, show)

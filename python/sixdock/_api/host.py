@@ -18,8 +18,8 @@ from .pace import Pace, duration
 Progress: TypeAlias = bool | Callable[[int, int], object]
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
-Problem: TypeAlias = _core.InteractionProblem | _core.DensityProblem
-ScanTally: TypeAlias = _core.InteractionTally | _core.DensityTally
+Problem: TypeAlias = _core.InteractionProblem | _core.DensityProblem | _core.ScoredProblem
+ScanTally: TypeAlias = _core.InteractionTally | _core.DensityTally | _core.ScoredTally
 
 
 class Host:

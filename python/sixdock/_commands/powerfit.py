@@ -57,7 +57,7 @@ def search(run: Run) -> None:
             args.full_scan = True  # As in the first release, which had no need of the flag.
         if saved and args.symmetry is None and all(one.get("symmetry") == "none" for one in saved):
             args.symmetry = "none"  # As in the releases that knew of none.
-        run.is_scan_as_released = args.full_scan and not (args.flip_hand or args.restraints)
+        run.is_scan_as_released = False
         fixed = [Structure(path, **structure_keywords(args)) for path in args.fixed]
         shared |= flags.link_keywords(args) | flags.map_keywords(args)
         shared |= {

@@ -104,13 +104,6 @@ class DensityWorker : public detail::Worker<DensityProblem> {
     }
   }
 
-  /// A product of 0 is no score.
-  void clear_vetoed(const RowGroup& group, std::size_t rotation, float* line) const {
-    for (const auto& [candidate, offset] : group.members) {
-      line[offset] = problem_.is_vetoed(candidate, rotation) ? 0 : line[offset];
-    }
-  }
-
   void score_slab(std::size_t index, const std::array<std::size_t, 4>& rotations) {
     const std::vector<CandidateSlab>& slabs = target_.layout.slabs;
     const auto slab = [&](std::size_t turn, std::size_t i) {
@@ -139,7 +132,6 @@ class DensityWorker : public detail::Worker<DensityProblem> {
       for (Offset g = 0; g < std::ssize(groups); ++g) {
         const RowGroup& group = groups[g];
         correlator_.rows(group.ys.data(), line);
-        if (!problem_.vetoes.words.empty()) clear_vetoed(group, rotations[turn], line + re);
         box_.kernels.score(
             {line + re, line + im, squares + g * line_size_ + (first_of_pair ? re : im),
              static_cast<float>(problem_.mask_size), static_cast<float>(problem_.least_variance),

@@ -126,11 +126,10 @@ KERNEL multiply_model(OUT(float2) products, IN(float2) targets, IN(float2) model
   }
 }
 
-/// The products are those after swap number `swap`. `vetoes` has a row of bits for each of their
-/// rotations, unless `veto_words` is 0. Items: candidates.
+/// The products are those after swap number `swap`. Items: candidates.
 KERNEL keep_best(OUT(Best) best, IN(Uint) candidates, int count, IN(float2) products, Point box,
-                 IN(Group) groups, IN(Ulong) vetoes, int veto_words, int slots, int swap, int turns,
-                 float mask_size, float least_variance) {
+                 IN(Group) groups, int slots, int swap, int turns, float mask_size,
+                 float least_variance) {
   const size_t size = volume(box);
   FOR_EACH_ITEM(i, count) {
     Best top = best[i];
@@ -138,8 +137,6 @@ KERNEL keep_best(OUT(Best) best, IN(Uint) candidates, int count, IN(float2) prod
     for (int slot = 0; slot < slots; ++slot) {
       const size_t at = slot * products_in_slot(turns) * size + candidates[i];
       for (int turn = 0; turn < turns; ++turn) {
-        const size_t row = (size_t)(slot * turns + turn) * veto_words;
-        if (veto_words != 0 && (vetoes[row + i / 64] >> (i % 64) & 1) != 0) continue;
         const float2 sum = products[at + turn * size];
         const float2 energies = products[at + (turns + turn / 2) * size];
         const float energy = turn % 2 == 0 ? energies.x : energies.y;

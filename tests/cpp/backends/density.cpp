@@ -51,7 +51,6 @@ std::size_t check_against_oracle(const DensityProblem& problem) {
   for (std::size_t r = 0; r < problem.rotations.size(); ++r) {
     scores.push_back(oracle::scores(problem, problem.rotations.matrix(r)));
     for (std::size_t i = 0; i < best.size(); ++i) {
-      if (problem.is_vetoed(i, r)) scores[r][i] = {};
       best[i] = {std::max(best[i].least, scores[r][i].least),
                  std::max(best[i].most, scores[r][i].most)};
     }
@@ -186,23 +185,6 @@ TEST_CASE("only the candidates are scored", "[essential]") {
     std::iota(problem.candidates.begin(), problem.candidates.end(), 0);
   }
   CHECK(check_against_oracle(problem) == problem.candidates.size());
-}
-
-TEST_CASE("a vetoed pose is not scored, and hides no other", "[essential]") {
-  // A back end may take the axes in another order.
-  DensityProblem problem = noise_problem(GENERATE(Int3{14, 12, 10}, Int3{3, 16, 3}));
-  problem.rotations = GENERATE(Random(2).orbits(2), Random(3).rotations(5));
-  const Int3 poses{static_cast<int>(problem.candidates.size()),
-                   static_cast<int>(problem.rotations.size()), 1};
-  problem.vetoes = detail::BitGrid(poses);
-  Random random(4);
-  detail::for_each_point(poses, [&](const Int3& pose) {
-    const bool vetoed = pose.x % 5 == 0 || random.below(3) > 0;
-    problem.vetoes.row(pose.y, 0)[pose.x / 64] |= std::uint64_t{vetoed} << (pose.x % 64);
-  });
-  const std::size_t scored = check_against_oracle(problem);
-  CHECK(scored > 0);
-  CHECK(scored <= problem.candidates.size() * 4 / 5);
 }
 
 TEST_CASE("where the variance is too low the score is 0", "[essential]") {

@@ -126,7 +126,6 @@ TEST_CASE("results do not depend on the size of a batch") {
   InteractionProblem complexes = gpu::sample_interaction_problem(CheckSize::tiny);
   DensityProblem fit = gpu::sample_density_problem(CheckSize::tiny);
   complexes.rotations = fit.rotations = gpu::sample_density_problem(CheckSize::thorough).rotations;
-  fit.vetoes = {};
   for (const std::string& name : gpu_backends()) {
     const auto least = open_backend(name + ":batch=0");
     const auto uneven = open_backend(name + ":batch=20");
