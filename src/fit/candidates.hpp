@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "fit/prepared_map.hpp"
-#include "sixdock/scored/partial.hpp"
+#include "fit/search.hpp"
 
 namespace sixdock::fitting {
 
@@ -12,13 +11,12 @@ namespace sixdock::fitting {
 std::size_t room_for(const RigidBody& body, const WorkingMap& map);
 
 /// Scores about the correlation that the likelihood rests on, with the model's centre at each of
-/// `centres` and the map cut to `box`. It has no rotations yet.
-ScoredProblem correlation_scan(const WhitenedMap& map, const RigidBody& body, bool core_weighted,
-                               const Mask& centres, const Bounds& box);
+/// `centres` and the whitened level cut to `box`. It has no rotations yet.
+ScoredProblem correlation_scan(const SearchInput& input, int level, const Mask& centres,
+                               const Bounds& box);
 
 /// The highest peaks of the scan of a level, and the highest poses beside them, the best first.
 std::vector<ScoredPose> candidates_of(const ScoredProblem& problem, const ScoredPartial& partial,
-                                      const RigidBody& body, const WorkingMap& map, int level,
-                                      std::size_t one_in = 1);
+                                      const SearchInput& input, int level, std::size_t one_in = 1);
 
 }  // namespace sixdock::fitting

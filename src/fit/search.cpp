@@ -20,7 +20,7 @@
 namespace sixdock::fitting {
 namespace {
 
-// The work of a scan is its voxels times its rotations. A core does about 3e8 of that a second.
+// The work of a scan is its voxels times its rotations. A core does about 1e9 of that a second.
 /// So little that there is no point in saving it by a coarser level.
 constexpr double trifling_work = 4e7;
 /// A search in doubt always tries one finer level, unless that takes more than `most_work`. It goes
@@ -148,15 +148,13 @@ void require_links(ScoredProblem& problem, const PoseConstraints& constraints) {
 /// far beyond its centre's wedge. So a point group's unit is one of rotations, and only a helix's
 /// one of places.
 ScoredProblem problem_at(const SearchInput& input, int level, double angle, bool one_unit = false) {
-  const WhitenedMap& whitened = input.map.whitened(level);
-  const Map& map = whitened.whitened;
+  const Map& map = input.map.whitened(level).whitened;
   const Symmetry& symmetry = input.map.symmetry;
   Mask centres = centres_to_try(input, level, map);
   if (one_unit && symmetry.is_helical()) keep_one_rise(centres, map.lattice, symmetry);
   const Bounds box = box_round(centres, input, map, 0);
   if (box.high.x < 0) return {};
-  ScoredProblem problem =
-      correlation_scan(whitened, input.body, input.options.core_weighted, centres, box);
+  ScoredProblem problem = correlation_scan(input, level, centres, box);
   problem.rotations = input.options.rotations ? *input.options.rotations : rotation_set(angle);
   if (one_unit && !symmetry.is_helical()) {
     problem.rotations = in_asymmetric_unit(problem.rotations, symmetry);
@@ -180,7 +178,7 @@ ScoredPartial scan_all(const SearchInput& input, const ScoredProblem& problem,
 /// Refines one in so many of the usual number of the scan's poses.
 void refine_best(Funnel& funnel, const SearchInput& input, int level, const ScoredProblem& problem,
                  const ScoredPartial& partial, std::size_t one_in = 1) {
-  funnel.add(candidates_of(problem, partial, input.body, input.map, level, one_in), level,
+  funnel.add(candidates_of(problem, partial, input, level, one_in), level,
              problem.rotations.size());
 }
 
@@ -238,9 +236,10 @@ Map scores_of(const ScoredProblem& problem, const ScoredPartial& partial) {
     throw Error("the partial result belongs to another problem");
   }
   require_complete(problem, partial.units);
+  // The scan only estimates a correlation, and may put it above 1.
   Map scores{Grid<float>(problem.shape()), problem.lattice};
   for (std::size_t i = 0; i < problem.places.size(); ++i) {
-    scores.grid.values[problem.places[i]] = std::clamp(partial.peaks[i].score, 0.0F, 1.0F);
+    scores.grid.values[problem.places[i]] = std::tanh(std::max(partial.peaks[i].score, 0.0F));
   }
   return scores;
 }
@@ -293,11 +292,12 @@ std::optional<ScoredPose> glance(const SearchInput& input,
                                      level_with_cubes(input, fewest_cubes));
   // A set without the cube's symmetry costs twice as much for each rotation.
   const bool one_unit = input.is_symmetric() && map.symmetry.motions.size() > 2;
-  const ScoredProblem problem =
+  ScoredProblem problem =
       problem_at(input, level, input.options.angle.value_or(widest_angle), one_unit);
   if (problem.places.empty()) return {};
+  problem.is_one_of_many = true;
   return Funnel(input).best_of(
-      candidates_of(problem, scan_all(input, problem, backend), input.body, map, level, 6), level,
+      candidates_of(problem, scan_all(input, problem, backend), input, level, 6), level,
       std::min(level, level_of_glance(map)));
 }
 

@@ -21,4 +21,8 @@ inline DensityProblem tiny_density() {
   return {.rotations = three_orbits(), .target = Grid<float>({3, 2, 1}), .candidates = {1, 2, 5}};
 }
 
+inline ScoredProblem tiny_scored() {
+  return {.rotations = three_orbits(), .channels = {{Grid<float>({3, 2, 1})}}, .places = {1, 2, 5}};
+}
+
 }  // namespace sixdock::testing

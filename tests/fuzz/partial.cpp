@@ -36,9 +36,17 @@ void parse_density(std::string_view bytes) {
   }
 }
 
+void parse_scored(std::string_view bytes) {
+  const ScoredProblem problem{two_orbits, {{Grid<float>({3, 2, 2})}}, {}, {0, 1, 5, 11}};
+  for (const RankedPeak& one : best_peaks(problem, decoded(problem, bytes), 2, 2)) {
+    require(std::isfinite(one.score));
+  }
+}
+
 }  // namespace
 
 void parse(std::string_view bytes) {
+  if (bytes.starts_with('\3')) return parse_scored(bytes);
   bytes.starts_with('\2') ? parse_density(bytes) : parse_interaction(bytes);
 }
 

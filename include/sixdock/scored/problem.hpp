@@ -56,6 +56,8 @@ struct ScoredProblem {
   std::vector<float> offsets;         ///< One for each place, or none for 0.
   std::vector<Link> links;
   double least_link_gain = 0;  ///< A pose whose links gain less is not scored, which saves time.
+  /// Whether many scans will share this box, so that even a small one is worth a GPU's planning.
+  bool is_one_of_many = false;
 
   const Int3& shape() const { return channels.front().field.shape; }
   Int3 point(std::size_t place) const { return channels.front().field.point(places[place]); }

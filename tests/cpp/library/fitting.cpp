@@ -100,7 +100,7 @@ TEST_CASE("refinement finds each copy off the grid, on any number of threads") {
   const Trio trio;
   const PreparedMap map(trio.map, resolution);
   const FitSearch search(map, trio.model, {.threads = 1});
-  const DensityPartial partial = scan(search.problem());
+  const ScoredPartial partial = scan(search.problem());
   const FitResult result = search.result(partial);
   for (const Structure* truth : {&trio.left, &trio.right}) {
     CHECK(std::min(miss(result.solutions.at(0), trio.model, *truth),

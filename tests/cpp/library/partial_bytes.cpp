@@ -45,6 +45,21 @@ TEST_CASE("a stored density result is read whole, and written alike") {
   CHECK(to_bytes(problem, expected) == stored_density());
 }
 
+TEST_CASE("a stored scored result is read whole, and written alike") {
+  const std::string stored =
+      "\3\110\3\2\1\2\0\2"
+      "\3\1\377\377\377\373\17\0"  // No score is the lowest float.
+      "\1\200\200\200\364\13\61"   // -0.25 at rotation 49.
+      "\3\200\200\200\374\3\7"s;
+  const ScoredProblem problem = tiny_scored();
+  ScoredPartial expected(problem);
+  expected.units = {0, 2};
+  expected.peaks = {{}, {-0.25F, 49}, {1, 7}};
+  CHECK(from_bytes(problem, stored) == expected);
+  CHECK(to_bytes(problem, expected) == stored);
+  CHECK_THROWS_AS(from_bytes(problem, stored_density()), Error);
+}
+
 TEST_CASE("a stored interaction result is read whole, and written alike") {
   const InteractionProblem problem = tiny_interaction();
   InteractionPartial expected(problem);
