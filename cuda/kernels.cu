@@ -6,6 +6,7 @@ namespace sixdock::gpu::kernels {
 #include "gpu/kernels/correlation.cl"
 #include "gpu/kernels/density.cl"
 #include "gpu/kernels/interaction.cl"
+#include "gpu/kernels/scored.cl"
 }  // namespace sixdock::gpu::kernels
 
 const void* sixdock::cuda::kernel_address(std::size_t kernel) {

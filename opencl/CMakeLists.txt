@@ -32,7 +32,7 @@ endif()
 
 # The plug-in carries the kernels' text, for the driver to compile.
 set(kernel_text "")
-foreach(name language.h records.h correlation.cl density.cl interaction.cl)
+foreach(name language.h records.h correlation.cl density.cl interaction.cl scored.cl)
   set(path ${PROJECT_SOURCE_DIR}/src/gpu/kernels/${name})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} text)

@@ -8,6 +8,8 @@
 #include "gpu/analysing.hpp"
 #include "gpu/density.hpp"
 #include "gpu/interaction.hpp"
+#include "gpu/keeping.hpp"
+#include "gpu/scored.hpp"
 #include "gpu/self_check.hpp"
 
 namespace sixdock {
@@ -25,6 +27,32 @@ std::string joined(const std::vector<std::string>& parts, const std::string& sep
   return text;
 }
 
+// About how many seconds of one core a rotation takes on the `cpu` back end.
+double cpu_seconds(const InteractionProblem& problem) {
+  return 1e-9 * static_cast<double>(volume(problem.shape));
+}
+double cpu_seconds(const DensityProblem& problem) {
+  return 3e-9 * static_cast<double>(volume(problem.target.shape));
+}
+double cpu_seconds(const ScoredProblem& problem) {
+  return 0.5e-9 * static_cast<double>(volume(problem.shape()) * (problem.channels.size() + 1));
+}
+
+/// It goes by the problem alone, so that results do not depend on how the work is shared out.
+template <class Problem>
+bool is_too_small(const Problem& problem) {
+  // A few cores do so much while a device plans its transforms, or while it is given a scan.
+  constexpr double planning = 2;
+  constexpr double launching = 0.002;
+  double least = planning;
+  if constexpr (std::is_same_v<Problem, ScoredProblem>) {
+    if (problem.is_one_of_many) least = launching;
+  }
+  // A problem that only stands for its box has no rotations.
+  const auto rotations = static_cast<double>(problem.rotations.size());
+  return rotations > 0 && rotations * cpu_seconds(problem) < least;
+}
+
 class GpuBackend final : public Backend {
  public:
   GpuBackend(std::string description, std::vector<OpenDevice> devices, Settings settings)
@@ -36,34 +64,49 @@ class GpuBackend final : public Backend {
 
   // For each device: the results both as read and as returned.
   std::size_t memory_needed(const InteractionProblem& problem, int threads) const override {
+    if (stays_on_cpu(problem)) return cpu_->memory_needed(problem, threads);
     const std::size_t tallies = analysis::analyser_bytes(problem);
     if (!analysis::needs_analyser(problem)) return devices_.size() * 2 * tallies;
     return std::max<std::size_t>(threads, devices_.size()) *
            (tallies + AnalysingPlan::mask_bytes_per_worker(problem));
   }
-  std::size_t memory_needed(const DensityProblem& problem, int /*threads*/) const override {
+  std::size_t memory_needed(const DensityProblem& problem, int threads) const override {
+    if (stays_on_cpu(problem)) return cpu_->memory_needed(problem, threads);
     return devices_.size() * 2 * problem.candidates.size() * sizeof(BestScore);
   }
   std::size_t memory_needed(const ScoredProblem& problem, int threads) const override {
-    return cpu::open("")->memory_needed(problem, threads);
+    if (stays_on_cpu(problem)) return cpu_->memory_needed(problem, threads);
+    return devices_.size() * (4 * problem.places.size() * sizeof(Peak) +
+                              problem.channels.size() * volume(problem.shape()) * sizeof(float));
   }
 
   std::unique_ptr<detail::Plan<InteractionProblem>> plan(
       const InteractionProblem& problem) const override {
-    if (analysis::needs_analyser(problem)) {
+    if (analysis::needs_analyser(problem) && !stays_on_cpu(problem)) {
       return std::make_unique<AnalysingPlan>(problem, devices_, settings_);
     }
-    return std::make_unique<GpuPlan<InteractionProblem, InteractionPipeline>>(problem, devices_,
-                                                                              settings_);
+    return plan_with<InteractionPipeline>(problem);
   }
   std::unique_ptr<detail::Plan<DensityProblem>> plan(const DensityProblem& problem) const override {
-    return std::make_unique<GpuPlan<DensityProblem, DensityPipeline>>(problem, devices_, settings_);
+    return plan_with<DensityPipeline>(problem);
   }
   std::unique_ptr<detail::Plan<ScoredProblem>> plan(const ScoredProblem& problem) const override {
-    return cpu::open("")->plan(problem);
+    return plan_with<ScoredPipeline>(problem);
   }
 
  private:
+  template <class Problem>
+  bool stays_on_cpu(const Problem& problem) const {
+    return settings_.only_if_it_pays && is_too_small(problem);
+  }
+
+  template <class Pipeline, class Problem>
+  std::unique_ptr<detail::Plan<Problem>> plan_with(const Problem& problem) const {
+    if (stays_on_cpu(problem)) return cpu_->plan(problem);
+    return std::make_unique<GpuPlan<Problem, Pipeline>>(problem, devices_, settings_);
+  }
+
+  std::shared_ptr<const Backend> cpu_ = cpu::open("");
   std::string description_;
   std::vector<OpenDevice> devices_;
   Settings settings_;
@@ -97,7 +140,7 @@ std::vector<std::size_t> choose(const std::vector<DeviceInfo>& all, const Settin
 OpenDevice open_checked(const Driver& driver, std::size_t index, const DeviceInfo& info) {
   OpenDevice open{label(info), driver.versions(index)};
   open.run([&] {
-    open.device = driver.open(index);
+    open.device = keeping(driver.open(index));
     check_against_cpu(std::make_shared<GpuBackend>("", std::vector{open}, Settings{}),
                       CheckSize::tiny);
   });
@@ -120,6 +163,8 @@ Settings parse_settings(const std::string& text) {
   for (std::string item; std::getline(items, item, ',');) {
     if (item == "gpu") {
       settings.gpus_only = true;
+    } else if (item == "auto") {
+      settings.only_if_it_pays = true;
     } else if (item.starts_with(batch)) {
       settings.batch_size = parse_batch_size(item.substr(batch.size()));
     } else {

@@ -14,13 +14,15 @@ namespace sixdock::gpu {
 struct Settings {
   std::vector<std::string> devices;  ///< By id. None for the driver's preferred ones.
   bool gpus_only = false;            ///< Whether preferred devices of other types are left out.
-  std::optional<int> batch_size;     ///< In rotations.
+  /// Whether a scan that is too small to pay for a device's set-up runs on the `cpu` back end.
+  bool only_if_it_pays = false;
+  std::optional<int> batch_size;  ///< In rotations.
   /// How many points a GPU transforms in the time that it takes to plan one transform.
   double plan_cost = 2e9;
 };
 
-/// Reads what follows the colon in the back end's name: device ids, "gpu" and "batch=N", with
-/// commas between them.
+/// Reads what follows the colon in the back end's name: device ids, "gpu", "auto" and "batch=N",
+/// with commas between them.
 Settings parse_settings(const std::string& text);
 
 /// That of the "cuda" or the "opencl" plug-in. Defined with the loading of plug-ins.

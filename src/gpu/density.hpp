@@ -19,6 +19,8 @@ class DensityPipeline {
              option("trimming_cutoff", "-tc");
     }
 
+    static constexpr BatchLimits limits{};
+
     const DensityProblem& problem;
     Groups groups;
 
@@ -72,11 +74,6 @@ class DensityPipeline {
   /// As in kernels/density.cl.
   static int products_in_slot(int turns) { return turns + (turns + 1) / 2; }
 
-  kernels::Swap in_spectrum(const detail::AxisMap& swap) const {
-    const Int3 strides{1, box_.x, box_.x * box_.y};
-    return {to_point(detail::AxisMap{swap.axis}(strides)), swap.sign.x < 0};
-  }
-
   void run_batch() {
     const auto used = static_cast<int>(waiting_.size());
     const auto candidates = static_cast<int>(problem_.candidates.size());
@@ -87,7 +84,7 @@ class DensityPipeline {
     forward_.run();
     for (int swap = 0; swap < std::ssize(groups_.swaps()); ++swap) {
       launch(*queue_, Kernel::multiply_model, quarter_items(box_), used, products_, targets_,
-             models_, box, in_spectrum(groups_.swaps()[swap]), turns_);
+             models_, box, in_spectrum(groups_.swaps()[swap], box_), turns_);
       back_.run();
       launch(*queue_, Kernel::keep_best, candidates, 1, best_, candidates_, candidates, products_,
              box, sent_, used, swap, turns_, static_cast<float>(problem_.mask_size),

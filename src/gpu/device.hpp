@@ -37,6 +37,8 @@ class Transform {
   virtual ~Transform() = default;
   /// The buffer starts with the whole batch, packed.
   virtual void run(Buffer& boxes) = 0;
+
+  bool is_checked = false;  ///< Set by the pipeline, once it has seen it give the right answer.
 };
 
 /// Host memory that the device writes to while the host goes on. Lives as a Buffer does.

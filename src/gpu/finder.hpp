@@ -34,6 +34,7 @@ inline constexpr std::array<Field, 3> fields{{{1 << 10, 1, 10}, {0, 1, 28}, {1, 
 
 struct InteractionLayout {
   static std::string ways_to_save_memory() { return "use a larger " + option("voxel_size", "-vs"); }
+  static constexpr BatchLimits limits{};
 
   const InteractionProblem& problem;
   Groups groups;

@@ -26,8 +26,10 @@ class BatchTransform {
     }
     std::vector<int> lengths{box.z, box.y, box.x};
     std::erase(lengths, 1);
-    if (!lengths.empty()) transform_ = queue.plan(lengths, count);
-    check();
+    if (lengths.empty()) return;
+    transform_ = queue.plan(lengths, count);
+    if (!transform_->is_checked) check();
+    transform_->is_checked = true;
   }
 
   void run() {

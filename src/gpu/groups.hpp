@@ -39,6 +39,11 @@ inline std::vector<detail::AxisMap> swaps_of(const Int3& box) {
   return swaps;
 }
 
+inline kernels::Swap in_spectrum(const detail::AxisMap& swap, const Int3& box) {
+  const Int3 strides{1, box.x, box.x * box.y};
+  return {to_point(detail::AxisMap{swap.axis}(strides)), swap.sign.x < 0};
+}
+
 /// A group is one rotation, followed by each of the swaps, followed by each of the half turns.
 class Groups {
  public:

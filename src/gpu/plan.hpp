@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -14,10 +15,32 @@
 
 namespace sixdock::gpu {
 
+/// Lets a few scans use a device at once, while the threads of any others wait. That keeps it busy,
+/// and each queue more would have to plan its transforms anew.
+class Turnstile {
+ public:
+  void lock() {
+    std::unique_lock lock(mutex_);
+    has_room_.wait(lock, [&] { return room_ > 0; });
+    --room_;
+  }
+  void unlock() {
+    const std::scoped_lock lock(mutex_);
+    ++room_;
+    has_room_.notify_one();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable has_room_;
+  int room_ = 4;
+};
+
 struct OpenDevice {
   std::string name;
   std::string versions;
   std::shared_ptr<const Device> device;
+  std::shared_ptr<Turnstile> turnstile = std::make_shared<Turnstile>();
 
   /// Makes any error of `work` say on which device it arose, and under which software.
   template <class Work>
@@ -29,6 +52,12 @@ struct OpenDevice {
       throw Error(error.kind, name + ": " + error.what() + " [" + versions + "]");
     }
   }
+};
+
+/// For a batch whose size was not asked for.
+struct BatchLimits {
+  std::size_t least_bytes = std::size_t{16} << 20;  ///< So much work hides its launches.
+  std::size_t most_slots = 32;
 };
 
 /// How much of a device a pipeline may take.
@@ -74,19 +103,21 @@ class GpuPlan final : public detail::Plan<Problem> {
   int worker_count(int /*threads*/) const override { return static_cast<int>(devices_.size()); }
 
   std::unique_ptr<detail::Worker<Problem>> worker(int index) const override {
-    std::unique_ptr<Pipeline> pipeline = exchange_idle(index, nullptr);
     const OpenDevice& open = devices_[index];
+    std::unique_lock turn(*open.turnstile);
+    std::unique_ptr<Pipeline> pipeline = exchange_idle(index, nullptr);
     const auto build = [&] { return build_to_fit<Pipeline>(layout_, open, slots(*open.device)); };
     if (!pipeline) pipeline = open.run(build);
-    return std::make_unique<Worker>(*this, index, std::move(pipeline));
+    return std::make_unique<Worker>(*this, index, std::move(turn), std::move(pipeline));
   }
 
  private:
-  /// Transforms are slow to plan, so a pipeline that finished well waits for the next scan.
+  /// A pipeline that finished well waits for the next scan, which so has nothing to set up.
   class Worker final : public detail::Worker<Problem> {
    public:
-    Worker(const GpuPlan& plan, int index, std::unique_ptr<Pipeline> pipeline)
-        : plan_(plan), index_(index), pipeline_(std::move(pipeline)) {}
+    Worker(const GpuPlan& plan, int index, std::unique_lock<Turnstile> turn,
+           std::unique_ptr<Pipeline> pipeline)
+        : plan_(plan), index_(index), turn_(std::move(turn)), pipeline_(std::move(pipeline)) {}
 
     void scan(std::size_t unit, const detail::StopFlag& stop) override {
       for (const kernels::Group& group : pipeline_->groups().of_unit(unit)) {
@@ -104,6 +135,7 @@ class GpuPlan final : public detail::Plan<Problem> {
    private:
     const GpuPlan& plan_;
     int index_;
+    std::unique_lock<Turnstile> turn_;
     std::unique_ptr<Pipeline> pipeline_;
   };
 
@@ -115,12 +147,11 @@ class GpuPlan final : public detail::Plan<Problem> {
   /// A batch should be large enough to hide its launches, and else stay in the cache with all its
   /// buffers. It does not depend on the units to scan, since it may show in how a transform rounds.
   int slots(const Device& device) const {
-    constexpr std::size_t launch_hiding_bytes = std::size_t{16} << 20;
-    constexpr std::size_t most_chosen = 32;
+    constexpr BatchLimits limits = Pipeline::Layout::limits;
     constexpr std::size_t most_asked = 1024;
     const std::size_t each = layout_.bytes_per_slot();
-    const std::size_t bytes = std::max(device.cache_size() / 2, launch_hiding_bytes);
-    std::size_t slots = std::min(bytes / each, most_chosen);
+    const std::size_t bytes = std::max(device.cache_size() / 2, limits.least_bytes);
+    std::size_t slots = std::min(bytes / each, limits.most_slots);
     if (settings_.batch_size) slots = *settings_.batch_size / layout_.groups.turns();
     // The other half is for the spectra, and for the transforms' work area.
     const std::size_t room =

@@ -18,7 +18,7 @@ struct Sizes {
   Int3 map;
 };
 
-/// The tiny problems both come to a box of 16 x 16 x 16, so they share one compiled transform.
+/// The tiny problems all come to a box of 16 x 16 x 16, so they share one compiled transform.
 /// The reach is long enough to fill both halves of a folded box.
 Sizes sizes_of(CheckSize size) {
   if (size == CheckSize::tiny) return {1, 2, {20, 5, 4}, {16, 16, 16}};
@@ -88,6 +88,26 @@ DensityProblem sample_density_problem(CheckSize size) {
   return problem;
 }
 
+ScoredProblem sample_scored_problem(CheckSize size) {
+  const Sizes sizes = sizes_of(size);
+  ScoredProblem problem{slanted_rotations(sizes.orbits)};
+  for (int c = 1; c <= 2; ++c) {
+    auto& [field, points] = problem.channels.emplace_back();
+    field = noise<float>({}, sizes.map, -3 - c, 4).grid;
+    for (int i = 0; i < 9; ++i) {
+      const Vec3 offset{std::sin(i * c), std::cos(2.0 * i), 0.2 * i - 0.7};
+      points.push_back({offset * sizes.body_radius, static_cast<float>(i - 3) / 50});
+    }
+    problem.links.push_back({{{to_vec3(sizes.map) * (0.3 * c), points[1].offset}}, 2, 7, 1.5, 0.4});
+  }
+  for (std::uint32_t i = 0; i < volume(sizes.map); i += 3) {
+    problem.places.push_back(i);
+    problem.scales.push_back(static_cast<float>(i % 5 + 1) / 4);
+    problem.offsets.push_back(static_cast<float>(i % 2) - 1);
+  }
+  return problem;
+}
+
 bool agree(const InteractionPartial& a, const InteractionPartial& b) {
   return a == b;
 }
@@ -95,6 +115,12 @@ bool agree(const InteractionPartial& a, const InteractionPartial& b) {
 bool agree(const DensityPartial& a, const DensityPartial& b) {
   return std::ranges::equal(a.best, b.best, [](const BestScore& x, const BestScore& y) {
     return std::abs(std::sqrt(x.squared_score) - std::sqrt(y.squared_score)) <= 1e-4;
+  });
+}
+
+bool agree(const ScoredPartial& a, const ScoredPartial& b) {
+  return std::ranges::equal(a.peaks, b.peaks, [](const Peak& x, const Peak& y) {
+    return std::abs(x.score - y.score) <= 1e-4;
   });
 }
 
@@ -109,6 +135,10 @@ void check_against_cpu(const std::shared_ptr<const Backend>& backend, CheckSize 
   const DensityProblem fit = sample_density_problem(size);
   if (!agree(scan(fit, backend, one_thread), scan(fit, cpu, one_thread))) {
     throw Error(Error::Kind::device, "it gives other scores than the CPU does in a test fit");
+  }
+  const ScoredProblem sums = sample_scored_problem(size);
+  if (!agree(scan(sums, backend, one_thread), scan(sums, cpu, one_thread))) {
+    throw Error(Error::Kind::device, "it finds other peaks than the CPU does in a test scan");
   }
 }
 

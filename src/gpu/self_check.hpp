@@ -14,12 +14,14 @@ enum class CheckSize {
 
 InteractionProblem sample_interaction_problem(CheckSize size);
 DensityProblem sample_density_problem(CheckSize size);
+ScoredProblem sample_scored_problem(CheckSize size);
 
 /// As closely as any two back ends must.
 bool agree(const InteractionPartial& a, const InteractionPartial& b);
 bool agree(const DensityPartial& a, const DensityPartial& b);
+bool agree(const ScoredPartial& a, const ScoredPartial& b);
 
-/// Scans both samples on both back ends, and throws if the results differ.
+/// Scans the samples on both back ends, and throws if the results differ.
 void check_against_cpu(const std::shared_ptr<const Backend>& backend, CheckSize size);
 
 }  // namespace sixdock::gpu

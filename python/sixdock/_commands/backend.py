@@ -134,7 +134,7 @@ def _any_gpu(settings: list[str], console: Console) -> _core.Backend:
     reasons = []
     for name in GPU_BACKENDS:
         try:
-            return _open(name, ["gpu", *settings])
+            return _open(name, ["gpu", "auto", *settings])
         except _core.Error as error:  # noqa: PERF203
             reasons.append(f"\n  {error}")
     console.warn(f"NO USABLE GPU, so -g runs on the CPU instead:{''.join(reasons)}")

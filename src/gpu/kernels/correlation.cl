@@ -1,4 +1,4 @@
-// Kernels and functions that both searches use. A slot of the batch holds one Group, and a buffer
+// Kernels and functions that the searches share. A slot of the batch holds one Group, and a buffer
 // of boxes holds the same number of them for each slot.
 
 FUNCTION int wrap(int i, int period) {
@@ -76,6 +76,15 @@ FUNCTION Point turned(Point k, Point box, int turn) {
 FUNCTION bool repeats_row(Point k, Point box, int turn) {
   return (flips(turn, 1) && negated(k.y, box.y) == k.y) ||
          (flips(turn, 2) && negated(k.z, box.z) == k.z);
+}
+
+FUNCTION int swapped_index(Point k, Point box, Swap swap) {
+  if (swap.mirrored != 0) {
+    k.x = negated(k.x, box.x);
+    k.y = negated(k.y, box.y);
+    k.z = negated(k.z, box.z);
+  }
+  return k.x * swap.strides.x + k.y * swap.strides.y + k.z * swap.strides.z;
 }
 
 /// A probe is the product of one signal for each axis. `factors` has them one after another.

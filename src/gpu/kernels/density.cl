@@ -81,15 +81,6 @@ FUNCTION int products_in_slot(int turns) {
   return turns + (turns + 1) / 2;
 }
 
-FUNCTION int swapped_index(Point k, Point box, Swap swap) {
-  if (swap.mirrored != 0) {
-    k.x = negated(k.x, box.x);
-    k.y = negated(k.y, box.y);
-    k.z = negated(k.z, box.z);
-  }
-  return k.x * swap.strides.x + k.y * swap.strides.y + k.z * swap.strides.z;
-}
-
 /// The products' spectra for the model after `swap`. Items: a quarter's rows. Layers: slots.
 KERNEL multiply_model(OUT(float2) products, IN(float2) targets, IN(float2) models, Point box,
                       Swap swap, int turns) {
@@ -144,8 +135,8 @@ KERNEL keep_best(OUT(Best) best, IN(Uint) candidates, int count, IN(float2) prod
         if (!(sum.x > 0.0f && variance >= least_variance)) continue;
         const float score = sum.x * sum.x / variance;
         const Uint rotation = groups[slot].swapped[swap] + turn;
-        if (score == top.squared_score ? rotation < top.rotation : score > top.squared_score) {
-          top.squared_score = score;
+        if (score == top.score ? rotation < top.rotation : score > top.score) {
+          top.score = score;
           top.rotation = rotation;
           improved = true;
         }

@@ -58,11 +58,29 @@ typedef struct {
   Ulong low, high;
 } WideSum;
 
-/// As BestScore.
+/// As BestScore, whose score is squared, and as Peak.
 typedef struct {
-  float squared_score;
+  float score;
   Uint rotation;
 } Best;
+
+typedef struct {
+  float x, y, z;  ///< In lattice steps.
+  float weight;   ///< In the unit of its channel's shares.
+  int channel;
+} WeightedPoint;
+
+typedef struct {
+  int voxel;
+  float scale, offset;
+} Place;
+
+/// As detail::LinkEdges.
+typedef struct {
+  float inner, inner_slope, outer, outer_slope;
+  float gain;
+  int is_last;  ///< Of its link's pairs.
+} LinkPair;
 
 #ifndef __OPENCL_VERSION__
 }  // namespace sixdock::gpu::kernels
@@ -84,6 +102,10 @@ typedef struct {
   X(place_target)          \
   X(place_model)           \
   X(multiply_model)        \
-  X(keep_best)
+  X(keep_best)             \
+  X(spread_points)         \
+  X(place_channels)        \
+  X(multiply_channels)     \
+  X(keep_peaks)
 
 #endif

@@ -47,6 +47,8 @@ TEST_CASE("settings follow the colon in a back end's name") {
   CHECK(settings.devices == std::vector<std::string>{"0:1", "2"});
   CHECK(settings.batch_size == 64);
   CHECK(settings.gpus_only);
+  CHECK_FALSE(settings.only_if_it_pays);
+  CHECK(gpu::parse_settings("auto").only_if_it_pays);
   CHECK_FALSE(gpu::parse_settings("").batch_size);
   for (const char* bad : {"batch=", "batch=-1", "batch=4x", "batch=99999999999"}) {
     CHECK_THROWS_WITH(gpu::parse_settings(bad), mentions("batch size"));
@@ -106,6 +108,12 @@ TEST_CASE("an error keeps its kind on the way out of a plug-in") {
   for (const std::string& name : gpu_backends()) {
     CHECK(error_kind([&] { open_backend(name + ":no-such-device"); }) == Error::Kind::device);
     CHECK(error_kind([&] { open_backend(name + ":batch=x"); }) == Error::Kind::input);
+  }
+}
+
+// compute-sanitizer counts any call that fails as an error, so it must leave this one out.
+TEST_CASE("an allocation that fails is a lack of memory", "[failing-call]") {
+  for (const std::string& name : gpu_backends()) {
     const auto device = gpu::driver(name).open(0);
     const auto queue = device->queue();
     CHECK(error_kind([&] { queue->allocate(std::size_t{1} << 50); }) == Error::Kind::memory);
@@ -125,12 +133,15 @@ TEST_CASE("a rod gets several boxes, and the same counts") {
 TEST_CASE("results do not depend on the size of a batch") {
   InteractionProblem complexes = gpu::sample_interaction_problem(CheckSize::tiny);
   DensityProblem fit = gpu::sample_density_problem(CheckSize::tiny);
-  complexes.rotations = fit.rotations = gpu::sample_density_problem(CheckSize::thorough).rotations;
+  ScoredProblem sums = gpu::sample_scored_problem(CheckSize::tiny);
+  complexes.rotations = fit.rotations = sums.rotations =
+      gpu::sample_density_problem(CheckSize::thorough).rotations;
   for (const std::string& name : gpu_backends()) {
     const auto least = open_backend(name + ":batch=0");
     const auto uneven = open_backend(name + ":batch=20");
     CHECK(scan(complexes, least) == scan(complexes, uneven));
     CHECK(scan(fit, least) == scan(fit, uneven));
+    CHECK(scan(sums, least) == scan(sums, uneven));
   }
 }
 
@@ -163,6 +174,7 @@ TEST_CASE("a scan starts clean, after a finished one and after an abandoned one"
     const auto backend = open_backend(name);
     check(gpu::sample_interaction_problem(CheckSize::tiny), backend);
     check(gpu::sample_density_problem(CheckSize::tiny), backend);
+    check(gpu::sample_scored_problem(CheckSize::tiny), backend);
   }
 }
 

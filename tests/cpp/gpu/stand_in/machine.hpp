@@ -41,6 +41,7 @@ struct Gpu {
 
   bool touched = false;
   std::size_t allocated = 0;
+  int allocations = 0;  ///< So far, whether or not they were freed.
   Traffic traffic;
   std::size_t largest_work_area = 0;
   std::vector<int> planned_batches;

@@ -188,6 +188,7 @@ cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
   return fallible([&] {
     *memory = allocate(current_device(), bytes);
     current_gpu().allocated += bytes;
+    ++current_gpu().allocations;
   });
 }
 

@@ -1,5 +1,6 @@
 // What only a stand-in can show: busy, faulty and full GPUs, failing calls, and leaks.
 #include <algorithm>
+#include <future>
 
 #include "catch.hpp"
 #include "gpu/backend.hpp"
@@ -27,6 +28,7 @@ std::shared_ptr<const Backend> open_cuda(const std::string& settings = "") {
 
 const InteractionProblem complexes = gpu::sample_interaction_problem(CheckSize::thorough);
 const DensityProblem fit = gpu::sample_density_problem(CheckSize::thorough);
+const ScoredProblem sums = gpu::sample_scored_problem(CheckSize::thorough);
 
 /// With a restraint of so many pairs that the host must tally it.
 InteractionProblem analysed(InteractionProblem problem) {
@@ -148,6 +150,71 @@ TEST_CASE("a fit takes 1.5 transforms back, and shares those forward as far as i
   CHECK(gpu::agree(scan(problem, open_cuda()), scan(problem)));
 }
 
+TEST_CASE("a scored scan takes half a transform back, and one forward for each channel and group") {
+  // The fields go with each batch, as one group more.
+  CHECK(traffic_of(sums, "batch=28").transforms == 168 / 2 + (168 / 4 + 6) * 2);
+}
+
+TEST_CASE("a scan in a box that was met before plans and allocates nothing, in few launches") {
+  install({{}});
+  const auto backend = open_cuda();
+  const stand_in::Gpu& gpu = machine().gpus[0];
+  const auto scan_all = [&] {
+    return std::tuple(scan(complexes, backend), scan(fit, backend), scan(sums, backend));
+  };
+  const auto first = scan_all();
+  scan_all();
+  const auto made = [&] { return std::pair(gpu.planned_batches.size(), gpu.allocations); };
+  const auto before = made();
+  CHECK((scan_all() == first));
+  machine().gpus[0].traffic = {};
+  ScoredProblem other = sums;
+  other.channels[1].points.pop_back();
+  CHECK(gpu::agree(scan(other, backend), scan(other)));
+  CHECK(made() == before);
+  CHECK(gpu.traffic.launches < 20);
+}
+
+TEST_CASE("many threads share a device, and its few queues") {
+  install({{}});
+  const auto backend = open_cuda();
+  const ScoredProblem small = gpu::sample_scored_problem(CheckSize::tiny);
+  const ScoredPartial expected = scan(small, backend);
+  std::vector<std::future<ScoredPartial>> found(12);
+  for (auto& one : found)
+    one = std::async(std::launch::async, [&] { return scan(small, backend); });
+  for (auto& one : found) CHECK(one.get() == expected);
+}
+
+TEST_CASE("what is kept makes way for a scan that needs the memory") {
+  install({{}});
+  const auto backend = open_cuda("batch=168");
+  scan(fit, backend);
+  machine().gpus[0].memory = machine().gpus[0].allocated;
+  CHECK(scan(complexes, backend) == scan(complexes));
+  CHECK(machine().gpus[0].planned_batches.back() > 4);  // What is idle counts as free.
+}
+
+TEST_CASE("work too small to pay stays on the CPU, if the choice was left open") {
+  install({{}});
+  const auto backend = open_cuda("auto");
+  const auto launches_for = [&](const auto& problem) {
+    machine().gpus[0].traffic = {};
+    Scanner(problem, backend).scan({0});
+    return machine().gpus[0].traffic.launches;
+  };
+  CHECK(launches_for(complexes) == 0);
+  CHECK(launches_for(analysed(complexes)) == 0);
+  CHECK(launches_for(fit) == 0);
+  CHECK(launches_for(sums) == 0);
+  ScoredProblem of_a_screen = sums;
+  of_a_screen.is_one_of_many = true;
+  CHECK(launches_for(of_a_screen) > 0);
+  DensityProblem fine = fit;
+  fine.rotations = rotation_set(5);
+  CHECK(launches_for(fine) > 0);
+}
+
 TEST_CASE("the device is not left idle until a scan ends") {
   const auto check = [](const auto& problem) {
     const stand_in::Traffic traffic = traffic_of(problem, "batch=0");
@@ -157,6 +224,7 @@ TEST_CASE("the device is not left idle until a scan ends") {
   check(complexes);
   check(analysed(complexes));
   check(fit);
+  check(sums);
 }
 
 TEST_CASE("setting up copies the bodies to the device, and no box") {
@@ -233,11 +301,17 @@ TEST_CASE("a plan that fails on a full GPU is a lack of memory") {
 
 TEST_CASE("short of memory, the batch shrinks, and then the search is refused") {
   install({{}});
-  const auto backend = open_cuda("batch=168");
+  std::shared_ptr<const Backend> backend;
+  // Anew each time, since a back end keeps what it has allocated.
+  const auto open_with = [&](std::size_t bytes) {
+    backend.reset();
+    machine().gpus[0].memory = bytes;
+    backend = open_cuda("batch=168");
+  };
   const InteractionPartial expected = scan(complexes);
   std::vector<int> batches;
   for (const std::size_t mebibytes : {400, 30, 8, 4}) {
-    machine().gpus[0].memory = mebibytes << 20;
+    open_with(mebibytes << 20);
     CHECK(scan(complexes, backend) == expected);
     batches.push_back(machine().gpus[0].planned_batches.back());
   }
@@ -246,14 +320,15 @@ TEST_CASE("short of memory, the batch shrinks, and then the search is refused") 
   CHECK(batches.end()[-2] == 4);
   CHECK(batches.back() == 1);
   CHECK(scan(analysed(complexes), backend) == scan(analysed(complexes)));
-  machine().gpus[0].memory = 3400 << 10;
+  open_with(3400 << 10);
   CHECK(gpu::agree(scan(fit, backend), scan(fit)));
   CHECK(machine().gpus[0].planned_batches.back() == 2);
-  machine().gpus[0].memory = 1 << 20;
+  open_with(1 << 20);
   CHECK_THROWS_WITH(scan(complexes, backend),
                     mentions("too little free") && mentions("voxel_size"));
   CHECK_THROWS_WITH(scan(fit, backend), mentions("too little free") && mentions("resampling_rate"));
   CHECK(error_kind([&] { scan(fit, backend); }) == Error::Kind::memory);
+  backend.reset();
   machine().gpus[0].memory = 1 << 10;
   CHECK(error_kind([] { open_cuda(); }) == Error::Kind::memory);
   CHECK(machine().live_objects == 0);
@@ -276,7 +351,7 @@ TEST_CASE("whichever call fails, the error is reported and nothing leaks") {
     install({{}});
     machine().calls_until_failure = call;
     try {
-      open_cuda();  // This runs both searches.
+      open_cuda();  // This runs a search of each kind.
       REQUIRE(machine().calls_until_failure > 0);
       break;
     } catch (const Error& error) {
@@ -290,14 +365,20 @@ TEST_CASE("whichever call fails, the error is reported and nothing leaks") {
 
 TEST_CASE("a thousand searches leave nothing behind") {
   install({{}});
-  const auto backend = open_cuda();
+  auto backend = open_cuda();
   auto small_complexes = gpu::sample_interaction_problem(CheckSize::tiny);
   auto small_fit = gpu::sample_density_problem(CheckSize::tiny);
   small_complexes.rotations.orbit_size = small_fit.rotations.orbit_size = 1;
-  for (int i = 0; i < 500; ++i) {
-    scan(small_complexes, backend);
-    scan(small_fit, backend);
-  }
+  const auto search = [&](int times) {
+    for (int i = 0; i < times; i += 2) {
+      scan(small_complexes, backend);
+      scan(small_fit, backend);
+    }
+    return std::pair(machine().live_objects, machine().gpus[0].allocated);
+  };
+  const auto after_a_few = search(20);
+  CHECK(search(980) == after_a_few);
+  backend.reset();
   CHECK(machine().live_objects == 0);
   CHECK(machine().gpus[0].allocated == 0);
 }
