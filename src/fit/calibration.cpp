@@ -34,7 +34,7 @@ double weigh_other_hand(SearchResult& found, const Search& search, const SearchI
   // A bundle of helices, or an outline, can earn a model a lead in the wrong hand, but none so
   // wide.
   const double best = found.poses.front().score;
-  if (found.wrong.log_odds(best) > 8 * judging::sure_log_odds() && !input.options.flip_hand) {
+  if (found.wrong.log_odds(best) > 5 * judging::sure_log_odds() && !input.options.flip_hand) {
     return 0;
   }
   const std::vector<ScoredPose> mirrored = search.mirror_images(backend);

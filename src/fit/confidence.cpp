@@ -41,7 +41,7 @@ Confidence confidence_in(const std::vector<ScoredPose>& poses, std::size_t copie
   const double best = poses.front().score;
   double against = std::exp(-wrong.log_odds(best));
   for (std::size_t i = 1; i < poses.size(); ++i) {
-    const double odds = std::exp((poses[i].score - best) / wrong.width);
+    const double odds = std::exp(-wrong.lead(best - poses[i].score));
     const double lead = std::max(wrong.log_odds(poses[i].score) / judging::right_score_spread, 1.0);
     against += i < copies ? odds / (lead * lead) : odds;
   }

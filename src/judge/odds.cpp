@@ -17,13 +17,20 @@ WrongPoses WrongPoses::among(std::span<const double> scores) {
   const std::size_t last = std::min(scores.size() - 1, wrong_poses_measured);
   double excess = 0;
   for (std::size_t i = 0; i < last; ++i) excess += scores[std::max(i, leaders)] - scores[last];
-  const double width = (excess + steadying) / (static_cast<double>(last - leaders) + steadying);
+  const double measured = static_cast<double>(last - leaders) + steadying;
+  const double width = (excess + steadying) / measured;
   const double reach = scores[last] + width * std::log(static_cast<double>(last + 1));
-  return {reach, width};
+  return {reach, width, measured};
+}
+
+// The width is itself only an estimate. Averaged over what it may be, the exponential becomes a
+// power law, and a lead of many widths counts for less.
+double WrongPoses::lead(double excess) const {
+  return excess > 0 ? measured * std::log1p(excess / width / measured) : excess / width;
 }
 
 double WrongPoses::expected_above(double score) const {
-  return std::exp((reach - score) / width);
+  return std::exp(-lead(score - reach));
 }
 
 double WrongPoses::even() const {
