@@ -3,7 +3,7 @@
 //
 //     time_gpu BACKEND selftest
 //     time_gpu BACKEND SEARCH...   (see gpu_case.hpp)
-//     time_gpu BACKEND dock RECEPTOR LIGAND RESTRAINTS
+//     time_gpu BACKEND dock RECEPTOR LIGAND RESTRAINTS ANGLE VOXEL
 //     time_gpu BACKEND fit MAP RESOLUTION MODEL
 //     time_gpu BACKEND screen MAP RESOLUTION MODEL...
 #include <chrono>
@@ -37,7 +37,9 @@ std::string docked(Words words, const OpenBackend& backend) {
   const Structure ligand = read_structure(words[2]);
   const InteractionProblem problem =
       interaction_problem(receptor, ligand, read_restraints(words[3], receptor, ligand),
-                          {.analyses = Analyses{.dock = true}});
+                          {.angle = std::stod(words[4]),
+                           .voxel_spacing = std::stod(words[5]),
+                           .analyses = Analyses{.dock = true}});
   const InteractionResult result = interaction_result(problem, scan(problem, backend));
   return std::to_string(result.findings.value_or(Findings()).poses.at(0).score);
 }
@@ -59,7 +61,7 @@ std::string answer(const std::string& name, Words words) {
     self_test(name);
     return backend->description();
   }
-  if (words[0] == "dock" && words.size() == 4) return docked(words, backend);
+  if (words[0] == "dock" && words.size() == 6) return docked(words, backend);
   if ((words[0] == "fit" || words[0] == "screen") && words.size() >= 4)
     return fitted(words, backend);
   return benchmarks::with_problem(words,

@@ -30,7 +30,8 @@ Function* from_driver(Function* /*ours*/, const char* name) {
 }
 
 Error error_of_search(const Faults& chosen) {
-  const DensityProblem fit = gpu::sample_density_problem(gpu::CheckSize::tiny);
+  // Larger than the check on opening, whose buffers it would be given.
+  const DensityProblem fit = gpu::sample_density_problem(gpu::CheckSize::thorough);
   faults = {};
   const auto backend = open_backend("opencl");
   faults = chosen;
