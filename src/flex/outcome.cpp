@@ -32,6 +32,7 @@ std::vector<bool> staying_groups(const Atoms& atoms, const Pull& pull,
                                  const std::vector<bool>& flawed) {
   const std::vector<Group>& groups = atoms.groups;
   std::vector<bool> stays;
+  stays.reserve(groups.size());
   for (const Group& one : groups) stays.push_back(!one.is_optional);
   // As far as gains the most density above the least, so that one weak residue ends nothing.
   const auto extend = [&](std::ptrdiff_t from, std::ptrdiff_t direction) {

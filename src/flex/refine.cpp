@@ -64,9 +64,11 @@ class Refiner {
       zip_up(atoms, target, at);
     }
     Choice best = tried(stiffness_for(networks.front()));
+    double top = best.gain;
     for (const float network : std::span(networks).subspan(1)) {
       Choice next = tried(stiffness_for(network));
-      if (next.gain < best.gain) break;
+      if (next.gain < top - judging::freedom_cost) break;
+      top = std::max(top, next.gain);
       best = std::move(next);
     }
     return best.gain > judging::held_out_share * rigid.gain + judging::freedom_cost ? best : rigid;
