@@ -86,9 +86,9 @@ void refine_best_peaks(FitResult& result, const TargetMap& target, const Structu
 }
 
 template <class Problem>
-Problem::Partial scanned(const Problem& problem, const SearchOptions& options,
-                         const std::shared_ptr<const Backend>& backend,
-                         const FirstScan& first_scan) {
+typename Problem::Partial scanned(const Problem& problem, const SearchOptions& options,
+                                  const std::shared_ptr<const Backend>& backend,
+                                  const FirstScan& first_scan) {
   if (const auto& own = std::get<ScanOf<Problem>>(first_scan)) return own(problem);
   return scan(problem, backend, {options.threads, options.progress});
 }

@@ -19,7 +19,11 @@ GPU_BACKENDS = ("cuda", "opencl")
 
 # Seconds for each voxel and rotation, in which no core is expected to scan: about half the least
 # that benchmarks/scaling.py has measured.
-_BEYOND_ANY_CORE = {_core.InteractionProblem: 0.5e-9, _core.DensityProblem: 1.5e-9, _core.ScoredProblem: 0.4e-9}
+_BEYOND_ANY_CORE = {
+    _core.InteractionProblem: 0.5e-9,
+    _core.DensityProblem: 1.5e-9,
+    _core.ScoredProblem: 0.4e-9,
+}
 
 
 def add_thread_flag(group: _ActionsContainer) -> None:
