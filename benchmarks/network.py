@@ -40,7 +40,7 @@ def interface(folder: Path) -> set[tuple[str, ...]]:
 
 def main(arguments: list[str]) -> int:
     with TemporaryDirectory() as scratch:
-        guided = seconds_of(["sixdock", "network", *arguments, "-d", scratch])
+        whole = seconds_of(["sixdock", "network", *arguments, "-d", scratch])
         plain, differing = 0.0, 0
         print(f"{'pair':24}{'plain s':>8}  verdicts  poses   interface: shared, of both")
         for row in csv.DictReader(Path(scratch, "pairs.csv").read_text().splitlines()):
@@ -56,7 +56,7 @@ def main(arguments: list[str]) -> int:
                 f"{len(ours & theirs)} of {len(ours | theirs)}",
                 flush=True,
             )
-    print(f"network {guided:.1f} s, plain runs {plain:.1f} s: {guided / plain:.3f} of their time")
+    print(f"network {whole:.1f} s, plain runs {plain:.1f} s: {whole / plain:.3f} of their time")
     return 1 if differing else 0
 
 

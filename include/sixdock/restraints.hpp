@@ -44,6 +44,7 @@ struct Restraint {
   /// by its place in the list.
   int number = 0;
   bool within_copy = false;  ///< Of a homomer: one copy meets it alone.
+  double fdr = 0;            ///< That of its row in a search engine's table, if it has one.
 
   /// By how many Å the distance between two points is out of range.
   double miss(const Vec3& a, const Vec3& b) const {

@@ -3,6 +3,7 @@
 #include "sixdock/complexes.hpp"
 #include "sixdock/interaction/findings.hpp"
 #include "sixdock/interaction/inputs.hpp"
+#include "sixdock/plddt.hpp"
 
 namespace sixdock::python {
 namespace {
@@ -31,6 +32,12 @@ void bind_requests(py::module_& module) {
         return surface_residues(receptor, ligand, to_log(log));
       },
       "receptor"_a, "ligand"_a, "log"_a, WithoutGil());
+  module.def(
+      "without_badly_predicted",
+      [](const Structure& model, const py::object& log) {
+        return without_badly_predicted(model, to_log(log));
+      },
+      "model"_a, "log"_a, WithoutGil());
   module.def(
       "either_way_round",
       [](const std::vector<Restraint>& restraints, const Structure& receptor,

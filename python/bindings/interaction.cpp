@@ -62,6 +62,8 @@ void bind_interaction(py::module_& module) {
       .def_readonly("at_least", &InteractionResult::at_least)
       .def_readonly("violated", &InteractionResult::violated)
       .def_readonly("mean_violation", &InteractionResult::mean_violation)
+      .def_readonly("link_probabilities", &InteractionResult::link_probabilities)
+      .def_property_readonly("pose_probabilities", &InteractionResult::pose_probabilities)
       .def_readonly("z_score", &InteractionResult::z_score)
       .def_property_readonly("most_met", &InteractionResult::most_met)
       .def_property_readonly("verdicts",
@@ -90,9 +92,10 @@ void bind_interaction(py::module_& module) {
       .def(
           "result",
           [](const InteractionProblem& self, const InteractionPartial& partial,
-             const py::object& log,
-             int threads) { return interaction_result(self, partial, to_log(log), threads); },
-          "partial"_a, "log"_a, "threads"_a, WithoutGil());
+             const py::object& log, int threads, const OpenBackend& on) {
+            return interaction_result(self, partial, to_log(log), threads, on.backend);
+          },
+          "partial"_a, "log"_a, "threads"_a, "backend"_a, WithoutGil());
   module.def(
       "interaction_problem",
       [](const Structure& receptor, const Structure& ligand,

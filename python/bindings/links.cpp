@@ -156,15 +156,16 @@ void bind_network(py::module_& module) {
       "network",
       [](const LinkTable& table, std::vector<Structure> structures,
          const std::vector<std::string>& names, const MappingOptions& mapping,
-         const InteractionOptions& search, bool by_chain, bool full_scan, const OpenBackend& on,
-         int threads, const py::object& details, const py::object& log, const py::object& store) {
+         const InteractionOptions& search, bool by_chain, bool full_scan,
+         std::optional<double> min_plddt, const OpenBackend& on, int threads,
+         const py::object& details, const py::object& log, const py::object& store) {
         for (std::size_t i = 0; i < structures.size(); ++i) structures[i].source = names.at(i);
-        const NetworkOptions options{mapping,    search,  by_chain,       full_scan,
-                                     on.backend, threads, to_log(details)};
+        const NetworkOptions options{mapping,    search,  by_chain,        full_scan,
+                                     on.backend, threads, to_log(details), min_plddt};
         return network(table, std::move(structures), options, to_log(log), to_store(store));
       },
       "table"_a, "structures"_a, "names"_a, "mapping"_a, "search"_a, "by_chain"_a, "full_scan"_a,
-      "backend"_a, "threads"_a, "details"_a, "log"_a, "store"_a, WithoutGil());
+      "min_plddt"_a, "backend"_a, "threads"_a, "details"_a, "log"_a, "store"_a, WithoutGil());
 }
 
 const Topic link_restraints_topic(bind_link_restraints);

@@ -33,7 +33,8 @@ py::list poses_of(const Findings& findings) {
   py::list all;
   for (const DockedPose& one : findings.poses) {
     all.append(py::dict("score"_a = one.score, "clash"_a = one.clash, "contact"_a = one.contact,
-                        "members"_a = one.members, "pose"_a = recorded_pose(one.pose),
+                        "members"_a = one.members, "probability"_a = one.probability,
+                        "pose"_a = recorded_pose(one.pose),
                         "ends"_a = ends_in(one.pose, findings)));
   }
   return all;
@@ -75,11 +76,12 @@ py::dict interaction_facts(const InteractionResult& result,
         "label"_a = to_text(one.label), "range"_a = std::array{one.min_distance, one.max_distance},
         "ends"_a = std::array{point(pair.receptor), point(pair.ligand)},
         "z_score"_a = result.z_score[i], "verdict"_a = verdict_name(result.verdicts[i]),
-        "number"_a = result.numbers[i], "reason"_a = to_text(result.reasons[i])));
+        "probability"_a = result.link_probabilities[i], "number"_a = result.numbers[i],
+        "reason"_a = to_text(result.reasons[i])));
   }
   py::dict facts("at_least"_a = result.at_least, "restraints"_a = rows,
                  "violations"_a = violations_of(result), "spacing"_a = result.lattice.spacing);
-  if (!result.space.values.empty()) facts["space"] = coarse_space(result);
+  facts["space"] = coarse_space(result);
   if (const auto& found = result.findings) {
     facts["sets"] = sets_of(*found);
     facts["poses"] = poses_of(*found);
@@ -88,7 +90,7 @@ py::dict interaction_facts(const InteractionResult& result,
     facts["kept_by_chance"] = found->kept_by_chance;
     if (found->receptor_contacts.empty()) return facts;
     facts["contacts"] =
-        py::dict("cutoff"_a = found->cutoff, "basis"_a = found->interface_basis,
+        py::dict("cutoff"_a = found->cutoff, "basis"_a = "on average over the likely poses",
                  "receptor"_a = contacts_of(found->receptor, found->receptor_contacts),
                  "ligand"_a = contacts_of(found->ligand, found->ligand_contacts));
   }

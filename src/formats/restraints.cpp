@@ -243,7 +243,9 @@ std::vector<Restraint> read_between(InputFile file, const Structure& receptor,
   warn_of_repeats(file, restraints, log);
   for (Restraint& restraint : restraints) {
     const auto line = std::ranges::lower_bound(lines, restraint.line, {}, &NumberedLine::number);
-    if (line != lines.end() && !line->note.empty()) restraint.label += "; " + line->note;
+    if (line == lines.end() || line->note.empty()) continue;
+    restraint.label += "; " + line->note;
+    restraint.fdr = fdr_in_note(line->note);
   }
   return restraints;
 }

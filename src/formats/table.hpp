@@ -26,6 +26,19 @@ struct NumberedLine {
 /// After the character that starts a comment, this starts a note.
 inline constexpr std::string_view note_mark = " from: ";
 
+/// The FDR that such a note gives, as in "FDR 0.01", "FDR 0,01" or "FDR <1%". Else 0.
+inline double fdr_in_note(std::string_view note) {
+  constexpr std::string_view mark = ", FDR ";
+  const std::size_t at = note.find(mark);
+  if (at == std::string_view::npos) return 0;
+  note.remove_prefix(at + mark.size());
+  note = note.substr(0, note.find(", "));
+  std::string text(trim(note, " <%"));
+  std::ranges::replace(text, ',', '.');
+  const double fdr = parse<double>(text).value_or(0) / (note.ends_with('%') ? 100 : 1);
+  return fdr > 0 && fdr <= 1 ? fdr : 0;
+}
+
 /// Undoes what word processors and web pages do to blanks, minus signs and quotes.
 inline std::string with_plain_punctuation(std::string_view line) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 11> plain{{{"\u00A0", " "},

@@ -6,7 +6,7 @@ target_compile_options(sixdock_analyser PRIVATE -fno-math-errno -Wno-psabi)
 add_dependencies(sixdock sixdock_analyser)
 target_sources(sixdock PRIVATE $<TARGET_OBJECTS:sixdock_analyser>)
 
-target_sources(sixdock_hot PRIVATE docking/packing.cpp guided/scan.cpp)
+target_sources(sixdock_hot PRIVATE docking/packing.cpp)
 target_sources(sixdock PRIVATE
-  files.cpp inputs.cpp partial.cpp result.cpp docking/pose_search.cpp listing/clusters.cpp
-  listing/complexes.cpp sets/drop.cpp)
+  files.cpp inputs.cpp partial.cpp result.cpp docking/atom_weights.cpp docking/docker.cpp
+  docking/scan_setup.cpp listing/clusters.cpp listing/complexes.cpp sets/drop.cpp)

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "interaction/answer_files.hpp"
 #include "interaction/contacts/results.hpp"
-#include "interaction/guided/scan.hpp"
 #include "interaction/listing/results.hpp"
 #include "interaction/occupancy/results.hpp"
 #include "interaction/output/haddock.hpp"
@@ -65,7 +65,7 @@ void add_models(ResultFiles& files, const Findings& findings, ViewerScene& scene
   for (std::size_t s = 0; s < std::min(findings.sets.size(), most_poses); ++s) {
     const Structure posed = moved(findings.ligand, findings.sets[s].pose);
     const std::string name = add_model(files, "set_" + std::to_string(s + 1), posed);
-    if (s == 0 || findings.sets[s].is_rival) scene.ligands.push_back(name);
+    if (s == 0 || findings.sets[s].is_second_site) scene.ligands.push_back(name);
   }
   for (std::size_t p = 0; p < findings.poses.size(); ++p) {
     const Structure posed = moved(findings.ligand, findings.poses[p].pose);
@@ -112,17 +112,17 @@ void add_haddock_input(ResultFiles& files, const InteractionResult& result) {
   const HaddockInput input(*result.findings);
   add_model(files, "haddock_receptor", input.receptor());
   add_model(files, "haddock_ligand", input.ligand());
-  for (const auto& [name, text] : {std::pair("haddock_links.tbl", input.links(result.verdicts)),
+  for (const auto& [name, text] : {std::pair("haddock_links.tbl", input.links()),
                                    std::pair("haddock_interface.tbl", input.interface())}) {
     if (!text.empty()) files.add_text(name, text);
   }
 }
 
 /// What follows from the verdicts. The scene holds any maps.
-void add_answer_files(ResultFiles& files, const InteractionResult& result, ViewerScene scene,
-                      const std::string& delimiter) {
+void add_answer(ResultFiles& files, const InteractionResult& result, ViewerScene scene,
+                const std::string& delimiter) {
   const Findings& findings = result.findings.value();
-  add_set_files(files, findings, result.verdicts, delimiter);
+  add_set_files(files, result, delimiter);
   if (!findings.receptor_contacts.empty()) {
     files.add_text("interface.out", table_text(interface_table(findings), delimiter));
     add_haddock_input(files, result);
@@ -142,14 +142,14 @@ void add_analysis_files(ResultFiles& files, const InteractionResult& result,
   add_interaction_files(files, findings);
   ViewerScene scene;
   add_contours(result, scene);
-  add_answer_files(files, result, std::move(scene), delimiter);
+  add_answer(files, result, std::move(scene), delimiter);
 }
 
 }  // namespace
 
-void add_guided_results(ResultFiles& files, const InteractionResult& result,
-                        const std::string& delimiter) {
-  add_answer_files(files, result, {}, delimiter);
+void add_answer_files(ResultFiles& files, const InteractionResult& result,
+                      const std::string& delimiter) {
+  add_answer(files, result, {}, delimiter);
 }
 
 }  // namespace detail

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "interaction/contacts/results.hpp"
-#include "interaction/guided/scan.hpp"
 #include "interaction/listing/results.hpp"
 #include "interaction/occupancy/results.hpp"
 #include "interaction/sets/results.hpp"
@@ -68,8 +67,9 @@ Findings findings_of(const InteractionProblem& problem, InteractionPartial& part
       occupancy_maps(problem.shape, std::move(partial.analyses.occupancy), weights);
   if (asked.selection) {
     const auto& [receptor, ligand] = *asked.selection;
-    const WeightSum* const sums = partial.analyses.contacts.data();
     const std::size_t stride = receptor.size() + ligand.size();
+    partial.analyses.contacts.resize(stride * weights.size());  // A network's scan counts none.
+    const WeightSum* const sums = partial.analyses.contacts.data();
     findings.receptor_contacts = mean_contacts(receptor, sums, stride, weights);
     findings.ligand_contacts = mean_contacts(ligand, sums + receptor.size(), stride, weights);
   }
@@ -77,32 +77,8 @@ Findings findings_of(const InteractionProblem& problem, InteractionPartial& part
   return findings;
 }
 
-/// A full scan has counted the contacts of the best complexes. Those are the interface only if they
-/// are the first set's, and nothing better is known.
-void settle_interface(InteractionResult& result, const std::vector<Motion>& sample,
-                      const PoseSampler& poses_of) {
-  Findings& findings = *result.findings;
-  if (findings.receptor_contacts.empty()) return;
-  if (findings.sets.empty()) return count_contacts_in({}, findings);
-  const CompatibleSet& first = findings.sets.front();
-  const std::size_t best = result.most_met();
-  if (findings.pose_is_fixed && !findings.poses.empty()) {
-    count_contacts_in({&findings.poses.front().pose, 1}, findings);
-    findings.interface_basis = "in pose 1";
-  } else if (std::cmp_greater_equal(best, findings.cutoff) && first.members.size() == best &&
-             first.count == result.count[best]) {
-    if (poses_of) count_contacts_in(poses_of(first), findings);
-    findings.interface_basis = "on average over the complexes of set 1";
-  } else {
-    count_contacts_in(sample, findings);
-    findings.interface_basis = "on average over a sample of the complexes of set 1";
-  }
-}
-
-}  // namespace
-
-InteractionResult result_of_tallies(const InteractionProblem& problem, InteractionPartial partial,
-                                    const Log& log, int threads, const PoseSampler& poses_of) {
+InteractionResult result_of_tallies(const InteractionProblem& problem,
+                                    InteractionPartial& partial) {
   InteractionResult result;
   count_complexes(result, partial);
   compute_z_scores(result);
@@ -112,28 +88,16 @@ InteractionResult result_of_tallies(const InteractionProblem& problem, Interacti
   for (std::size_t i = 0; i < n; ++i) {
     result.numbers.push_back(restraint_number(problem.restraints, i));
   }
-  result.verdicts.assign(n, Verdict::untested);
-  result.reasons.resize(n);
-  if (problem.analyses) {
-    Findings& findings = result.findings.emplace(findings_of(problem, partial));
-    const std::vector<Motion> sample =
-        judging::judge_by_sets(problem, partial.analyses.sets, result, threads);
-    settle_interface(result, sample, poses_of);
-    take_exact_sets(findings, partial);
-  } else {
-    judging::judge_by_counts(problem, result);
-  }
-  judging::assess(problem, result, log);
-  if (result.findings) {
-    report_contacts(*result.findings, static_cast<int>(result.most_met()), log);
-  }
+  if (problem.analyses) result.findings = findings_of(problem, partial);
   return result;
 }
 
+}  // namespace
 }  // namespace detail
 
 InteractionResult interaction_result(const InteractionProblem& problem, InteractionPartial partial,
-                                     const Log& log, int threads) {
+                                     const Log& log, int threads,
+                                     std::shared_ptr<const Backend> backend) {
   if (partial.count.size() != problem.restraints.size() + 1 ||
       partial.space.shape != problem.shape) {
     throw Error("the partial result belongs to another problem");
@@ -143,7 +107,28 @@ InteractionResult interaction_result(const InteractionProblem& problem, Interact
     throw Error("the scan left out the analyses that were asked for; use " +
                 option("backend=\"cpu\""));
   }
-  return detail::result_of_tallies(problem, std::move(partial), log, threads);
+  InteractionResult result = detail::result_of_tallies(problem, partial);
+  if (result.findings) {
+    const std::vector<Motion> sample =
+        judging::judge_by_poses(problem, partial.analyses.sets,
+                                backend ? std::move(backend) : open_backend(), threads, result);
+    detail::count_contacts_in(sample, *result.findings);
+    detail::take_exact_sets(*result.findings, partial);
+  } else {
+    judging::judge_by_counts(problem, result);
+  }
+  judging::assess(problem, result, log);
+  if (result.findings) {
+    detail::report_contacts(*result.findings, static_cast<int>(result.most_met()), log);
+  }
+  return result;
+}
+
+std::vector<double> InteractionResult::pose_probabilities() const {
+  if (!findings) return {};
+  std::vector<double> all(findings->poses.size());
+  std::ranges::transform(findings->poses, all.begin(), &DockedPose::probability);
+  return all;
 }
 
 InteractionResult interaction_space(const Structure& receptor, const Structure& ligand,

@@ -2,55 +2,57 @@
 // with its reason.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 namespace sixdock::judging {
 
-// --- The evidence for a set of links
+// --- The model of a link
 
-/// Before any search, a link is taken to be this many times as likely to be true as false. In a
-/// list with 5% of false links, most of those are among the few that join two proteins.
-inline constexpr double odds_of_truth = 5;
-/// What is this many times less likely than the answer is ruled out.
-inline constexpr double long_odds = 100;
-/// What is less than this many times less likely is about as likely.
-inline constexpr double short_odds = 5;
-/// A set with so many links of its own is not explained by one false link, so it must be ruled out.
-inline constexpr std::size_t least_links_of_rival = 2;
-/// A second site has so many links of its own. Almost any two can hold together.
+/// How many of a list's links are false, and the prior probability of that.
+struct ListQuality {
+  double false_rate;
+  double prior;
+};
+/// A list at 5% FDR has most of its false links among the few that join two proteins. Some lists
+/// are far worse, and some are not of these molecules at all.
+inline constexpr std::array<ListQuality, 3> list_qualities{{{0.15, 0.9}, {0.5, 0.09}, {1, 0.01}}};
+inline constexpr double usual_false_rate = list_qualities[0].false_rate;
+/// In Å. A rigid model's distances are off by a logistic error of this scale, and so by 1.8 Å RMS.
+inline constexpr double edge_width = 1;
+/// In Å. A bound is set with room to spare, so links thin out a little before it.
+inline constexpr double spare_length = 1;
+/// The share of the pairs of residues, one in each of two proteins, that a linker of 30 Å can join.
+inline constexpr double usual_share_in_reach = 0.15;
+/// However short a linker is, about so many pairs touch.
+inline constexpr double least_share_in_reach = 0.001;
+
+// --- The other hypotheses
+
+/// The prior odds that the links are of two sites, or of two copies.
+inline constexpr double odds_of_two_sites = 0.02;
+/// Almost any two links can hold together, so a second site is docked only for more.
 inline constexpr std::size_t least_links_of_site = 3;
-/// In Å. A rigid model's best pose can be this far from the truth, so a smaller miss proves
-/// nothing.
-inline constexpr double near_miss = 3;
+/// In Å³ of translations, at any rotation: what one peak of the packing counts for.
+inline constexpr double peak_volume = 0.03;
+/// In nats: what a pose pays to be scored as if the molecules had their bound shapes. That score
+/// gives the best wrong poses about this much more than the forgiving one does.
+inline constexpr double price_of_bound_shapes = 15;
+/// However well a pose packs, the true one may be another that rigid molecules cannot show.
+inline constexpr double least_prior_of_no_pose = 0.05;
+/// The grid misses tight complexes, so each of its counts is doubted as if by so many more.
+inline constexpr double unseen_complexes = 10;
 
-// --- Doubts about the kept links
+// --- Verdicts
 
-/// Fewer complexes come from a few rotations, and their number turns with the ligand's file.
-inline constexpr double handful = 100;
-/// If a smaller part of the links is kept, the list is worse than any filtered one, or the
-/// molecules are not those that were linked.
-inline constexpr double least_kept_share = 0.5;
+/// A verdict or a pose with this probability is sure.
+inline constexpr double sure_link_probability = 0.99;
+/// A link is kept from this probability up, and suspect from its complement down.
+inline constexpr double kept_probability = 0.9;
 /// If a larger part of false links would be kept, being kept says little of a link.
 inline constexpr double most_kept_by_chance = 0.5;
-
-// --- Docked poses
-
 /// In Å of RMSD: poses this far apart are different answers to where the ligand binds.
 inline constexpr double site_radius = 10;
-/// Likewise: links that leave the ligand no more room than this keep it within one site.
-inline constexpr double little_room = site_radius / 2;
-/// What the best wrong sites score between two proteins, whatever their size. It stands in where
-/// the restraints leave too few sites to tell.
-inline constexpr double usual_chance_score = 9;
-/// So many of the best sites may all be real, so chance is read off the next.
-inline constexpr std::size_t usual_real_sites = 3;
-/// The best wrong site seldom scores a quarter more than chance. A right one must gain twice that.
-inline constexpr double least_packing_lead = 0.5;
-/// Packing counts for at most so many of those leads, so that enough links can outvote it.
-inline constexpr double most_packing_leads = 2.5;
-/// The links pick a pose if random pairs would meet it as well less often than this: the usual
-/// level of significance.
-inline constexpr double pose_significance = 0.05;
 
 // --- Swapped files and shifted numbers
 
@@ -64,20 +66,13 @@ inline constexpr int least_ends_to_shift = 3;
 
 // --- Checked models
 
-/// In Å: by how much a good model's distances may be off.
-inline constexpr double distance_error = 3;
 /// In Å. Alpha carbons that are closer are closer than any two atoms can be.
 inline constexpr double alpha_carbon_clash = 3;
 /// With so many such pairs a dozen residues lie inside another chain, which brings any link within
 /// reach.
 inline constexpr std::size_t many_clashes = 10;
-/// In links. One in twenty may be false, so a lead of one proves nothing.
-inline constexpr int clear_lead_in_links = 2;
 /// False links and flexing leave up to a fifth of the links too long in a right model.
 inline constexpr double usual_held_share = 0.8;
-/// The links that hold, less one that may be false, must beat chance by so many standard
-/// deviations: the usual level of significance.
-inline constexpr double deviations_above_chance = 2;
 
 // --- Networks
 

@@ -1,7 +1,7 @@
 // The result files of a check and of a network.
 #include <cmath>
 
-#include "interaction/guided/scan.hpp"
+#include "interaction/answer_files.hpp"
 #include "interaction/output/models.hpp"
 #include "sixdock/csv.hpp"
 #include "sixdock/detail/text.hpp"
@@ -66,7 +66,7 @@ void add_results(ResultFiles& files, const Network& network, const std::string& 
     const InteractionResult& result = pair.result;
     const Findings& findings = *result.findings;
     write_together(files.stage() / pair.folder, "network", [&](ResultFiles& own) {
-      detail::add_guided_results(own, result, delimiter);
+      detail::add_answer_files(own, result, delimiter);
       own.add_text("links.txt", pair.restraints_file);
       detail::add_model(own, "receptor", findings.receptor);
       detail::add_model(own, "ligand", findings.ligand);
@@ -78,14 +78,15 @@ void add_results(ResultFiles& files, const Network& network, const std::string& 
       const std::string& label = findings.restraints[i].label;
       verdicts.push_back({pair.receptor, pair.ligand, pair.folder, std::to_string(i + 1),
                           label.substr(0, label.find("; ")), pair.links[i],
-                          verdict_name(result.verdicts[i]), result.reasons[i]});
+                          verdict_name(result.verdicts[i]), result.reasons[i],
+                          detail::fixed_text(result.link_probabilities[i], 3)});
     }
   }
   files.add_text("pairs.csv", csv_text({"receptor", "ligand", "folder", "total", "kept",
                                         "pose_is_fixed", "tone", "answer"},
                                        pairs, delimiter));
   files.add_text("verdicts.csv", csv_text({"receptor", "ligand", "folder", "restraint", "atoms",
-                                           "link", "verdict", "reason"},
+                                           "link", "verdict", "reason", "probability"},
                                           verdicts, delimiter));
 }
 

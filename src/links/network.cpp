@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "formats/text.hpp"
-#include "interaction/guided/scan.hpp"
 #include "judge/link_limits.hpp"
 #include "judge/links/tables.hpp"
 #include "judge/wording.hpp"
@@ -12,6 +11,7 @@
 #include "links/restraint_list.hpp"
 #include "sixdock/interruption.hpp"
 #include "sixdock/links/restraints.hpp"
+#include "sixdock/plddt.hpp"
 #include "sixdock/scan.hpp"
 
 namespace sixdock::links {
@@ -154,27 +154,27 @@ LinkedPair searched(LinkedPair pair, const PairInputs& inputs, const NetworkOpti
     if (severity == Severity::warning) pair.warnings.push_back(line);
   };
   InteractionOptions search = options.search;
-  search.analyses = Analyses{.dock = true};
-  try {
-    search.analyses->selection = surface_residues(*inputs.receptor, *inputs.ligand, log);
+  search.analyses = Analyses{.cutoff = 1, .dock = true};
+  // The verdicts take only shares from the counts, and a coarse grid gives those.
+  constexpr double coarse_spacing = 4;  // Å
+  if (!options.full_scan && search.voxel_spacing > 0) {
+    search.voxel_spacing = std::max(search.voxel_spacing, coarse_spacing);
+  }
+  auto problem =
+      interaction_problem(*inputs.receptor, *inputs.ligand, inputs.restraints, search, log);
+  pair.angle = problem.rotations.angle;
+  const auto go_on = [](std::size_t /*done*/, std::size_t /*total*/) {
+    detail::allow_interruption();
+    return true;
+  };
+  const auto backend = options.backend ? options.backend : open_backend();
+  InteractionPartial counts = scan(problem, backend, {options.threads, go_on});
+  try {  // Only now, since the interface needs no count of contacts on the grid.
+    problem.analyses->selection = surface_residues(*inputs.receptor, *inputs.ligand, log);
   } catch (const Error&) {
     detail::warn(log, "there is no interface, as that needs both molecules with all their atoms");
   }
-  const auto problem =
-      interaction_problem(*inputs.receptor, *inputs.ligand, inputs.restraints, search, log);
-  pair.angle = problem.rotations.angle;
-  std::optional<InteractionResult> result;
-  if (!options.full_scan) result = detail::guided_search(problem, log, options.threads);
-  if (!result) {
-    const auto go_on = [](std::size_t /*done*/, std::size_t /*total*/) {
-      detail::allow_interruption();
-      return true;
-    };
-    const auto backend = options.backend ? options.backend : open_backend();
-    result = interaction_result(problem, scan(problem, backend, {options.threads, go_on}), log,
-                                options.threads);
-  }
-  pair.result = std::move(*result);
+  pair.result = interaction_result(problem, std::move(counts), log, options.threads, backend);
   for (const auto& [name, copies] : inputs.with_further_copies) {
     judging::doubt_copies(name, copies, pair.result);
   }
@@ -223,6 +223,10 @@ std::string LinkedPair::answer() const {
 
 Network network(const LinkTable& table, std::vector<Structure> structures,
                 const NetworkOptions& options, const Log& log, const WorkStore& store) {
+  for (Structure& one : structures) {
+    one = options.min_plddt ? select_by_plddt(one, *options.min_plddt, log)
+                            : without_badly_predicted(one, log);
+  }
   const auto labels = cut_into_subunits(structures, options.by_chain || structures.size() == 1);
   const Mapping mapping(table, structures, options.mapping, log);
   const std::vector<std::string> names = subunit_names(mapping, labels);

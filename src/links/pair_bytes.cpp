@@ -16,12 +16,12 @@ auto stored(Vec3& v) { return std::tie(v.x, v.y, v.z); }
 auto stored(Motion& m) { return std::tie(m.rotation[0], m.rotation[1], m.rotation[2], m.shift); }
 auto stored(Doubt& d) { return std::tie(d.kind, d.value, d.limit, d.subject, d.text); }
 auto stored(Assessment& a) { return std::tie(a.tone, a.headline, a.findings, a.doubts); }
-auto stored(DockedPose& p) { return std::tie(p.pose, p.score, p.clash, p.contact, p.members); }
+auto stored(DockedPose& p) { return std::tie(p.pose, p.score, p.clash, p.contact, p.members, p.probability); }
 auto stored(ResidueContacts& c) { return std::tie(c.atom, c.at_best); }
 // clang-format on
 
 auto stored(CompatibleSet& s) {
-  return std::tie(s.members, s.count, s.pose, s.spread, s.least_miss, s.median_miss, s.is_rival,
+  return std::tie(s.members, s.count, s.pose, s.spread, s.least_miss, s.median_miss,
                   s.is_second_site);
 }
 
@@ -30,9 +30,9 @@ auto stored(LinkedPair& pair) {
   Findings& f = *r.findings;
   return std::tie(pair.angle, pair.warnings, r.count, r.at_least, r.violated, r.mean_violation,
                   r.std_violation, r.z_score, r.space.shape.x, r.space.shape.y, r.space.shape.z,
-                  r.lattice.origin, r.lattice.spacing, r.verdicts, r.reasons, r.numbers, r.doubts,
-                  r.assessment, f.cutoff, f.sets, f.receptor_contacts, f.ligand_contacts, f.poses,
-                  f.pose_is_fixed, f.pose_basis, f.kept_by_chance, f.interface_basis);
+                  r.lattice.origin, r.lattice.spacing, r.link_probabilities, r.verdicts, r.reasons,
+                  r.numbers, r.doubts, r.assessment, f.cutoff, f.sets, f.receptor_contacts,
+                  f.ligand_contacts, f.poses, f.pose_is_fixed, f.pose_basis, f.kept_by_chance);
 }
 
 /// Hands each number of a value to `pass`, which either takes it or fills it in.
@@ -65,8 +65,8 @@ bool is_consistent(const InteractionResult& result) {
     return std::ranges::all_of(all, [&](auto& one) { return one.atom < molecule.atoms.size(); });
   };
   const Int3& shape = result.space.shape;
-  return has_n(result.verdicts) && has_n(result.reasons) && has_n(result.numbers) &&
-         has_n(result.z_score) && result.at_least.size() == n + 1 &&
+  return has_n(result.link_probabilities) && has_n(result.verdicts) && has_n(result.reasons) &&
+         has_n(result.numbers) && has_n(result.z_score) && result.at_least.size() == n + 1 &&
          result.violated.size() == n + 1 && std::ranges::all_of(findings.sets, is_whole) &&
          are_in(findings.receptor, findings.receptor_contacts) &&
          are_in(findings.ligand, findings.ligand_contacts) &&

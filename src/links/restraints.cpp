@@ -96,7 +96,8 @@ std::vector<Restraint> RestraintList::restraints(
   for (const auto& [ways, bound, note] : entries_) {
     Restraint restraint{.min_distance = min_distance_,
                         .max_distance = bound,
-                        .number = static_cast<int>(all.size()) + 1};
+                        .number = static_cast<int>(all.size()) + 1,
+                        .fdr = detail::fdr_in_note(note)};
     for (const auto& [a, b] : ways) {
       if (a.atom == nullptr || b.atom == nullptr) continue;
       if (restraint.pairs.empty()) {

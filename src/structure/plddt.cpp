@@ -166,6 +166,32 @@ Structure select_by_plddt(const Structure& model, double least, const Log& log) 
   return kept;
 }
 
+Structure without_badly_predicted(const Structure& model, const Log& log) {
+  using namespace detail;
+  constexpr std::size_t least_left = 20;  // Residues. Fewer make no fold.
+  const Trace trace(model);
+  const ContactLists contacts = contacts_of(trace);
+  const std::vector<bool> bad = badly_predicted(trace, contacts);
+  const std::size_t dropped = std::ranges::count(bad, true);
+  if (dropped == 0 || bad.size() < dropped + least_left) return model;
+  const auto scale = static_cast<float>(plddt_scale(trace, contacts));
+  Structure kept = model;
+  kept.atoms.clear();
+  for (std::size_t r = 0, i = 0; r < trace.residues.size(); ++r) {
+    const bool is_traced = i < trace.size() && trace.indices[i] == r;
+    if (is_traced && bad[i]) {
+      kept.dropped.emplace_back(*trace.atoms[i]).b_factor *= scale;
+    } else {
+      kept.atoms.insert(kept.atoms.end(), trace.residues[r].begin(), trace.residues[r].end());
+    }
+    if (is_traced) ++i;
+  }
+  inform(log, model.source + ": " + std::to_string(dropped) + " of " + std::to_string(bad.size()) +
+                  " residues are badly predicted and are left out; " + option("min_plddt=0") +
+                  " keeps them");
+  return kept;
+}
+
 // By way of the error that a pLDDT stands for: Oeffner and others, Acta Cryst. D78:1303 (2022).
 Structure with_plddt_as_b_factors(Structure model, const Log& log) {
   const double scale = detail::plddt_scale(model);

@@ -91,10 +91,10 @@ NEVER = ("E", 22, "CA", "C", 213, "CA", 500, 600)
 @pytest.mark.parametrize(
     ("rows", "options", "expected"),
     [
-        ([*ROWS, NEVER], {}, ["kept", "kept", "suspect"]),
-        ([*ROWS, NEVER], {"sets": True}, ["kept", "kept", "rejected"]),
+        ([*ROWS, NEVER], {}, ["undecided", "undecided", "suspect"]),
+        ([*ROWS, NEVER], {"sets": True}, ["undecided", "kept", "rejected"]),
         ([ROWS[0], FAR], {}, ["undecided", "undecided"]),
-        ([ROWS[0], FAR], {"sets": True}, ["alternative", "kept"]),
+        ([ROWS[0], FAR], {"sets": True}, ["undecided", "undecided"]),
         ([NEVER], {"sets": True}, ["rejected"]),
         (ROWS, {"min_interaction": 1e6}, ["untested", "untested"]),
         (ROWS, {"min_interaction": 1e6, "sets": True}, ["untested", "untested"]),

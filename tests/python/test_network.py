@@ -38,10 +38,6 @@ def table(path):
     return list(csv.DictReader(Path(path).read_text().splitlines()))
 
 
-def contacts(path):
-    return {tuple(row[:3]): float(row[4]) for row in rows(path)}
-
-
 def answers(folder):
     """All but the files that say how the run was made."""
     own = ("network.log", "report.html", "sixdock-report.json", ".sixdock.files")
@@ -49,7 +45,7 @@ def answers(folder):
 
 
 def test_each_pair_gets_the_answer_of_a_plain_run():
-    said = succeed(*NETWORK, "-d", "out").stdout
+    said = succeed(*NETWORK, "--full-scan", "-d", "out").stdout
     assert "Not searched: 1 pair with a single link" in said
     pairs = table("out/pairs.csv")
     assert [(one["receptor"], one["ligand"], one["total"]) for one in pairs] == [
@@ -59,18 +55,23 @@ def test_each_pair_gets_the_answer_of_a_plain_run():
     for pair in pairs:
         own = Path("out", pair["folder"])
         record = json.loads((own / "sixdock-report.json").read_text())
-        assert "space" not in record  # Or it was a full scan.
         succeed(*shlex.split(record["repeat"]), cwd=own)
         verdicts = [one for one in table("out/verdicts.csv") if one["folder"] == own.name]
         assert [one["verdict"] for one in verdicts] == [
             r[1] for r in rows(own / "full/verdicts.out")
         ]
-        for name in ("poses.out", "pose_1.pdb", "haddock_links.tbl"):
+        for name in ("poses.out", "pose_1.pdb", "haddock_links.tbl", "interface.out"):
             assert (own / name).read_text() == (own / "full" / name).read_text()
-        ours, theirs = (contacts(folder / "interface.out") for folder in (own, own / "full"))
-        assert ours
-        for residue in ours | theirs:  # Those at the threshold, 0.5, may be in either.
-            assert ours.get(residue, 0.5) == pytest.approx(theirs.get(residue, 0.5), abs=0.15)
+
+
+def test_coarse_counts_give_nearly_the_same_probabilities():
+    options = {"angle": 36, "voxel_size": 2, "max_distance": 23}
+    coarse, full = (
+        sixdock.network("t.csv", "toxin.pdb", full_scan=one, **options) for one in (False, True)
+    )
+    for ours, theirs in zip(coarse.pairs, full.pairs, strict=True):
+        assert ours.link_probabilities == pytest.approx(theirs.link_probabilities, abs=0.05)
+        assert ours.pose_probabilities[0] == pytest.approx(theirs.pose_probabilities[0], abs=0.1)
 
 
 def test_the_report_leads_to_each_pair():

@@ -74,7 +74,7 @@ FAULTS = {
     "interface-threshold-unstated": ["over 0.5 contacts"],
     "links-swapped-files": ["with the receptor and the ligand swapped"],
     "links-unmodelled-end-reversed": ["error: ", "has no residue 230"],
-    "one-in-a-million": ["Suspect: restraint 5", "from 48,493 to 45"],
+    "one-in-a-million": ["Suspect: restraint 5"],
     "plddt-message": ["B 5 was removed by --min-plddt (pLDDT 30)"],
     "shifted-numbering": ["by -3, 4 of 4 are lysines", "by -9, 4 of 4 are lysines"],
     "skip-missing-renumbers": ["restraints 1, 3, 4, 5 hold together", "Rejected: restraint 6"],

@@ -45,10 +45,10 @@ def test_the_page_names_the_false_link_and_agrees_with_the_tables():
     add_links(FALSE_LINK)
     succeed(*DISVIS, "-d", "out")
     page = Page()
-    assert page.headline == "Restraint 3 is suspect"
+    assert page.headline == "Restraint 3 is suspect, and others are in doubt"
     assert "E ASP 54 CA" in page.text
     assert f"{table('out/accessible_complexes.out')[2][3]:,.0f} complexes" in page.text
-    assert f"suspect{table('out/z-score.out')[2][3]:.2f}" in page.text
+    assert f"suspect0.000{table('out/z-score.out')[2][3]:.2f}" in page.text
     cells = [int(cell) for cell in re.findall(r'<td class="h\d+">(\d+)', page.source)]
     rows = table("out/violations.out")[1:3]
     assert cells == pytest.approx([100 * row[i] for i in (1, 2, 3) for row in rows], abs=1)

@@ -14,6 +14,7 @@ from commands import fail, results, succeed, table
 from models import alphas, atoms, rmsd, rows
 from pages import Page
 from sixdock._report import figures, scene
+from tables import numbered, shifted
 
 CRYSTAL = alphas(prepare.read_atoms("DEF"))
 KINDS = {int(atom[22:26]): atom[17:20] for atom in prepare.read_atoms("D")}
@@ -69,7 +70,7 @@ def test_links_that_the_grid_misses_are_kept_however_the_ligand_is_turned(turns)
     found = search([*short_links(8), FALSE], sets=True)
     assert found.at_least[8] == 0
     assert found.verdicts == ["kept"] * 8 + ["rejected"]
-    assert Page().tone == "doubt"
+    assert Page().tone == "sure"
     assert rmsd(atoms("out/set_1.pdb"), prepare.read_atoms("D")) < 2
 
 
@@ -84,32 +85,92 @@ def test_a_plain_search_rejects_nothing_and_points_to_sets():
         assert not re.search("rejected|is false|looks? false", text, re.IGNORECASE)
 
 
-def test_a_narrow_miss_is_left_undecided():
+def test_a_link_s_probability_falls_with_its_miss_and_gives_its_verdict():
     a, b = FALSE[:2]
-    found = search([*short_links(8), (a, b, span(a, b) - 2.5)], sets=True)
-    assert found.verdicts == ["kept"] * 8 + ["undecided"]
+    misses = [-3, 2.5, 12]
+    found = [search([*short_links(8), (a, b, span(a, b) - miss)], sets=True) for miss in misses]
+    assert [one.verdicts[8] for one in found] == ["kept", "undecided", "rejected"]
+    held, narrow, far = (one.link_probabilities[8] for one in found)
+    assert held > 0.99
+    assert 0.1 < narrow < 0.9
+    assert far < 0.01
 
 
-@pytest.mark.parametrize("sets", [False, True])
-def test_a_link_that_costs_nearly_every_complex_is_suspect(sets):
+@pytest.mark.parametrize(("sets", "verdict"), [(False, "suspect"), (True, "rejected")])
+def test_a_link_that_costs_nearly_every_complex_is_not_required(sets, verdict):
     true = [(a, b, 22) for a, b, _ in short_links(4)]
     found = search([*true, (1, 85, 18)], sets=sets)
-    without = search(true).at_least[-1]
-    assert without > 100 * found.at_least[-1] > 0
-    assert found.verdicts == ["kept"] * 4 + ["suspect"]
-    assert f"from {int(without):,} to {int(found.at_least[-1]):,}" in found.reasons[4]
+    assert search(true).at_least[-1] > 100 * found.at_least[-1] > 0
+    assert found.verdicts[4] == verdict
+    assert min(found.link_probabilities[:4]) > 0.85
 
 
 def test_a_handful_of_complexes_is_never_green():
     found = search([(a, b, 11) for a, b, _ in short_links(2)])
-    assert found.verdicts == ["kept", "kept"]
     assert 0 < found.at_least[2] < 100
-    assert found.doubts == [
-        f"The kept restraints hold together in only {int(found.at_least[2])} complexes."
-    ]
-    (doubt,) = found.assessment.doubts
-    assert (doubt.kind, doubt.value, doubt.limit) == ("few_complexes", found.at_least[2], 100)
-    assert Page().tone == "doubt"
+    assert found.verdicts == ["undecided", "undecided"]
+    assert (Page().tone, Page().headline) == ("doubt", "All 2 restraints can hold at once")
+
+
+def test_a_row_s_fdr_is_its_prior():
+    """The last two links conflict, and the comments are as `sixdock links` writes them."""
+    (a, b, _), *others = short_links(2)
+
+    def probabilities(fdr):
+        write_links([*((c, d, 40) for c, d, _ in others), (a, b, 18), (*FALSE[:2], 18)])
+        first, second, third = Path("links.txt").read_text().splitlines(keepends=True)
+        Path("links.txt").write_text(f"{first}{second}# from: E - D, FDR {fdr}, t.csv\n{third}")
+        found = sixdock.interaction_space(*MOLECULES, "links.txt", angle=44, voxel_size=2)
+        return found.link_probabilities
+
+    assert probabilities("0.6")[2] < probabilities("0")[2] / 2
+    assert list(probabilities("60%")) == list(probabilities("0,6")) == list(probabilities("<0.6"))
+    assert list(probabilities("nan")) == list(probabilities("-0.01")) == list(probabilities("0"))
+
+
+def test_the_poses_do_not_depend_on_how_the_ligand_is_turned():
+    links = [(a, b, 25) for a, b, _ in short_links(4)]
+    before = search(links, dock=True)
+    Path("d.pdb").write_text("".join(prepare.read_atoms("D")))
+    after = search(links, dock=True)
+    assert after.poses[0].coordinates == pytest.approx(before.poses[0].coordinates, abs=0.5)
+    assert after.pose_probabilities[0] == pytest.approx(before.pose_probabilities[0], abs=0.05)
+
+
+def test_a_ligand_is_docked_though_its_side_chains_are_elsewhere_and_a_link_is_false():
+    """Chain G has its own rotamers, and here the tips of its long side chains are moved too."""
+    random = np.random.default_rng(1)
+
+    def loosened(atom):
+        is_tip = atom[17:20] in ("LYS", "ARG", "GLU", "GLN") and atom[14] in "DEZH"
+        atom = shifted(atom, random.normal(0, 1.2, 3)) if is_tip else atom
+        return f"{atom[:21]}D{atom[22:]}"
+
+    Path("d.pdb").write_text("".join(map(loosened, prepare.read_atoms("G"))))
+    found = search([*((a, b, 22) for a, b, _ in short_links(5)), FALSE], dock=True)
+    first = alphas(atoms("out/pose_1.pdb"))
+    assert max(math.dist(first["D", number], CRYSTAL["D", number]) for number in KINDS) < 5
+    assert found.verdicts[:5] == ["kept"] * 5
+    assert found.link_probabilities[5] < 0.5
+
+
+def test_dock_trims_a_predicted_model_unless_told_not_to():
+    def predicted(atom, plddt):
+        return f"{atom[:60]}{plddt:6.2f}{atom[66:]}"
+
+    body = prepare.read_atoms("D")
+    last = next(a for a in reversed(body) if a[12:16] == " CA ")
+    tail = [numbered(shifted(last, (0, 0, 3.8 * n + 30)), 200 + n) for n in range(20)]
+    lines = [predicted(a, 92) for a in body] + [predicted(a, 30) for a in tail]
+    Path("d.pdb").write_text("".join(lines))
+    write_links([*short_links(4), (22, 210, 30)])
+    command = ["sixdock", "dock", *MOLECULES, "links.txt", *COARSE]
+    done = succeed(*command, "-d", "out")
+    assert "D 210 was removed" in done.stderr
+    assert len(atoms("out/pose_1.pdb")) - len(body) in (0, 1)
+    assert len(rows("out/verdicts.out")) == 4
+    succeed(*command, "--min-plddt", "0", "-d", "whole")
+    assert (len(atoms("whole/pose_1.pdb")), len(rows("whole/verdicts.out"))) == (len(lines), 5)
 
 
 def test_links_that_any_pair_would_meet_are_worth_nothing():
@@ -126,7 +187,7 @@ def test_good_packing_alone_does_not_fix_a_pose():
     """Both neighbours in the ring pack well, and such loose links can't say which is meant."""
     found = search([(a, b, 35) for a, b, _ in short_links(3)], dock=True)
     assert min(rmsd(atoms("out/pose_1.pdb"), prepare.read_atoms(chain)) for chain in "DF") < 2
-    assert found.pose_scores[0] > 1.5 * 9
+    assert found.pose_probabilities[0] < 0.99
     assert not found.pose_is_fixed
 
 
@@ -141,8 +202,9 @@ def test_links_to_the_other_neighbour_make_a_second_site():
 def test_a_few_false_links_that_fit_together_make_no_second_site():
     found = search([*short_links(8), *STRAYS], sets=True)
     assert [8, 9, 10] in found.compatible_sets
-    assert found.verdicts == ["kept"] * 8 + ["rejected"] * 3
-    assert Page().headline == "Restraints 9, 10 and 11 look false"
+    assert found.verdicts[:8] == ["kept"] * 8
+    assert max(found.link_probabilities[8:]) < 0.5
+    assert Page().headline != "The restraints point to more than one binding site"
 
 
 def test_the_docked_pose_is_the_crystal_s_and_gives_the_interface():
@@ -150,7 +212,7 @@ def test_the_docked_pose_is_the_crystal_s_and_gives_the_interface():
     found = search(links, dock=True, contacts=True)
     assert found.pose_is_fixed
     assert rmsd(atoms("out/pose_1.pdb"), prepare.read_atoms("D")) < 2
-    assert list(found.pose_scores) == sorted(found.pose_scores, reverse=True)
+    assert list(found.pose_probabilities) == sorted(found.pose_probabilities, reverse=True)
     listed = np.array(table("out/poses.out"))
     assert len(listed) == len(found.poses) == len(list(Path("out").glob("pose_*.pdb"))) > 1
     assert listed[:, 1] == pytest.approx(found.pose_scores, abs=0.051)
@@ -158,18 +220,23 @@ def test_the_docked_pose_is_the_crystal_s_and_gives_the_interface():
     assert min(rmsd(*two) for two in itertools.combinations(poses, 2)) > 9
     spans = [[math.dist(CRYSTAL["E", a], alphas(p)["D", b]) for a, b, _ in links] for p in poses]
     assert found.pose_distances == pytest.approx(np.array(spans), abs=0.01)
-    assert listed[:, 5:] == pytest.approx(np.array(spans), abs=0.06)
-    assert found.pose_distances[:, :6].max() <= 16
+    assert listed[:, 5:-1] == pytest.approx(np.array(spans), abs=0.06)
+    assert listed[:, -1] == pytest.approx(found.pose_probabilities, abs=0.001)
+    assert [float(row[-1]) for row in rows("out/verdicts.out")] == pytest.approx(
+        found.link_probabilities, abs=0.001
+    )
+    assert found.pose_distances[0, :6].max() <= 16
 
     first = alphas(poses[0])
     partners = [first["D", int(name[2:])] for name in found.ligand_contacts]
-    for name, contacts in found.receptor_contacts.items():
-        assert contacts == sum(math.dist(CRYSTAL["E", int(name[2:])], p) <= 10 for p in partners)
+    for name, contacts in found.receptor_contacts.items():  # A mean over poses close to the first.
+        spans = [math.dist(CRYSTAL["E", int(name[2:])], p) for p in partners]
+        assert sum(d <= 8 for d in spans) - 0.05 <= contacts <= sum(d <= 12 for d in spans) + 0.05
 
-    # A random pair is kept if the pose meets it to within the models' error.
+    # A random pair is kept if the pose meets it.
     fixed, moving = ({KINDS[link[end]] for link in links} for end in (0, 1))
     bounds = [
-        math.dist(CRYSTAL["E", a], first["D", b]) <= bound + 3
+        math.dist(CRYSTAL["E", a], first["D", b]) <= bound
         for a, b, (*_, bound) in itertools.product(KINDS, KINDS, links)
         if KINDS[a] in fixed and KINDS[b] in moving
     ]
@@ -234,7 +301,7 @@ def test_links_within_one_copy_of_a_homomer_are_set_aside():
     within = [(10, 14, 12), (50, 53, 12)]
     assert all(span(a, b, "E") < bound for a, b, bound in within)
     found = search([*within, (30, 30, 20)], homomer=True, sets=True)
-    assert found.verdicts == ["intra", "intra", "kept"]
+    assert found.verdicts == ["intra", "intra", "undecided"]
     assert found.compatible_sets[0] == [2]
     search(within, homomer=True, sets=True)
     assert (Page().tone, Page().headline) == ("bad", "One copy meets every restraint alone")
@@ -289,10 +356,11 @@ def test_a_false_link_gains_nothing_by_being_listed_again(bounds):
 
 
 def test_links_that_nearly_any_complex_meets_earn_no_green_page():
-    for links in (short_links(1), [(a, b, 70) for a, b, _ in short_links(5)]):
-        assert set(search(links).verdicts) == {"kept"}
-        assert Page().tone == "doubt"
-    search([(a, b, 20) for a, b, _ in short_links(5)])
+    assert search(short_links(1)).verdicts == ["undecided"]
+    found = search([(a, b, 70) for a, b, _ in short_links(5)])
+    assert set(found.verdicts) == {"kept"}
+    assert Page().tone == "doubt"
+    search([(a, b, 20) for a, b, _ in short_links(5)], sets=True)
     assert Page().tone == "sure"
 
 

@@ -37,7 +37,7 @@ struct Analyses {
   /// It is max(N - 3, 1) unless given.
   std::optional<int> cutoff;
   std::optional<ComplexListing> listing;
-  bool dock = false;  ///< Rank the poses that agree with the restraints by how well they pack.
+  bool dock = false;  ///< List the likeliest poses. Any analysis docks, for its verdicts.
 };
 
 namespace detail {

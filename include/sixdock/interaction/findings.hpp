@@ -27,17 +27,17 @@ struct CompatibleSet {
   // [i]: by how many Å the complexes miss restraint i: the least of all, and the sample's median.
   std::vector<double> least_miss;
   std::vector<double> median_miss;
-  bool is_rival = false;        ///< It is about as likely as the first set, or makes a second site.
-  bool is_second_site = false;  ///< Its own restraints agree too well for chance.
+  bool is_second_site = false;  ///< It probably holds at another site than the first set.
 };
 
-/// A complex off the grid that agrees with the restraints, and the best of its cluster.
+/// The likeliest of a cluster of refined poses.
 struct DockedPose {
   Motion pose;              ///< Moves the ligand from where its file has it.
-  double score = 0;         ///< Shape complementarity. It grows with the area that packs well.
+  double score = 0;         ///< Its packing, in nats: shape, charge and desolvation.
   double clash = 0;         ///< Å³
   double contact = 0;       ///< Å³
   std::size_t members = 0;  ///< How many refined poses are in its cluster.
+  double probability = 0;   ///< That the ligand binds there.
 };
 
 /// The complexes that meet these restraints and no others.
@@ -51,7 +51,7 @@ struct ResidueContacts {
   std::size_t atom = 0;  ///< The index of its CA or O3' atom.
   /// [j]: the mean over the complexes that meet cutoff + j restraints or more; 0 if there are none.
   std::vector<double> mean;
-  /// The mean over the first set's complexes, or the number in a docked pose that the data fix.
+  /// The mean over all poses, each weighted by its probability.
   double at_best = 0;
 
   static constexpr double interface_threshold = 0.5;
@@ -65,7 +65,8 @@ struct Findings {
   std::vector<Restraint> restraints;
   int cutoff = 1;
 
-  /// The kept restraints, then any rivals, then the largest sets, the most populous first.
+  /// The kept restraints, or if there are none those of the likeliest pose. Then those of any
+  /// second site, and the grid's largest sets, the most populous first.
   std::vector<CompatibleSet> sets;
   /// [j]: of the complexes that meet cutoff + j restraints or more, the fraction in which the
   /// ligand covers each point.
@@ -79,12 +80,11 @@ struct Findings {
   std::vector<ExactSet> exact_sets;
   int complete_from = 0;
 
-  std::vector<DockedPose> poses{};  ///< At most ten, the best first.
-  bool pose_is_fixed = false;       ///< Whether the data fix the first set's pose.
-  std::string pose_basis{};         ///< A sentence on why they do, or do not.
+  std::vector<DockedPose> poses{};  ///< At most ten, the likeliest first.
+  bool pose_is_fixed = false;       ///< Whether the first set's pose is sure.
+  std::string pose_basis{};         ///< A sentence on why it is, or is not.
   /// The share of random pairs of residues, like the linked ones, that would have been kept.
   std::optional<double> kept_by_chance{};
-  std::string interface_basis{};  ///< What `at_best` is of, in words.
 };
 
 /// The pair of atoms that comes nearest to meeting the restraint, with the ligand moved by `pose`.

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "sixdock/assessment.hpp"
+#include "sixdock/backend.hpp"
 #include "sixdock/interaction/findings.hpp"
 #include "sixdock/interaction/partial.hpp"
 #include "sixdock/interaction/setup.hpp"
@@ -32,12 +34,17 @@ struct InteractionResult {
   Lattice lattice;
 
   std::optional<Findings> findings;  ///< If the problem has analyses.
+  /// [i]: the probability that restraint i holds in the true complex.
+  std::vector<double> link_probabilities;
   std::vector<Verdict> verdicts;     ///< [i]: whether restraint i is to be believed.
   std::vector<std::string> reasons;  ///< [i]: why it is not kept, in words; else empty.
   std::vector<int> numbers;          ///< [i]: its number in its file.
   /// The texts of the assessment's doubts, but for those that are a restraint's verdict.
   std::vector<std::string> doubts;
   Assessment assessment;
+
+  /// [p]: the probability that the ligand binds as in docked pose p.
+  std::vector<double> pose_probabilities() const;
 
   /// The most restraints that any complex meets.
   std::size_t most_met() const {
@@ -47,10 +54,11 @@ struct InteractionResult {
   }
 };
 
-/// The partial result must hold all of the problem's units. A problem with analyses ends with a
-/// search between the grid's points, on that many threads; 0 takes all the cores.
+/// The partial result must hold all of the problem's units. A problem with analyses ends with
+/// docking, on that many threads (0 takes all the cores) and that back end (by default `cpu`).
 InteractionResult interaction_result(const InteractionProblem& problem, InteractionPartial partial,
-                                     const Log& log = {}, int threads = 0);
+                                     const Log& log = {}, int threads = 0,
+                                     std::shared_ptr<const Backend> backend = {});
 
 /// The whole search in one call: the problem, its scan on the `cpu` back end, and the result.
 InteractionResult interaction_space(const Structure& receptor, const Structure& ligand,

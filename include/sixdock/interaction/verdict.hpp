@@ -5,15 +5,14 @@
 
 namespace sixdock {
 
-/// With compatible sets, poses between the grid's points count too. A plain search has only the
-/// *best complexes* to go by, which meet the most restraints, and so it rejects nothing.
+/// It is read off the probability that the restraint holds in the true complex.
 enum class Verdict {
-  kept,         ///< It is in the first compatible set. Plain: all the best complexes meet it.
-  alternative,  ///< It is in a set that is about as likely, or that makes a second binding site.
-  rejected,     ///< No pose was found that holds it with the kept ones.
-  undecided,    ///< It is missed narrowly. Plain: some of the best complexes miss it.
+  kept,         ///< 0.9 or more.
+  alternative,  ///< If it holds, then probably at a second binding site.
+  rejected,     ///< 0.01 or less. A plain search sees only its grid, and so rejects nothing.
+  undecided,    ///< From 0.1 to 0.9.
   untested,     ///< No complex was found at all.
-  suspect,      ///< It holds with the kept ones only in unlikely poses. Plain: or in none sampled.
+  suspect,      ///< 0.1 or less.
   intra,        ///< One copy of a homomer meets it alone, so it is set aside.
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,10 +19,12 @@ struct NetworkOptions {
   MappingOptions mapping{};
   InteractionOptions search{};  ///< Its analyses are always docking and the interface.
   bool by_chain = false;        ///< Each chain is a subunit, as it is in a single structure.
-  bool full_scan = false;       ///< Count all complexes, where a guided scan would do.
-  std::shared_ptr<const Backend> backend{};  ///< For full scans; by default `cpu`.
+  bool full_scan = false;       ///< Count complexes at the search's spacing, even if under 4 Å.
+  std::shared_ptr<const Backend> backend{};  ///< By default `cpu`.
   int threads = 0;                           ///< 0 for all the cores.
   Log details{};                             ///< Takes the log of each pair's search.
+  /// As for select_by_plddt(). Without it, predicted models lose what is badly predicted.
+  std::optional<double> min_plddt{};
 };
 
 struct LinkedPair {
@@ -31,7 +34,6 @@ struct LinkedPair {
   // A pair with a single link is not searched, and has none of the rest.
   std::string folder{};           ///< That of its files, such as "01-Rpb1-Rpb2".
   std::string restraints_file{};  ///< Its text.
-  /// After a guided scan it has no `space`, and its larger counts are estimates.
   InteractionResult result{};
   double angle = 0;  ///< That of the rotations, in degrees.
   std::vector<std::string> warnings{};

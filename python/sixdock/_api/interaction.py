@@ -68,9 +68,9 @@ def interaction_space(
     homomer:            both molecules are the same, and a restraint may hold either way round.
     skip_missing:       go on without the restraints whose atoms are not there.
     least_max_distance: in a HADDOCK file, lower upper bounds are raised to this.
-    sets:               find which restraints hold together, on the grid or between its points.
-                        The analyses below do so too.
-    dock:               rank the poses that meet the kept restraints by how well they pack.
+    sets:               find which restraints hold together, and judge them by docking too. The
+                        analyses below do the same.
+    dock:               give the ten likeliest poses, by their packing and the restraints.
     occupancy:          map how often the ligand covers each voxel.
     contacts:           count the contacts of the surface's residues, or of those in this file.
     min_restraints:     those two look at complexes that meet this many restraints or more; by
@@ -110,9 +110,10 @@ def interaction_space(
     problem = _core.interaction_problem(*partners, links, options, log)
     cores = thread_count(threads)
     with reporting(progress) as show:
-        partial = host().scan(problem, host().open_backend(backend), cores, show)
+        engine = host().open_backend(backend)
+        partial = host().scan(problem, engine, cores, show)
     remarks: list[tuple[bool, str]] = []
-    found = problem.result(partial, lambda *remark: remarks.append(remark), cores)
+    found = problem.result(partial, lambda *remark: remarks.append(remark), cores, engine)
     for line in _levels(found.at_least):
         host().tell(False, line)
     tell(assessment_of(found.assessment))
@@ -166,8 +167,7 @@ def search_facts(
 ) -> _report.Facts:
     """What its report shows. There is no `angle` if the user gave the rotations."""
     facts = _core.interaction_facts(result, restraints)
-    if "space" in facts:  # A guided scan maps none.
-        facts["space"] = _report.record.packed(facts["space"])
+    facts["space"] = _report.record.packed(facts["space"])
     facts |= {"doubts": result.doubts, "assessment": asdict(assessment_of(result.assessment))}
     molecules = {"receptor": _core.backbone(receptor), "ligand": _core.backbone(ligand)}
     return {"job": "disvis", "angle": angle, **molecules, **facts}
@@ -226,11 +226,16 @@ class InteractionSpace(Result):
         return frozen(self._found.z_score)
 
     @property
+    def link_probabilities(self) -> Floats:
+        """[i]: the probability that restraint i holds in the true complex."""
+        return frozen(self._found.link_probabilities)
+
+    @property
     def verdicts(self) -> list[str]:
         """[i]: "kept", "suspect", "alternative", "undecided", "rejected", "intra" or "untested".
 
-        They are those of the terminal, the report and verdicts.out. Only a search with `sets`
-        looks between the grid's points, and so only that rejects a restraint.
+        They are read off `link_probabilities`. Only a search with `sets` or `dock` looks
+        between the grid's points, and so only that rejects a restraint.
         """
         return self._found.verdicts
 
@@ -252,12 +257,18 @@ class InteractionSpace(Result):
 
     @property
     def poses(self) -> list[Structure]:
-        """The ligand in up to ten docked poses, the best packed first. It needs `dock`."""
+        """The ligand in up to ten docked poses, the likeliest first. It needs `dock`."""
         return [self._ligand._moved(one.pose) for one in self._findings("dock").poses]
 
     @property
+    def pose_probabilities(self) -> Floats:
+        """[p]: the probability that the ligand binds as in pose p. It needs `dock`."""
+        self._findings("dock")
+        return frozen(self._found.pose_probabilities)
+
+    @property
     def pose_scores(self) -> Floats:
-        """[p]: the shape complementarity of pose p. Wrong poses reach about 9."""
+        """[p]: how well pose p packs, in nats: shape, charge and desolvation."""
         return frozen([one.score for one in self._findings("dock").poses])
 
     @property
@@ -269,7 +280,7 @@ class InteractionSpace(Result):
 
     @property
     def pose_is_fixed(self) -> bool:
-        """Whether the data fix the first pose, or that of the first set. It needs `sets`."""
+        """Whether the first pose has a probability of 0.99, and no second site. It needs `sets`."""
         return self._findings("sets").pose_is_fixed
 
     @property
@@ -301,8 +312,7 @@ class InteractionSpace(Result):
     @property
     def receptor_contacts(self) -> dict[str, float]:
         """For residues such as "A:27": the mean number of the ligand's within 10 angstroms, over
-        the complexes that meet the kept restraints, or in a docked pose that the data fix. It
-        needs `contacts`."""
+        all poses by their probability. It needs `contacts`."""
         return self._findings("contacts").receptor_contacts
 
     @property
@@ -340,4 +350,5 @@ class InteractionSpace(Result):
             "mean_violation": self._found.mean_violation,
             "z_score": self._found.z_score,
             "verdict": self._found.verdicts,
+            "probability": self._found.link_probabilities,
         }

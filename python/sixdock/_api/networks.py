@@ -25,6 +25,7 @@ def network(
     *,
     by_chain: bool = False,
     full_scan: bool = False,
+    min_plddt: float | None = None,
     angle: float = defaults.INTERACTION.angle,
     voxel_size: float = defaults.INTERACTION.voxel_spacing,
     interaction_radius: float = defaults.INTERACTION.interaction_radius,
@@ -47,7 +48,8 @@ def network(
 
     structures: one for each subunit, or a single one in which each chain is a subunit.
     by_chain:   each chain is a subunit, in several structures too.
-    full_scan:  count all complexes on `backend`, where a scan that the links guide would do.
+    full_scan:  count the complexes at `voxel_size`, even if that is under 4 angstroms.
+    min_plddt:  as for `Structure`. By default, predicted models lose what is badly predicted.
 
     The other arguments are those of `interaction_space` and of `check`.
     """
@@ -74,6 +76,7 @@ def network(
         search,
         bool(by_chain),
         bool(full_scan),
+        min_plddt,
         host().open_backend(backend),
         thread_count(threads),
         host().log,
@@ -96,8 +99,9 @@ class LinkedPair:
     receptor, ligand:  their names. The receptor is the larger, and stays where its file has it.
     links:             each with its proteins, linker, score and row.
     verdicts, reasons: for each link, as `InteractionSpace` has them.
-    poses:             the ligand in up to ten docked poses, the best packed first.
+    poses:             the ligand in up to ten docked poses, the likeliest first.
     pose_is_fixed:     whether the data fix the first.
+    link_probabilities, pose_probabilities: as `InteractionSpace` has them.
     """
 
     receptor: str
@@ -108,6 +112,8 @@ class LinkedPair:
     poses: list[Structure]
     pose_is_fixed: bool
     assessment: Assessment
+    link_probabilities: list[float]
+    pose_probabilities: list[float]
 
 
 class Network(Result):
@@ -191,6 +197,8 @@ def _linked_pair(pair: _core.LinkedPair) -> LinkedPair:
         [ligand._moved(one.pose) for one in found.poses],
         found.pose_is_fixed,
         assessment_of(result.assessment),
+        result.link_probabilities,
+        result.pose_probabilities,
     )
 
 
@@ -209,6 +217,8 @@ def _row(pair: _core.LinkedPair) -> _report.Facts:
 
 def _link_rows(pair: _core.LinkedPair) -> list[_report.Facts]:
     atoms = (one.label.partition("; ")[0] for one in pair.result.findings.restraints)
-    rows = zip(atoms, pair.links, pair.result.verdicts, pair.result.reasons, strict=True)
-    names = ("restraint", "atoms", "link", "verdict", "reason")
+    result = pair.result
+    judged = result.verdicts, result.reasons, result.link_probabilities
+    rows = zip(atoms, pair.links, *judged, strict=True)
+    names = ("restraint", "atoms", "link", "verdict", "reason", "probability")
     return [dict(zip(names, (n, *row), strict=True)) for n, row in enumerate(rows, start=1)]

@@ -94,6 +94,12 @@ class Structure:
     def __repr__(self) -> str:
         return f"<sixdock.Structure {self.name!r}: {counted(len(self), 'atom')}>"
 
+    def _drop_badly_predicted(self) -> int:
+        """Returns how many atoms have gone."""
+        before = len(self)
+        self._atoms = _core.without_badly_predicted(self._atoms, host().log)
+        return before - len(self)
+
     def _at(self, solution: _core.Solution) -> "Structure":
         return self._moved(solution.motion_of(self._atoms))
 

@@ -13,13 +13,13 @@ def add_analysis_flags(parser: Parser) -> None:
     group.add_argument(
         "--sets",
         action="store_true",
-        help="find which restraints hold together, on the grid or between its points, with a pose "
+        help="find which restraints hold together, and judge them by docking too, with a pose "
         "for each set and scripts for ChimeraX and PyMOL; --dock, -oa, -is and -wc do this too",
     )
     group.add_argument(
         "--dock",
         action="store_true",
-        help="write the ten best packed poses that meet the kept restraints",
+        help="write the ten likeliest poses, by their packing and the restraints",
     )
     group.add_argument(
         "-oa",

@@ -19,7 +19,13 @@ def search(run: Run) -> None:
     search_with(run, *read_partners(run.args), run.args.restraints)
 
 
-def search_with(run: Run, receptor: Structure, ligand: Structure, restraints: Path | Links) -> None:
+def search_with(
+    run: Run,
+    receptor: Structure,
+    ligand: Structure,
+    restraints: Path | Links,
+    skip_missing: bool = False,
+) -> None:
     args = run.args
     result = interaction_space(
         receptor,
@@ -31,7 +37,7 @@ def search_with(run: Run, receptor: Structure, ligand: Structure, restraints: Pa
         max_clash=args.max_clash,
         min_interaction=args.min_interaction,
         homomer=args.homomer,
-        skip_missing=args.skip_missing,
+        skip_missing=args.skip_missing or skip_missing,
         least_max_distance=args.min_maxdis,
         sets=args.sets,
         dock=args.dock,

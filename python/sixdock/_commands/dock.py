@@ -16,6 +16,8 @@ def search(run: Run) -> None:
     """A flag for the links says that they are a table, and how to read it."""
     args = run.args
     partners, restraints = read_partners(args), args.restraints
+    # The user did not ask for this, so a link to a residue that is dropped must not end the run.
+    is_trimmed = args.min_plddt is None and sum(one._drop_badly_predicted() for one in partners) > 0
     keywords = table_keywords(args) | {"atom": args.atom, "max_move": args.max_move or None}
     if given := {name: value for name, value in keywords.items() if value not in (None, [], {})}:
         if restraints.is_file() and not (args.columns or _core.may_be_link_table(restraints)):
@@ -24,7 +26,7 @@ def search(run: Run) -> None:
                 "links do not apply; a restraints file gives each line its own atoms and bounds"
             )
         restraints = links(restraints, *partners, **given)
-    disvis.search_with(run, *partners, restraints)
+    disvis.search_with(run, *partners, restraints, skip_missing=is_trimmed)
 
 
 def make_parser() -> Parser:
@@ -36,5 +38,5 @@ def make_parser() -> Parser:
     common = "-d --max --homomer --receptor-chains --ligand-chains --min-plddt -p -g"
     parser = disvis.with_flags(Parser("sixdock dock", purpose, common))
     add_table_flags(parser)
-    parser.set_defaults(dock=True, interaction_selection="auto")
+    parser.set_defaults(dock=True, interaction_selection="auto", min_plddt=None)
     return parser

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from .. import Structure, network
-from .arguments import Parser, add_run_flags
+from .arguments import Parser, add_run_flags, number
 from .backend import add_backend_flags
 from .cluster.flags import add_cluster_flags
 from .disvis import add_search_flags
@@ -30,6 +30,7 @@ def search(run: Run) -> None:
         [Structure(file, **structure_keywords(args)) for file in files],
         by_chain=args.by_chain,
         full_scan=args.full_scan,
+        min_plddt=args.min_plddt,
         angle=args.angle,
         voxel_size=args.voxelspacing,
         interaction_radius=args.interaction_radius,
@@ -62,13 +63,20 @@ def make_parser() -> Parser:
     parser.add_argument(
         "--by-chain", action="store_true", help="each chain is a subunit, in several files too"
     )
+    parser.add_argument(
+        "--min-plddt",
+        type=number,
+        metavar="P",
+        help="drop residues of predicted models whose pLDDT is lower, and 0 keeps all (default: "
+        "drop the badly predicted stretches)",
+    )
     add_map_flag(parser)
     add_structure_flags(parser)
     add_search_flags(parser)
     parser.add_argument(
         "--full-scan",
         action="store_true",
-        help="count all complexes, as disvis does, on the back end that the flags below name",
+        help="count the complexes at -vs, as disvis does, even if that is under 4",
     )
     add_table_flags(parser)
     add_backend_flags(parser)

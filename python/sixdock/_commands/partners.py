@@ -22,18 +22,17 @@ def add_partner_flags(parser: Parser) -> None:
         default=[0.0, 0.0],
         metavar="P[,Q]",
         help="drop residues of predicted models whose pLDDT is lower; 70 is usual. Two values "
-        "are the receptor's and the ligand's, and 0 keeps all",
+        "are the receptor's and the ligand's, and 0 keeps all. Without it, `sixdock dock` drops "
+        "the badly predicted stretches",
     )
     add_structure_flags(parts)
 
 
 def read_partners(args: Namespace) -> tuple[Structure, Structure]:
-    reading = structure_keywords(args)
+    reading, least = structure_keywords(args), args.min_plddt or (0, 0)
     return (
-        Structure(
-            args.receptor, chains=args.receptor_chains, min_plddt=args.min_plddt[0], **reading
-        ),
-        Structure(args.ligand, chains=args.ligand_chains, min_plddt=args.min_plddt[1], **reading),
+        Structure(args.receptor, chains=args.receptor_chains, min_plddt=least[0], **reading),
+        Structure(args.ligand, chains=args.ligand_chains, min_plddt=least[1], **reading),
     )
 
 

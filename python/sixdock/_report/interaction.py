@@ -35,7 +35,8 @@ def interaction_content(facts: Facts) -> Content:
         numbers.append((complexes_text(at_least[0]).split()[0], "complexes touch without clashing"))
     sections = [_restraints(facts)]
     if sets := facts.get("sets"):
-        numbers.append((f"{len(sets[0]['members'])} of {total}", "restraints are kept"))
+        kept = sum(one["verdict"] == "kept" for one in facts["restraints"])
+        numbers.append((f"{kept} of {total}", "restraints are kept"))
         if facts["kept_by_chance"] is not None:
             numbers.append((f"{facts['kept_by_chance']:.0%}", "of random pairs would be kept"))
         sections.append(_distances(facts))
@@ -44,7 +45,7 @@ def interaction_content(facts: Facts) -> Content:
         numbers.append((complexes_text(at_least[best]).split()[0], "complexes meet that many"))
     if facts["poses"]:
         sections.append(_poses(facts["poses"]))
-    if "space" not in facts:
+    if "space" not in facts:  # A network's pair, as release 0.1 recorded it.
         reasons.append(
             "The scan was guided by the links, so counts of over a few thousand complexes are "
             "estimates, good to about 1%."
@@ -70,25 +71,33 @@ def _in_order(restraints: list[Facts]) -> list[tuple[int, Facts]]:
     return sorted(rows, key=lambda row: row[1]["verdict"] == "kept") if len(rows) > 20 else rows
 
 
+def _probability(row: Facts) -> list[str]:
+    """Its cell, if it has one."""
+    return [f"{row['probability']:.3f}"] if "probability" in row else []
+
+
 def _restraints(facts: Facts) -> Html:
     restraints, sets = facts["restraints"], facts.get("sets")
-    columns = {"#": "number", "receptor - ligand": "name", "verdict": "text", "z-score": "number"}
-    columns |= {"range": "number"} | ({"in the pose": "number"} if sets else {})
+    has_probabilities = "probability" in restraints[0]  # Earlier releases gave none.
+    columns = {"#": "number", "receptor - ligand": "name", "verdict": "text"}
+    columns |= {"probability": "number"} if has_probabilities else {}
+    columns |= {"z-score": "number", "range": "number"} | (
+        {"in the pose": "number"} if sets else {}
+    )
     columns[""] = "wide.reason"
     rows = []
     for i, one in _in_order(restraints):
         verdict = one["verdict"]
         kind = verdict if verdict in VERDICTS else "untested"
-        row = [str(one["number"]), one["label"], chip(verdict, kind), f"{one['z_score']:.2f}"]
+        row = [str(one["number"]), one["label"], chip(verdict, kind), *_probability(one)]
         distance = [f"{math.dist(*sets[0]['ends'][i]):.1f} Å"] if sets else []
-        rows.append([*row, span_text(one), *distance, one["reason"]])
-    note = (
-        "A restraint is kept if it is in compatible set 1, and rejected only if no pose was found "
-        "that holds it with those."
-        if sets
-        else "A restraint is kept if all the best complexes meet it."
-    )
-    note += " The z-score is DisVis's, and has no say in the verdict."
+        rows.append([*row, f"{one['z_score']:.2f}", span_text(one), *distance, one["reason"]])
+    note = "The z-score is DisVis's, and has no say in the verdict."
+    if has_probabilities:
+        note = (
+            "The probability is that the restraint holds in the true complex. It is kept from 0.9 "
+            f"up, and taken for false from 0.1 down. {note}"
+        )
     return section("Restraints", note, table(columns, rows))
 
 
@@ -103,22 +112,24 @@ def _distances(facts: Facts) -> Html:
 
 
 def _poses(poses: list[Facts]) -> Html:
-    columns = dict.fromkeys(("pose", "score", "contact", "clash", "found"), "number")
+    names = ["pose", "probability"] if "probability" in poses[0] else ["pose"]
+    columns = dict.fromkeys([*names, "score", "contact", "clash", "found"], "number")
     top = max(poses[0]["score"], 1)
     rows = (
         [
             str(number),
+            *_probability(one),
             f"{one['score']:.1f}",
             f"{one['contact']:,.0f} Å³",
             f"{one['clash']:,.0f} Å³",
             counted(one["members"], "time"),
-            bar(one["score"] / top),
+            bar(one.get("probability", one["score"] / top)),
         ]
         for number, one in enumerate(poses, 1)
     )
     note = (
-        "The best packed poses that meet the kept restraints, 10 Å (RMSD) or more apart. The score "
-        "is their shape complementarity. poses.out has each restraint's distance in each."
+        "The best poses, 10 Å (RMSD) or more apart. The score is how well each packs. poses.out "
+        "has each restraint's distance in each."
     )
     return section("Docked poses", note, table(columns | {"": "wide"}, rows))
 
@@ -181,8 +192,8 @@ def _sets(sets: list[Facts], restraints: list[Facts]) -> Html:
         for number, one in enumerate(sets, 1)
     )
     note = (
-        "Restraints that hold together: the kept ones, any rivals, and the largest sets of the "
-        "grid. The spread is the RMSD of a set's complexes from the pose in the view. "
+        "Restraints that hold together: the likeliest, any second site's, and the grid's largest "
+        "sets. The spread is the RMSD of a set's complexes from the pose in the view. "
         "compatible_sets.out has any further sets."
     )
     return section("Compatible sets", note, table(columns | {"restraints": "wide"}, rows))

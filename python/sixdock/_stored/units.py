@@ -11,8 +11,11 @@ def is_unnumbered(record: dict[str, Any]) -> bool:
     return set(record) == {"key", "fit"}
 
 
-def options_today(options: dict[str, Any], version: int) -> dict[str, Any]:
+def options_today(command: str, options: dict[str, Any], version: int) -> dict[str, Any]:
     """Those that ask today for the scan which a shard or a checkpoint of that format holds."""
+    if command == "dock" and version <= LAST_RELEASED_VERSION:
+        # Predicted models were left whole unless a pLDDT was given.
+        return {"min_plddt": [0.0, 0.0]} | options
     if version == 1 and options.keys() & _REFINING:
         # A refined fit always scanned the map at its full resolution.
         return options | {"full_scan": True}

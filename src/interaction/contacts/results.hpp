@@ -30,17 +30,14 @@ inline std::vector<ResidueContacts> mean_contacts(std::span<const std::size_t> a
       if (weights[j] == 0) continue;
       sum += sums[j * stride + s];
       residue.mean[j] = static_cast<double>(sum) / static_cast<double>(weights[j]);
-      if (j + 1 == weights.size() || weights[j + 1] == 0) residue.at_best = residue.mean[j];
     }
     all.push_back(std::move(residue));
   }
   return all;
 }
 
-/// Counts `at_best` anew, as the mean over these poses.
+/// Fills in `at_best`, as the mean over these poses.
 inline void count_contacts_in(std::span<const Motion> poses, Findings& findings) {
-  for (ResidueContacts& fixed : findings.receptor_contacts) fixed.at_best = 0;
-  for (ResidueContacts& moving : findings.ligand_contacts) moving.at_best = 0;
   const double share = 1 / static_cast<double>(poses.size());
   for (const Motion& pose : poses) {
     allow_interruption();
@@ -84,8 +81,8 @@ inline void report_contacts(const Findings& findings, int best, const Log& log) 
   }
   if (!has_contacts || findings.sets.empty()) return;
   inform(log, "The likely interface is the residues with over " +
-                  short_text(ResidueContacts::interface_threshold) + " contacts " +
-                  findings.interface_basis);
+                  short_text(ResidueContacts::interface_threshold) +
+                  " contacts, on average over the likely poses");
   report_interface(findings.receptor, findings.receptor_contacts, "receptor", log);
   report_interface(findings.ligand, findings.ligand_contacts, "ligand", log);
 }

@@ -1,220 +1,222 @@
 #include "interaction/docking/packing.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numbers>
 
-#include "rigid/posed_reader.hpp"
 #include "sixdock/detail/boxes.hpp"
-#include "sixdock/detail/spheres.hpp"
 #include "sixdock/resources.hpp"
 #include "structure/residue_kinds.hpp"
 
 namespace sixdock::docking {
 namespace {
 
-/// A pair of atoms scores a wide bump less a narrow one. Lengths are in Å.
-struct Potential {
-  double attraction_range;
-  double repulsion_range;
-  /// Deep inside a protein, an atom gains 1 from attraction and loses this much from repulsion.
-  double buried_repulsion;
-  double spacing;                ///< Of its grid.
-  std::size_t atoms_per_source;  ///< Of the receptor, which make one bump together.
-  std::size_t atoms_per_bead;    ///< Of the ligand.
-  std::size_t beads_per_group;
-  std::size_t most_beads;
+using namespace detail;
+
+// In nats, for one pair of atoms of weight 1. These and `free_shapes` make the right poses of
+// thirty pairs of free molecules the likeliest: see docs/accuracy.md.
+constexpr double salt_bridge_gain = 1.25;
+constexpr double hydrophobic_gain = 0.035;
+/// A main chain's bare hydrogen bonds gain from being wrapped (Fernández and Scheraga, 2003).
+constexpr double wrapping_gain = 0.1;
+
+constexpr double touching = 4;  // Å, between two heavy atoms.
+
+/// Falls smoothly from 1 at `from` to 0 at `to`.
+double fade(double r, double from, double to) {
+  const double t = std::clamp((to - r) / (to - from), 0.0, 1.0);
+  return t * t * (3 - 2 * t);
+}
+
+/// It ends where a water fits between the atoms.
+double contact(double r) {
+  return fade(r, touching, contact_range);
+}
+
+/// Unlike a van der Waals wall it is finite, since a free molecule's atoms give way.
+double overlap(double r, double diameter) {
+  return std::pow(std::max(1 - r * r / (diameter * diameter), 0.0), 2);
+}
+
+/// Coulomb's law with a dielectric that grows with distance, as in FTDock (Gabb and others, 1997).
+double coulomb(double r) {
+  return std::pow(touching / std::max(r, touching), 2) * fade(r, 9, charge_range);
+}
+
+/// A function of distance, tabled by its square.
+class Kernel {
+ public:
+  template <class Function>
+  Kernel(double range, const Function& function) : range_(range) {
+    for (std::size_t i = 0; i <= steps; ++i) {
+      values_[i] = function(range * std::sqrt((static_cast<double>(i) + 0.5) / steps));
+    }
+  }
+
+  /// Adds term(the function's value) at each point in range.
+  template <class Term>
+  void add(Grid<Float4>& field, const Lattice& lattice, const Vec3& centre,
+           const Term& term) const {
+    const Sphere sphere{(centre - lattice.origin) / lattice.spacing, range_ / lattice.spacing};
+    const double scale = steps / (sphere.radius * sphere.radius);
+    for_each_run(sphere, all_of(field.shape), [&](const Int3& first, int count) {
+      const Vec3 d = to_vec3(first) - sphere.centre;
+      const double across = d.y * d.y + d.z * d.z;
+      Float4* const row = &field[first];
+      for (int x = 0; x < count; ++x) {
+        row[x] += term(values_[static_cast<int>(((d.x + x) * (d.x + x) + across) * scale)]);
+      }
+    });
+  }
+
+ private:
+  static constexpr std::size_t steps = 1024;
+  double range_;
+  std::array<Float4, steps + 1> values_{};
 };
 
-/// The fine one peaks where heavy atoms touch, at 3.4 Å, and ends where a water would fit between
-/// them. The others are as that would be for groups of atoms, up to a residue.
-constexpr std::array<Potential, 3> potentials{{{9.5, 5.2, 2, 2, 3, 8, 2, 300},
-                                               {8, 4.2, 2, 1.3, 2, 3, 3, 1500},
-                                               {6, 3.4, 2.5, 1, 1, 1, 8, 10000}}};
-constexpr double protein_atoms_per_cubic_angstrom = 0.058;
+float sum_of(const Float4& v) {
+  return (v[0] + v[1]) + (v[2] + v[3]);
+}
 
-Mat3 axes_of(const Structure& molecule) {
-  const Vec3 middle = centre(molecule);
-  Mat3 axes = identity_matrix;
-  Vec3 known;
-  for (int a = 0; a < 2; ++a) {  // Each points at the atom that is farthest from those before.
-    Vec3 farthest;
-    for (const Atom& atom : molecule.atoms) {
-      const Vec3 offset = atom.position - middle;
-      const Vec3 across = offset - known * dot(offset, known);
-      if (length(across) > length(farthest) + 0.01) farthest = across;  // Ties go to the first.
-    }
-    if (farthest == Vec3{}) return identity_matrix;
-    known = axes[a] = farthest / length(farthest);
+/// Takes offsets to places in a grid, in voxels. Those outside it go to its edge.
+class Placer {
+ public:
+  Placer(const Pose& pose, const Lattice& lattice, const Int3& shape)
+      : centre_(rigid::packed((pose.shift - lattice.origin) / lattice.spacing)),
+        last_(rigid::packed(to_vec3(shape) - Vec3{1.01, 1.01, 1.01})) {
+    const Mat3 columns = transpose(pose.rotation);
+    for (int a = 0; a < 3; ++a) columns_[a] = rigid::packed(columns[a] / lattice.spacing);
   }
-  axes.z = cross(axes.x, axes.y);
-  return axes;
-}
 
-/// 1 for any but a giant receptor, whose grids must be coarser to fit in memory.
-double coarsening(const Structure& receptor) {
-  constexpr double most_points = 3e7;
-  constexpr std::size_t bytes_per_point = 16;
-  const auto [low, high] = extent(receptor);
-  const Vec3 size = high - low + Vec3{20, 20, 20};
-  const double points = size.x * size.y * size.z;
-  require_memory(static_cast<std::size_t>(std::min(points, most_points)) * bytes_per_point,
-                 "use only the part of the receptor that is linked");
-  return std::max(std::cbrt(points / most_points), 1.0);
-}
-
-/// The centres of runs of atoms, which lie together because they follow the chain.
-std::vector<Vec3> centres_of_runs(const Structure& molecule, std::size_t run,
-                                  const Vec3& from = {}) {
-  run = std::min(run, molecule.atoms.size());
-  std::vector<Vec3> centres(molecule.atoms.size() / run);
-  for (std::size_t i = 0; i < centres.size() * run; ++i) {
-    Vec3& centre = centres[i / run];
-    centre = centre + (molecule.atoms[i].position - from) / static_cast<double>(run);
+  Float4 operator()(const Float4& offset) const {
+    Float4 p =
+        centre_ + columns_[0] * offset[0] + columns_[1] * offset[1] + columns_[2] * offset[2];
+    p = p > 0 ? p : 0;
+    return p < last_ ? p : last_;
   }
-  return centres;
-}
 
-/// Zeros, out to `rim` Å beyond the molecule.
-Map map_round(const Structure& molecule, double rim, double spacing) {
-  const auto [low, high] = extent(molecule);
-  const Vec3 rims{rim, rim, rim};
-  return {Grid<float>(to_int3((high - low + rims * 2) / spacing) + Int3{2, 2, 2}),
-          {low - rims, spacing}};
-}
+ private:
+  Float4 centre_;
+  Float4 last_;
+  std::array<Float4, 3> columns_{};
+};
 
-InterpolatedMap field_of(const Structure& receptor, const Potential& potential, double spacing) {
-  const double wide = potential.attraction_range;
-  const double narrow = potential.repulsion_range;
-  const std::vector<Vec3> sources = centres_of_runs(receptor, potential.atoms_per_source);
-  const double density = protein_atoms_per_cubic_angstrom * static_cast<double>(sources.size()) /
-                         static_cast<double>(receptor.atoms.size());
-  // The bump is (1 - r^2 / range^2)^2. With this height, it sums to 1 inside a protein.
-  const auto height = [&](double range) {
-    return 105 / (32 * std::numbers::pi * range * range * range * density);
-  };
-  const auto gain = static_cast<float>(height(wide));
-  const auto loss = static_cast<float>(height(narrow) * potential.buried_repulsion);
-  const auto wide_scale = static_cast<float>(spacing * spacing / (wide * wide));
-  const auto narrow_scale = static_cast<float>(spacing * spacing / (narrow * narrow));
-
-  Map map = map_round(receptor, wide, spacing);
-  for (const Vec3& source : sources) {
-    const Sphere sphere{(source - map.lattice.origin) / spacing, wide / spacing};
-    for_each_run(sphere, all_of(map.grid.shape), [&](const Int3& first, int count) {
-      const Vec3 d = to_vec3(first) - sphere.centre;
-      const auto start = static_cast<float>(d.x);
-      const auto across = static_cast<float>(d.y * d.y + d.z * d.z);
-      float* const row = &map.grid[first];
-      for (int x = 0; x < count; ++x) {
-        const float along = start + static_cast<float>(x);
-        const float near = 1 - (along * along + across) * wide_scale;
-        const float depth = 1 - (along * along + across) * narrow_scale;
-        const float deep = (depth + std::abs(depth)) / 2;  // Unlike max(), this has no branch.
-        row[x] += gain * near * near - loss * deep * deep;
-      }
-    });
-  }
-  return InterpolatedMap(map);
-}
-
-Map clearance_of(const Structure& receptor, double spacing) {
-  constexpr float farthest = 18;  // Å. Beyond that, places are not told apart.
-  Map map = map_round(receptor, farthest, spacing);
-  std::ranges::fill(map.grid.values, farthest * farthest);
-  // A trace's runs would be too long to stand for it.
-  for (const Vec3& point : centres_of_runs(receptor, is_coarse(receptor) ? 1 : 4)) {
-    const Sphere sphere{(point - map.lattice.origin) / spacing, farthest / spacing};
-    for_each_run(sphere, all_of(map.grid.shape), [&](const Int3& first, int count) {
-      const Vec3 start = map.lattice.position(first) - point;
-      float* const row = &map.grid[first];
-      for (int x = 0; x < count; ++x) {
-        const Vec3 d = start + Vec3{x * spacing, 0, 0};
-        row[x] = std::min(row[x], static_cast<float>(dot(d, d)));
-      }
-    });
-  }
-  for (float& value : map.grid.values) value = std::sqrt(value);
-  return map;
-}
-
-Beads beads_of(const Structure& ligand, const Vec3& middle, const Potential& potential) {
-  const std::vector<Vec3> all =
-      subsample(centres_of_runs(ligand, potential.atoms_per_bead, middle), potential.most_beads);
-  Beads beads;
-  for (std::size_t i = 0; i < all.size(); i += potential.beads_per_group) {
-    beads.add_group(std::span(all).subspan(i, std::min(potential.beads_per_group, all.size() - i)));
-  }
-  return beads;
-}
-
-/// The points of a lattice along `axes` that lie in the ligand's atoms, in cubes of 27.
-Beads filling_of(const Structure& ligand, const Vec3& middle, const Mat3& axes, double step) {
-  const Structure aligned = moved(ligand, {axes, -(axes * middle)});
-  const auto body = union_of(van_der_waals_spheres(aligned, {{}, step}));
-  Beads filling;
-  for_each_point(Int3{}, to_int3(to_vec3(body.grid.shape) / 3), [&](const Int3& cube) {
-    std::vector<Vec3> points;
-    for_each_point({3, 3, 3}, [&](const Int3& t) {
-      const Int3 u = body.low + cube * 3 + t;
-      if (body.at(u) != 0) points.push_back(transpose(axes) * (to_vec3(u) * step));
-    });
-    filling.add_group(points);
-  });
-  return filling;
+Int3 voxel_of(const Float4& place) {
+  return {static_cast<int>(place[0]), static_cast<int>(place[1]), static_cast<int>(place[2])};
 }
 
 }  // namespace
 
-Packing::Packing(const Structure& receptor, const Structure& ligand, double interaction_radius)
-    : ligand_(dry_heavy_atoms(ligand)),
-      shape_(ligand_),
-      own_axes_(axes_of(ligand_)),
-      interaction_radius_(interaction_radius) {
-  const Structure fixed = dry_heavy_atoms(receptor);
-  const double spacing = coarsening(fixed);
-  for (const Detail detail : {coarse, medium, fine}) {
-    const Potential& potential = potentials[detail];
-    levels_[detail] = {field_of(fixed, potential, potential.spacing * spacing),
-                       beads_of(ligand_, shape_.centre(), potential)};
-  }
-  clearance_ = clearance_of(fixed, 3 * spacing);
+Molecule::Molecule(const Structure& structure)
+    : heavy(dry_heavy_atoms(structure)), weights(atom_weights(heavy)) {}
 
-  constexpr double widest_atom = 3;  // Å
-  const Map box = map_round(fixed, interaction_radius + widest_atom + spacing, spacing);
-  layers_ = Grid<std::uint8_t>(box.grid.shape);
-  layers_lattice_ = box.lattice;
-  for (const auto& [layer, extra] : {std::pair(1, interaction_radius), std::pair(2, 0.0)}) {
-    for (const Sphere& sphere : van_der_waals_spheres(fixed, box.lattice, extra)) {
-      for_each_run(sphere, all_of(layers_.shape), [&, value = layer](const Int3& first, int count) {
-        std::fill_n(&layers_[first], count, value);
-      });
+Grid<Float4> field_of(const Molecule& receptor, const Shapes& shapes, const Lattice& lattice,
+                      const Int3& box) {
+  // Its second part is what a bare main chain of the receptor adds to the first.
+  const Kernel near(contact_range, [&](double r) {
+    const double shape_gain =
+        shapes.contact_gain * contact(r) - shapes.overlap_cost * overlap(r, shapes.diameter);
+    const auto wrapping = static_cast<float>(wrapping_gain * contact(r));
+    return Float4{static_cast<float>(shape_gain), wrapping,
+                  static_cast<float>(hydrophobic_gain * contact(r)), wrapping};
+  });
+  const Kernel far(charge_range, [](double r) {
+    return Float4{0, static_cast<float>(-salt_bridge_gain * coulomb(r)), 0, 0};
+  });
+  Grid<Float4> field(box);
+  for (std::size_t i = 0; i < receptor.weights.size(); ++i) {
+    const AtomWeights& atom = receptor.weights[i];
+    const Vec3& position = receptor.heavy.atoms[i].position;
+    const float firmness = shapes.weights(atom)[0];
+    const Float4 own{firmness, 0, atom.hydrophobicity, firmness};
+    const Float4 bare{atom.bare_main_chain, 0, 0, 0};
+    near.add(field, lattice, position, [&](const Float4& v) { return v * own + v[1] * bare; });
+    if (atom.charge == 0) continue;
+    far.add(field, lattice, position, [&](const Float4& v) { return v * atom.charge; });
+  }
+  return field;
+}
+
+Packing::Packing(const Molecule& receptor, const Molecule& ligand, const Shapes& shapes) {
+  constexpr double most_points = 1e7;  // A giant receptor's field is coarser, to fit in memory.
+  const auto [low, high] = extent(receptor.heavy);
+  const Vec3 rim{charge_range, charge_range, charge_range};
+  const Vec3 size = high - low + rim * 2;
+  lattice_ = {low - rim, std::max(std::cbrt(size.x * size.y * size.z / most_points), 1.0)};
+  const Int3 shape = to_int3(size / lattice_.spacing) + Int3{3, 3, 3};
+  require_memory(volume(shape) * (sizeof(Float4) + 1),
+                 "use only the part of the receptor that is linked");
+  field_ = field_of(receptor, shapes, lattice_, shape);
+  nearness_ = Grid<std::uint8_t>(shape);
+  std::ranges::transform(field_.values, nearness_.values.begin(), [](const Float4& v) {
+    return v[3] != 0 ? 2 : v[1] != 0 ? 1 : 0;
+  });
+  for (std::size_t i = 0; i < ligand.weights.size(); ++i) {
+    const Vec3& offset = ligand.heavy.atoms[i].position;
+    probes_.push_back({rigid::homogeneous(offset), shapes.weights(ligand.weights[i]),
+                       static_cast<std::uint8_t>(ligand.weights[i].charge != 0 ? 1 : 2)});
+    radius_ += dot(offset, offset) / static_cast<double>(ligand.weights.size());
+  }
+  radius_ = std::sqrt(radius_);
+}
+
+ValueAndGradient Packing::Reader::operator()(const Pose& pose) {
+  constexpr double far = 2;  // Å. The field's last two are faint.
+  const Grid<Float4>& field = packing_.field_;
+  const Placer place(pose, packing_.lattice_, field.shape);
+  const auto distance_from = [&](const Pose& other) {
+    const double degrees =
+        rigid::degrees_of(rigid::product(pose.rotation, transpose(other.rotation)));
+    return length(pose.shift - other.shift) + degrees * std::numbers::pi / 180 * packing_.radius_;
+  };
+  if (!picked_at_ || distance_from(*picked_at_) > far) {
+    picked_at_ = pose;
+    near_.resize(packing_.probes_.size());
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < near_.size(); ++i) {  // A branch here could not be foreseen.
+      const Probe& probe = packing_.probes_[i];
+      near_[count] = i;
+      count += packing_.nearness_[voxel_of(place(probe.offset) + 0.5F)] >= probe.feels ? 1 : 0;
     }
+    near_.resize(count);
   }
 
-  const double step = std::max(shape_.radius() / 15, 1.5);  // So there are not too many points.
-  filling_ = filling_of(ligand_, shape_.centre(), own_axes_, step);
-  volume_per_point_ = step * step * step;
-}
-
-ValueAndGradient Packing::score(const Pose& pose, Detail detail) const {
-  const auto& [field, beads] = levels_[detail];
-  const auto near = beads.near(clearance_, pose, potentials[detail].attraction_range);
-  ValueAndGradient sum;
-  if (near.empty()) return sum;
-  const double share = static_cast<double>(near.size()) / static_cast<double>(beads.size());
-  sum.add(mean_over(near, field, pose), share * static_cast<double>(ligand_.atoms.size()));
+  const std::ptrdiff_t y = stride_of(field, 1);
+  const std::ptrdiff_t z = stride_of(field, 2);
+  Float4 value{};
+  std::array<Float4, 3> moments{};  // Of the force along each axis, with the offsets.
+  for (const std::uint32_t i : near_) {
+    const Probe& probe = packing_.probes_[i];
+    const Float4 p = place(probe.offset);
+    const Int3 t = voxel_of(p);
+    const Float4 f =
+        p - Float4{static_cast<float>(t.x), static_cast<float>(t.y), static_cast<float>(t.z), 0};
+    const Float4* const v = &field[t];
+    const auto blend = [](const Float4& a, const Float4& b, float part) {
+      return a + (b - a) * part;
+    };
+    const std::array<Float4, 4> slopes{v[1] - v[0], v[y + 1] - v[y], v[z + 1] - v[z],
+                                       v[z + y + 1] - v[z + y]};
+    const std::array<Float4, 4> edges{v[0] + slopes[0] * f[0], v[y] + slopes[1] * f[0],
+                                      v[z] + slopes[2] * f[0], v[z + y] + slopes[3] * f[0]};
+    const Float4 below = blend(edges[0], edges[1], f[1]);
+    const Float4 above = blend(edges[2], edges[3], f[1]);
+    const Float4 along_x =
+        blend(blend(slopes[0], slopes[1], f[1]), blend(slopes[2], slopes[3], f[1]), f[2]);
+    const Float4 along_y = blend(edges[1] - edges[0], edges[3] - edges[2], f[2]);
+    value += blend(below, above, f[2]) * probe.weights;
+    moments[0] += sum_of(along_x * probe.weights) * probe.offset;
+    moments[1] += sum_of(along_y * probe.weights) * probe.offset;
+    moments[2] += sum_of((above - below) * probe.weights) * probe.offset;
+  }
+  const auto part = [&](int a) {
+    return Vec3{moments[0][a], moments[1][a], moments[2][a]} / packing_.lattice_.spacing;
+  };
+  ValueAndGradient sum{sum_of(value), part(3)};
+  const Mat3 columns = transpose(pose.rotation);
+  for (int a = 0; a < 3; ++a) sum.torque = sum.torque + cross(columns[a], part(a));
   return sum;
-}
-
-Overlap Packing::overlap(const Pose& pose) const {
-  constexpr double atom = 2;  // Å
-  const NearestReader layer(layers_, layers_lattice_, pose);
-  std::array<int, 3> points{};
-  for (const Float4& offset : filling_.near(clearance_, pose, atom + interaction_radius_)) {
-    ++points[layer.at(offset)];
-  }
-  return {points[2] * volume_per_point_, (points[1] + points[2]) * volume_per_point_};
 }
 
 }  // namespace sixdock::docking

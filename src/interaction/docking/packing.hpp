@@ -1,56 +1,88 @@
-// How well the ligand packs against the receptor, in any pose.
+// How well the ligand packs against the receptor: soft shape, charge and desolvation.
+//
+// The score is a sum over pairs of atoms, in nats against a complex that merely touches. Each term
+// is a product of a weight of each atom, as in PIPER (Kozakov and others, 2006). So the receptor
+// makes a field for each channel, which the ligand's atoms read.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "interaction/docking/beads.hpp"
-#include "rigid/shape.hpp"
+#include "interaction/docking/atom_weights.hpp"
+#include "rigid/interpolated_map.hpp"
 
 namespace sixdock::docking {
 
-/// A blurred score leads to a site from far away, and a sharp one tells the right site from others.
-enum Detail : std::uint8_t { coarse, medium, fine };
+using rigid::Float4;
+using rigid::Pose;
+using rigid::ValueAndGradient;
 
-/// The volumes that make a placement a complex, in Å³.
-struct Overlap {
-  double clash = 0;
-  double contact = 0;
+/// Shape, charge, hydrophobicity and bare main chain: one Float4 holds a value of each.
+inline constexpr int channels = 4;
+inline constexpr double contact_range = 6.5;  ///< Å. Beyond it, only charges count.
+inline constexpr double charge_range = 12;    ///< Å
+
+/// Without hydrogens and waters: a crystal's waters fill the very place that a partner takes.
+struct Molecule {
+  explicit Molecule(const Structure& structure);
+
+  Structure heavy;
+  std::vector<AtomWeights> weights;
 };
 
-/// Hydrogens and waters are left out: a crystal's waters fill the very place that a partner takes.
+/// How nearly the molecules have the shapes that they take in the complex.
+struct Shapes {
+  double contact_gain;  ///< In nats, for a pair of atoms that touch.
+  double overlap_cost;  ///< For a pair at one place.
+  double diameter;      ///< In Å. Nearer atoms overlap.
+  bool side_chains_move;
+
+  /// What an atom reads each channel with.
+  Float4 weights(const AtomWeights& atom) const {
+    return Float4{side_chains_move ? atom.firmness : 1, atom.charge, atom.hydrophobicity,
+                  atom.bare_main_chain};
+  }
+};
+/// Molecules that were solved or predicted apart.
+inline constexpr Shapes free_shapes{0.007, 0.22, 3.75, true};
+/// Molecules that were cut from their complex, or that hardly change.
+inline constexpr Shapes bound_shapes{0.025, 1.5, 3.2, false};
+
+/// The receptor's field at the points of a box.
+Grid<Float4> field_of(const Molecule& receptor, const Shapes& shapes, const Lattice& lattice,
+                      const Int3& box);
+
+/// The score off the grid. The ligand's atoms are offsets from the centre that a pose places.
 class Packing {
  public:
-  Packing(const Structure& receptor, const Structure& ligand, double interaction_radius);
+  Packing(const Molecule& receptor, const Molecule& ligand, const Shapes& shapes);
 
-  const Shape& ligand() const { return shape_; }
-  /// Turns the ligand to axes that its atoms define, and so undoes how its file has turned it.
-  const Mat3& own_axes() const { return own_axes_; }
+  /// Scores poses that lie close together, as those of one climb do. It reads only the atoms that
+  /// are near the receptor, and picks those anew when the pose has moved far.
+  class Reader {
+   public:
+    explicit Reader(const Packing& packing) : packing_(packing) {}
+    ValueAndGradient operator()(const Pose& pose);
 
-  std::size_t beads(Detail detail) const { return levels_[detail].beads.size(); }
-
-  /// Shape complementarity: pairs of atoms gain when they are near, and lose when they overlap.
-  ValueAndGradient score(const Pose& pose, Detail detail) const;
-  Overlap overlap(const Pose& pose) const;
-
- private:
-  struct Level {
-    InterpolatedMap field;  ///< What an atom of the ligand scores at each place.
-    Beads beads;            ///< They stand for the ligand's atoms.
+   private:
+    const Packing& packing_;
+    std::optional<Pose> picked_at_;
+    std::vector<std::uint32_t> near_;
   };
 
-  Structure ligand_;
-  Shape shape_;
-  Mat3 own_axes_;
-  std::array<Level, 3> levels_;
-  Map clearance_;  ///< Each place's distance from the receptor, to about 2 Å.
-  double interaction_radius_;
+ private:
+  struct Probe {
+    Float4 offset;  ///< With a fourth part of 1.
+    Float4 weights;
+    std::uint8_t feels;  ///< The least `nearness_` at which it scores.
+  };
 
-  Grid<std::uint8_t> layers_;  ///< 2 in the receptor's core, 1 in the rest of its reach, else 0.
-  Lattice layers_lattice_;
-  Beads filling_;  ///< Points that fill the ligand evenly.
-  double volume_per_point_ = 0;
+  Lattice lattice_;
+  Grid<Float4> field_;
+  Grid<std::uint8_t> nearness_;  ///< 2 within `contact_range`, else 1 near a charge, else 0.
+  std::vector<Probe> probes_;
+  double radius_ = 0;  ///< The ligand's, of gyration.
 };
 
 }  // namespace sixdock::docking

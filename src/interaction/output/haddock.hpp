@@ -139,13 +139,12 @@ class HaddockInput {
   const Structure& receptor() const { return receptor_.structure(); }
   const Structure& ligand() const { return ligand_.structure(); }
 
-  /// The kept restraints, and those that hold each molecule's pieces together.
-  std::string links(const std::vector<Verdict>& verdicts) const {
+  /// The restraints of the first set, and those that hold each molecule's pieces together.
+  std::string links() const {
     const AtomsByPosition in_receptor(receptor());
     const AtomsByPosition in_ligand(ligand());
     std::string text;
-    for (std::size_t i = 0; i < findings_.restraints.size(); ++i) {
-      if (verdicts[i] != Verdict::kept) continue;
+    for (const int i : findings_.sets.empty() ? std::vector<int>{} : findings_.sets[0].members) {
       text += "! restraint " + std::to_string(restraint_number(findings_.restraints, i)) + "\n" +
               assignment(findings_.restraints[i], in_receptor, in_ligand);
     }

@@ -13,7 +13,7 @@
 #include "interaction/output/tables.hpp"
 #include "interaction/placed_complex.hpp"
 #include "rigid/rmsd_space.hpp"
-#include "sixdock/interaction/findings.hpp"
+#include "sixdock/interaction/result.hpp"
 #include "sixdock/result_files.hpp"
 
 namespace sixdock::detail {
@@ -147,7 +147,9 @@ inline Table sets_table(const Findings& findings) {
 }
 
 /// The misses are those of the first set's complexes, and 0 if there is no set.
-inline Table verdicts_table(const Findings& findings, std::span<const Verdict> verdicts) {
+inline Table verdicts_table(const InteractionResult& result) {
+  const Findings& findings = *result.findings;
+  const std::vector<Verdict>& verdicts = result.verdicts;
   std::vector<Row> rows;
   for (int i = 0; i < std::ssize(verdicts); ++i) {
     const auto own = std::ranges::find_if(findings.sets, [&](auto& set) { return holds(set, i); });
@@ -157,10 +159,11 @@ inline Table verdicts_table(const Findings& findings, std::span<const Verdict> v
                     fixed_text(findings.sets.empty() ? 0 : findings.sets[0].least_miss[i], 2),
                     fixed_text(findings.sets.empty() ? 0 : findings.sets[0].median_miss[i], 2),
                     std::to_string(ever ? own - findings.sets.begin() + 1 : 0),
-                    std::to_string(ever ? own->members.size() : 0)});
+                    std::to_string(ever ? own->members.size() : 0),
+                    fixed_text(result.link_probabilities[i], 3)});
   }
   return auto_width_table(
-      {"restraint", "verdict", "least_miss", "median_miss", "first_set", "its_size"},
+      {"restraint", "verdict", "least_miss", "median_miss", "first_set", "its_size", "probability"},
       std::move(rows));
 }
 
@@ -170,6 +173,7 @@ inline Table poses_table(const Findings& findings) {
   for (std::size_t i = 0; i < findings.restraints.size(); ++i) {
     names.push_back("link_" + std::to_string(restraint_number(findings.restraints, i)));
   }
+  names.emplace_back("probability");
   std::vector<Row> rows;
   for (const DockedPose& one : findings.poses) {
     Row row{std::to_string(rows.size() + 1), fixed_text(one.score, 1), fixed_text(one.clash, 0),
@@ -177,6 +181,7 @@ inline Table poses_table(const Findings& findings) {
     for (const Restraint& restraint : findings.restraints) {
       row.push_back(fixed_text(distance_in_pose(restraint, one.pose), 1));
     }
+    row.push_back(fixed_text(one.probability, 3));
     rows.push_back(std::move(row));
   }
   return auto_width_table(names, std::move(rows));
@@ -205,10 +210,11 @@ inline std::string exact_sets_text(const Findings& findings) {
   return text;
 }
 
-inline void add_set_files(ResultFiles& files, const Findings& findings,
-                          std::span<const Verdict> verdicts, const std::string& delimiter) {
+inline void add_set_files(ResultFiles& files, const InteractionResult& result,
+                          const std::string& delimiter) {
+  const Findings& findings = *result.findings;
   files.add_text("compatible_sets.out", table_text(sets_table(findings), delimiter));
-  files.add_text("verdicts.out", table_text(verdicts_table(findings, verdicts), delimiter));
+  files.add_text("verdicts.out", table_text(verdicts_table(result), delimiter));
   if (!findings.poses.empty()) {
     files.add_text("poses.out", table_text(poses_table(findings), delimiter));
   }

@@ -65,7 +65,10 @@ std::string headline_of(const InteractionResult& result) {
   const std::size_t total = result.verdicts.size();
   const Numbers kept = numbers_of(result, Verdict::kept);
   const std::size_t doubted = total - kept.size() - numbers_of(result, Verdict::intra).size();
-  if (kept.size() == total) {
+  // Links that agree may still be too few to vouch for each other.
+  const bool all_hold = result.most_met() == total &&
+                        kept.size() + numbers_of(result, Verdict::undecided).size() == total;
+  if (kept.size() == total || all_hold) {
     if (total == 1) return "The restraint can be met";
     return "All " + std::to_string(total) + " restraints can hold at once";
   }
@@ -87,18 +90,20 @@ std::string headline_of(const InteractionResult& result) {
   if (const Numbers numbers = numbers_of(result, Verdict::suspect); !numbers.empty()) {
     return said_of(numbers, " is suspect", " are suspect");
   }
-  if (!sets_in(result).empty() && numbers_of(result, Verdict::alternative).empty()) {
-    return said_of(numbers_of(result, Verdict::undecided), " is narrowly missed",
-                   " are narrowly missed");
+  if (const Numbers numbers = numbers_of(result, Verdict::undecided); !numbers.empty()) {
+    if (kept.empty() && result.most_met() < total)
+      return "The restraints conflict, and the data do not say which are false";
+    return said_of(numbers, " is undecided", " are undecided");
   }
-  return "The restraints conflict, and the data do not say which are false";
+  return said_of(numbers_of(result, Verdict::alternative), " may be of a second binding site",
+                 " may be of a second binding site");
 }
 
 void add_sets(const Findings& findings, Assessment& made) {
   constexpr std::size_t most_shown = 4;
   for (std::size_t s = 0; s < std::min(findings.sets.size(), most_shown); ++s) {
     const CompatibleSet& set = findings.sets[s];
-    if (s > 0 && !set.is_rival) break;
+    if (s > 0 && !set.is_second_site) break;
     const std::string numbers = detail::numbers_text(findings.restraints, set.members, ", ");
     made.findings.push_back(
         "Compatible set " + std::to_string(s + 1) + ": " +
@@ -163,6 +168,23 @@ void add_verdicts(const InteractionProblem& problem, InteractionResult& result, 
   }
 }
 
+/// Being kept takes less than being sure.
+void doubt_kept(const InteractionProblem& problem, InteractionResult& result) {
+  std::optional<std::size_t> least;
+  const std::vector<double>& probabilities = result.link_probabilities;
+  for (std::size_t i = 0; i < probabilities.size(); ++i) {
+    if (result.verdicts[i] == Verdict::kept && (!least || probabilities[i] < probabilities[*least]))
+      least = i;
+  }
+  if (!least || probabilities[*least] >= sure_link_probability) return;
+  result.assessment.doubts.push_back({"probability", probabilities[*least], sure_link_probability,
+                                      detail::restraint_name(problem, *least),
+                                      "Of the kept restraints, " +
+                                          std::to_string(result.numbers[*least]) +
+                                          " is the least sure, with a probability of " +
+                                          probability_text(probabilities[*least]) + "."});
+}
+
 void add_pose(const Findings& findings, Assessment& made) {
   if (findings.kept_by_chance) {
     made.findings.push_back("About " + detail::fixed_text(100 * *findings.kept_by_chance, 0) +
@@ -200,8 +222,38 @@ std::optional<std::pair<std::string, std::string>> failure_of(const InteractionR
 
 }  // namespace
 
+void give_verdicts(const InteractionProblem& problem, std::span<const double> elsewhere,
+                   InteractionResult& result) {
+  const bool can_reject = result.findings.has_value();
+  for (std::size_t i = 0; i < problem.restraints.size(); ++i) {
+    const double probability = result.link_probabilities[i];
+    const double at_second_site = elsewhere.empty() ? 0 : elsewhere[i];
+    Verdict verdict = Verdict::undecided;
+    std::string reason = "its probability is " + probability_text(probability);
+    if (result.at_least[0] == 0) {
+      verdict = Verdict::untested;
+      reason = "";
+    } else if (problem.restraints[i].within_copy) {
+      verdict = Verdict::intra;
+      reason = "one copy meets it alone, so it says nothing of the other";
+    } else if (probability - at_second_site >= kept_probability) {
+      verdict = Verdict::kept;
+      reason = "";
+    } else if (probability <= 1 - kept_probability) {
+      const bool is_sure = can_reject && probability <= 1 - sure_link_probability;
+      verdict = is_sure ? Verdict::rejected : Verdict::suspect;
+    } else if (at_second_site > probability / 3) {
+      verdict = Verdict::alternative;
+      reason += ", and " + probability_text(at_second_site) + " of that is at a second site";
+    }
+    result.verdicts.push_back(verdict);
+    result.reasons.push_back(std::move(reason));
+  }
+}
+
 void assess(const InteractionProblem& problem, InteractionResult& result, const Log& log) {
   Assessment& made = result.assessment;
+  doubt_kept(problem, result);
   auto place = made.doubts.begin();
   for (const std::string& doubt : problem.doubts) {
     place = made.doubts.insert(place, {.kind = "inputs", .text = with_capital(doubt) + "."}) + 1;

@@ -1,10 +1,11 @@
 // Ranking models by the links that hold in them, and how sure the best one is.
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <span>
 
-#include "judge/link_limits.hpp"
+#include "judge/links/link_model.hpp"
 #include "judge/links/tables.hpp"
 #include "judge/wording.hpp"
 #include "sixdock/detail/text.hpp"
@@ -15,6 +16,32 @@ namespace {
 using links::CheckedModel;
 using links::LinkCounts;
 using links::MeasuredLink;
+
+/// In nats: what sure odds take.
+const double sure_lead = std::log(sure_link_probability / (1 - sure_link_probability));
+
+double reach_of(const MeasuredLink& link) {
+  return chance_in_reach(excess_of(link.distance, 0, link.bound));
+}
+
+/// In nats, over a model that misses it. All links count alike, so that a model gains nothing by
+/// being loose.
+double gain_of(const MeasuredLink& link) {
+  const LinkModel model;
+  return link.is_tested() ? std::log(model.likelihood(reach_of(link)) / model.likelihood(0)) : 0;
+}
+
+/// A model has no lead by the links that the other lacks the residues for.
+double lead_of(const CheckedModel& best, const CheckedModel& other) {
+  double in_all = 0;
+  double in_shared = 0;
+  for (std::size_t i = 0; i < best.links.size(); ++i) {
+    const double lead = gain_of(best.links[i]) - gain_of(other.links[i]);
+    in_all += lead;
+    if (best.links[i].is_tested() && other.links[i].is_tested()) in_shared += lead;
+  }
+  return std::min(in_all, in_shared);
+}
 
 int lead_in_shared_links(const CheckedModel& best, const CheckedModel& other) {
   int lead = 0;
@@ -54,19 +81,30 @@ std::string name_of_best(const std::vector<CheckedModel>& models) {
   return std::ranges::count(models, file(best), file) > 1 ? best.name : file(best).string();
 }
 
-/// Random links would hold as a binomial number does, or with less spread.
-void doubt_counts(const LinkCounts& counts, const std::string& links, Assessment& made) {
+/// `is_among` picks the links that the counts are of.
+void doubt_counts(const CheckedModel& model, const LinkCounts& counts,
+                  const std::function<bool(const MeasuredLink&)>& is_among,
+                  const std::string& links, Assessment& made) {
   const auto [held, tested, chance] = counts;
   if (held < usual_held_share * tested) {
     made.doubts.push_back(
         {"too_long", static_cast<double>(held) / tested, usual_held_share, links,
          "Over a fifth of the " + links + " do not hold: a part may be wrong, or may move."});
   }
-  const double spread = std::sqrt(chance * (1 - chance / tested));
-  const double luck = chance + deviations_above_chance * spread;
-  if (held - 1 < luck) {
+  double evidence =
+      -HUGE_VAL;  // Against random links, with the rate of false ones that suits best.
+  for (const auto& [false_rate, prior] : list_qualities) {
+    double sum = std::log(prior);
+    for (const MeasuredLink& link : model.links) {
+      if (!is_among(link)) continue;
+      const LinkModel own{false_rate, std::max(link.chance, least_share_in_reach)};
+      sum += std::log(own.likelihood(reach_of(link)));
+    }
+    evidence = std::max(evidence, sum);
+  }
+  if (evidence < sure_lead) {
     made.doubts.push_back(
-        {"chance", held, luck + 1, links, "Random " + links + " might do as well."});
+        {"chance", evidence, sure_lead, links, "Random " + links + " might do as well."});
   }
 }
 
@@ -75,13 +113,13 @@ void compare_with_rivals(const std::vector<CheckedModel>& models, Assessment& ma
   const CheckedModel& best = models.front();
   std::size_t impossible = 0;
   std::size_t less_tested = 0;
-  std::vector<int> leads;
+  std::vector<double> leads;
   for (const CheckedModel& other : std::span(models).subspan(1)) {
     if (other.interpenetrates && !best.interpenetrates) {
       ++impossible;
       continue;
     }
-    leads.push_back(std::min(best.all.held - other.all.held, other.behind));
+    leads.push_back(lead_of(best, other));
     if (other.all.tested < best.all.tested) ++less_tested;
   }
   if (impossible > 0) {
@@ -89,14 +127,15 @@ void compare_with_rivals(const std::vector<CheckedModel>& models, Assessment& ma
                             " with chains inside each other.");
   }
   if (leads.empty()) return;
-  const int lead = std::ranges::min(leads);
-  if (lead >= clear_lead_in_links) {
-    made.findings.push_back("It leads the next model by " + counted(lead, "link") + ".");
+  const double lead = std::ranges::min(leads);
+  if (lead >= sure_lead) {
+    made.findings.push_back("It leads the next model by " + detail::fixed_text(lead, 1) +
+                            " nats, where a link is worth " +
+                            detail::fixed_text(LinkModel{}.gain(), 1) + ".");
   } else {
-    const auto rivals =
-        std::ranges::count_if(leads, [](int one) { return one < clear_lead_in_links; });
+    const auto rivals = std::ranges::count_if(leads, [](double one) { return one < sure_lead; });
     made.doubts.push_back(
-        {"lead", lead, clear_lead_in_links, best.name,
+        {"lead", lead, sure_lead, best.name,
          "The links do not clearly tell it from " + counted(rivals, "other model") + "."});
   }
   if (less_tested > 0) {
@@ -121,13 +160,10 @@ void count_links(CheckedModel& model) {
 }
 
 ModelMerit merit_of(const CheckedModel& model) {
-  double likely = 0;
-  for (const MeasuredLink& link : model.links) {
-    if (link.is_tested())
-      likely += 1 / (1 + std::exp((link.distance - link.bound) / distance_error));
-  }
+  double gain = 0;
+  for (const MeasuredLink& link : model.links) gain += gain_of(link);
   // Rounded, so that a model ties with itself wherever its file has put it.
-  return {!model.interpenetrates, model.all.held, std::round(100 * likely)};
+  return {!model.interpenetrates, std::round(100 * gain)};
 }
 
 void assess(links::Check& check, std::vector<Doubt> left_out) {
@@ -139,14 +175,14 @@ void assess(links::Check& check, std::vector<Doubt> left_out) {
   made.headline = std::to_string(held) + " of " + counted(tested, "link") +
                   (held == 1 ? " holds in " : " hold in ") + name_of_best(check.models);
   made.findings.push_back("Chance would give " + detail::fixed_text(chance, 1) + ".");
-  doubt_counts(best.all, "links", made);
+  doubt_counts(best, best.all, &MeasuredLink::is_tested, "links", made);
   if (between.tested == 0) {
     made.findings.emplace_back("No link joins two chains, so nothing tests how chains are placed.");
   } else if (between.tested < tested) {
     made.findings.push_back("Between chains, " + std::to_string(between.held) + " of " +
                             std::to_string(between.tested) + " hold; chance would give " +
                             detail::fixed_text(between.by_chance, 1) + ".");
-    doubt_counts(between, "links between chains", made);
+    doubt_counts(best, between, &MeasuredLink::is_between_chains, "links between chains", made);
   }
   if (best.interpenetrates) {
     made.doubts.push_back(

@@ -1,63 +1,103 @@
-// What "kept" is worth: how many links would be kept if their ends were picked at random.
+#include "judge/links/random_pairs.hpp"
+
+#include <numeric>
 #include <random>
 #include <set>
 
-#include "judge/links/verdicts.hpp"
+#include "rigid/pose.hpp"
 #include "structure/atoms.hpp"
 
 namespace sixdock::judging {
 namespace {
 
-/// The atoms with the same name, in the same kind of residue, as the end of some link.
-std::vector<Vec3> possible_ends(const Structure& molecule,
-                                const std::vector<const Restraint*>& links,
+constexpr std::size_t farthest = 255;  // Å. Longer distances are not told apart.
+
+/// Where no end is an atom, any atom could be one.
+std::vector<Vec3> possible_ends(const Structure& molecule, const std::vector<Restraint>& restraints,
                                 RestraintEnd AtomPair::*side) {
+  constexpr std::size_t most = 120;
   const detail::AtomsByPosition atoms(molecule);
   std::set<std::pair<std::string, std::string>> kinds;
-  for (const Restraint* link : links) {
-    const Atom* const atom = atoms.at(link->pairs.front().*side);
+  for (const Restraint& restraint : restraints) {
+    const Atom* const atom = atoms.at(restraint.pairs.front().*side);
     if (atom != nullptr) kinds.emplace(atom->residue_name, atom->name);
   }
   std::vector<Vec3> ends;
   for (const Atom& atom : molecule.atoms) {
-    if (kinds.contains({atom.residue_name, atom.name})) ends.push_back(atom.position);
+    if (kinds.empty() || kinds.contains({atom.residue_name, atom.name})) {
+      ends.push_back(atom.position);
+    }
   }
-  return ends;
+  return rigid::subsample(ends, most);
+}
+
+double reach_at(double distance, const Restraint& restraint) {
+  return chance_in_reach(excess_of(distance, restraint.min_distance, restraint.max_distance));
 }
 
 }  // namespace
 
-// Each pair takes its bounds and its evidence from one of the links.
-std::optional<double> share_of_random_pairs(const Findings& findings, const LinkEvidence& evidence,
-                                            std::span<const Motion> poses, double slack) {
-  constexpr int tries = 2000;
-  const auto index_of = [&](const Restraint& one) {
-    return static_cast<int>(&one - findings.restraints.data());
-  };
-  std::vector<const Restraint*> links;
-  for (const Restraint& one : findings.restraints) {
-    // --homomer makes two pairs of one.
-    const bool counts = !one.within_copy && evidence.link_of(index_of(one)) == index_of(one);
-    if (one.pairs.size() <= 2 && counts) links.push_back(&one);
+RandomPairs::RandomPairs(const InteractionProblem& problem)
+    : restraints_(problem.restraints),
+      fixed_(possible_ends(problem.analyses->receptor, restraints_, &AtomPair::receptor)),
+      moving_(possible_ends(problem.analyses->ligand, restraints_, &AtomPair::ligand)) {
+  for (const Restraint& restraint : restraints_) {
+    std::vector<float>& reach = reach_.emplace_back();
+    const double longest = std::min(restraint.max_distance + 10 * edge_width, farthest + 1.0);
+    for (int d = 0; d < longest; ++d) {
+      reach.push_back(static_cast<float>(reach_at(d + 0.5, restraint)));
+    }
   }
-  const std::vector<Vec3> fixed = possible_ends(findings.receptor, links, &AtomPair::receptor);
-  const std::vector<Vec3> moving = possible_ends(findings.ligand, links, &AtomPair::ligand);
-  if (fixed.empty() || moving.empty()) return {};
+}
+
+std::vector<float> RandomPairs::shares_in_reach(const Motion& pose) const {
+  std::array<float, farthest + 1> counts{};
+  for (const Vec3& end : moving_) {
+    const Vec3 place = pose(end);
+    for (const Vec3& other : fixed_) {
+      ++counts[static_cast<std::size_t>(std::min<double>(length(place - other), farthest))];
+    }
+  }
+  const auto all = static_cast<double>(fixed_.size() * moving_.size());
+  std::vector<float> shares;
+  for (std::size_t i = 0; i < reach_.size(); ++i) {
+    const double within =
+        std::inner_product(reach_[i].begin(), reach_[i].end(), counts.begin(), 0.0F);
+    const double share = std::max((within + 1) / (all + 1), least_share_in_reach);
+    const auto pairs = static_cast<double>(restraints_[i].pairs.size());
+    shares.push_back(static_cast<float>(1 - std::pow(std::max(1 - share, 0.0), pairs)));
+  }
+  return shares;
+}
+
+// Each pair takes its bounds from one of the links.
+std::optional<double> RandomPairs::share_kept(std::span<const LinkPrior> priors,
+                                              std::span<const Motion> poses) const {
+  constexpr std::size_t tries = 1000;
+  std::vector<std::size_t> links;
+  for (std::size_t i = 0; i < restraints_.size(); ++i) {
+    // --homomer makes two pairs of one.
+    if (restraints_[i].pairs.size() <= 2 && priors[i].weight > 0) links.push_back(i);
+  }
+  if (links.empty()) return {};
+  const std::vector<float> shares = shares_in_reach(poses.front());
   std::mt19937_64 random(links.size());
   int kept = 0;
-  for (int t = 0; t < tries; ++t) {
-    const Restraint& like = *links[t % links.size()];
-    std::vector<AtomPair> pairs(like.pairs.size());
+  for (std::size_t t = 0; t < tries; ++t) {
+    const std::size_t like = links[t % links.size()];
+    std::vector<AtomPair> pairs(restraints_[like].pairs.size());
     for (AtomPair& pair : pairs) {
-      pair = {fixed[random() % fixed.size()], moving[random() % moving.size()]};
+      pair = {fixed_[random() % fixed_.size()], moving_[random() % moving_.size()]};
     }
-    const auto meeting = std::ranges::count_if(poses, [&](const Motion& pose) {
-      return std::ranges::any_of(pairs, [&](const AtomPair& pair) {
-        return like.miss(pair.receptor, pose(pair.ligand)) <= slack;
-      });
-    });
-    const double share = static_cast<double>(meeting) / static_cast<double>(poses.size());
-    if (share > std::exp(-evidence.of(index_of(like)))) ++kept;
+    double reach = 0;
+    for (const Motion& pose : poses) {
+      const auto span = [&](const AtomPair& pair) {
+        return length(pose(pair.ligand) - pair.receptor);
+      };
+      reach += reach_at(span(std::ranges::min(pairs, {}, span)), restraints_[like]);
+    }
+    const LinkModel model{usual_false_rate, shares[like]};
+    if (model.holds(reach / static_cast<double>(poses.size())) >= kept_probability) ++kept;
   }
   return static_cast<double>(kept) / tries;
 }

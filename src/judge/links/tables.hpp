@@ -11,9 +11,8 @@ namespace sixdock::judging {
 /// Fills in the model's counts from its links and clashes.
 void count_links(links::CheckedModel& model);
 
-/// The better model has the higher: whether it is possible at all; the links that hold; and those
-/// that would, on average, were its distances a little off.
-using ModelMerit = std::tuple<bool, int, double>;
+/// The better model has the higher: whether it is possible at all, and the likelihood of its links.
+using ModelMerit = std::tuple<bool, double>;
 ModelMerit merit_of(const links::CheckedModel& model);
 
 /// Ranks the models, and assesses the best. `left_out` has a doubt for each that was not measured.

@@ -1,29 +1,30 @@
-// Giving each restraint its verdict, and saying how sure those are.
+// Giving each restraint its probability and its verdict, and saying how sure those are.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "judge/links/evidence.hpp"
+#include "sixdock/interaction/result.hpp"
 
 namespace sixdock::judging {
 
 /// From the counts alone, for a plain search. The result must have those.
 void judge_by_counts(const InteractionProblem& problem, InteractionResult& result);
 
-/// From the tally of sets and a search between the grid's points. It also fills in the sets and
-/// the poses of `result.findings`, and returns a sample of the first set's complexes.
-std::vector<Motion> judge_by_sets(const InteractionProblem& problem,
-                                  std::span<const detail::SetTally> tallies,
-                                  InteractionResult& result, int threads);
+/// From docking and the tally of sets. It also fills in the sets and the poses of
+/// `result.findings`, and returns a sample of all poses, drawn by their probability.
+std::vector<Motion> judge_by_poses(const InteractionProblem& problem,
+                                   std::span<const detail::SetTally> tallies,
+                                   std::shared_ptr<const Backend> backend, int threads,
+                                   InteractionResult& result);
 
-/// The share of random pairs of residues, of the kinds that are linked, that enough of the poses
-/// meet to within `slack` Å for the pair to be kept. There is none unless some restraint joins two
-/// single atoms.
-std::optional<double> share_of_random_pairs(const Findings& findings, const LinkEvidence& evidence,
-                                            std::span<const Motion> poses, double slack);
+/// Reads them off the result's probabilities. `elsewhere` has the part of each that is due to a
+/// second site, or is empty.
+void give_verdicts(const InteractionProblem& problem, std::span<const double> elsewhere,
+                   InteractionResult& result);
 
-/// Completes the result's assessment, which has the doubts that those two have found. Where there
+/// Completes the result's assessment, which has the doubts that the judges have found. Where there
 /// are too many reasons for it to give, the log gets them.
 void assess(const InteractionProblem& problem, InteractionResult& result, const Log& log);
 

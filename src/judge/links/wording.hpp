@@ -5,6 +5,7 @@
 #include <cmath>
 #include <string>
 
+#include "judge/fit.hpp"
 #include "judge/link_limits.hpp"
 #include "sixdock/assessment.hpp"
 #include "sixdock/detail/text.hpp"
@@ -24,23 +25,9 @@ inline std::string complexes_text(double complexes) {
   return count + (count == "1" ? " complex" : " complexes");
 }
 
-inline std::string cut_text(double without, double with) {
-  return "cuts the complexes that meet the others from " + count_text(without) + " to " +
-         (with > 0 ? count_text(with) : "none on the grid");
-}
-
-inline Doubt handful_doubt(double complexes, const std::string& though = "") {
-  const std::string where =
-      complexes == 0 ? "only between the grid's points" : "in only " + complexes_text(complexes);
-  return {"few_complexes", complexes, handful, "",
-          "The kept restraints hold together " + where + though + "."};
-}
-
 inline Doubt lenient_doubt(std::optional<double> kept_by_chance) {
   return {"lenient", kept_by_chance, most_kept_by_chance, "",
           "Most false links would have been kept too."};
 }
-
-inline const char* const intra_reason = "one copy meets it alone, so it says nothing of the other";
 
 }  // namespace sixdock::judging

@@ -131,16 +131,21 @@ TEST_CASE("the gradients of clashes and links, alone and as a fit's penalty") {
   check_gradient([&](const Pose& at) { return constraints.penalty(shape, at); });
 }
 
-TEST_CASE("the gradient of springs that let go, and of those that hold") {
-  const Springs springs(links, std::vector{0, 1, 2, 3}, {0.4, 0, -0.3}, {}, 200);
-  const Pull pull = GENERATE(Pull{8, 8}, Pull{2, 3}, Pull{3e6, 1000});
-  check_gradient([&](const Pose& at) { return springs.energy(at, pull); });
-}
-
-TEST_CASE("the gradient of the packing, at each detail") {
-  const docking::Packing packing(globule(1, {15, 2, 0}), globule(2), 3);
-  const docking::Detail detail = GENERATE(docking::coarse, docking::medium, docking::fine);
-  check_gradient([&](const Pose& at) { return packing.score(at, detail); });
+TEST_CASE("the gradient of the packing") {
+  const auto with_chemistry = [](Structure molecule) {
+    const std::array<std::pair<const char*, const char*>, 4> kinds{
+        {{"LYS", "NZ"}, {"GLU", "OE1"}, {"LEU", "CD1"}, {"GLY", "O"}}};
+    for (std::size_t i = 0; i < molecule.atoms.size(); ++i) {
+      std::tie(molecule.atoms[i].residue_name, molecule.atoms[i].name) = kinds[i % kinds.size()];
+    }
+    return docking::Molecule(molecule);
+  };
+  // The field has kinks between its cells, and one of many atoms would always be crossing one.
+  const Structure few = molecule_at({{6, 1, 2}, {4, 4, -3}, {3, -2, 1}, {5, -4, -2}});
+  const docking::Packing packing(with_chemistry(globule(1, {15, 2, 0})), with_chemistry(few),
+                                 GENERATE(docking::free_shapes, docking::bound_shapes));
+  docking::Packing::Reader reader(packing);
+  check_gradient([&](const Pose& at) { return reader(at); });
 }
 
 TEST_CASE("a climb ends at the pose that three springs define") {

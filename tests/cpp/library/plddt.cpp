@@ -36,6 +36,15 @@ std::size_t residues_kept(const Structure& model, double least, const Log& log =
 
 }  // namespace
 
+TEST_CASE("a loose tail of low confidence is trimmed unasked, and real B-factors are left alone") {
+  const Structure trimmed = without_badly_predicted(model_with(90, 40));
+  CHECK(trimmed.atoms.size() / 2 + trimmed.dropped.size() == core_size + tail_size);
+  CHECK(trimmed.dropped.size() >= tail_size - 2);
+  CHECK(trimmed.dropped.size() <= tail_size);
+  CHECK(without_badly_predicted(model_with(90, 85)).dropped.empty());
+  CHECK(without_badly_predicted(model_with(20, 60)).dropped.empty());
+}
+
 TEST_CASE("residues are kept or dropped whole, by their mean pLDDT on either scale") {
   CHECK(residues_kept(model_with(90, 40), 70) == core_size);
   CHECK(residues_kept(model_with(0.7F, 0.4F), 70) == core_size);

@@ -19,7 +19,9 @@ struct Tally {
   InteractionPartial partial{problem};
 
   explicit Tally(int restraints) {
-    problem.restraints.resize(restraints, {{}, 0, 0, "a link"});
+    for (int i = 0; i < restraints; ++i) {
+      problem.restraints.push_back({{{Vec3{1, 0, 0} * i, {}}}, 0, 0, "a link"});
+    }
     partial = InteractionPartial(problem);
     partial.units = {0};
   }
@@ -104,15 +106,32 @@ TEST_CASE("the interaction tables have DisVis's layout") {
   CHECK_THROWS_WITH(write_results(folder.path(), Tally(1).result(), "."), mentions("delimiter"));
 }
 
-TEST_CASE("without compatible sets, the best complexes give the verdicts") {
-  using enum Verdict;
-  Tally tally(4);
-  CHECK(tally.result().verdicts == std::vector(4, untested));
-  tally.add(1000, {3});
-  tally.add(5, {0, 1});
-  tally.add(1, {0, 2});
-  CHECK(tally.result().most_met() == 2);
-  CHECK(tally.result().verdicts == std::vector{kept, undecided, undecided, suspect});
+TEST_CASE(
+    "without compatible sets, a link's probability is the weight of the complexes that meet it") {
+  Tally tally(3);
+  CHECK(tally.result().verdicts == std::vector(3, Verdict::untested));
+  const std::vector<std::pair<double, std::vector<int>>> sets{
+      {9e7, {}}, {3e6, {0}}, {2e6, {1}}, {4e6, {2}}, {9e5, {0, 1}}, {1e5, {0, 2}}};
+  double share = 0;
+  for (const auto& [complexes, met] : sets) {
+    tally.add(complexes, met);
+    share += complexes * static_cast<double>(met.size()) / 3e8;
+  }
+  double all = 0;
+  std::array<double, 3> meeting{};
+  for (const auto& [rate, prior] : {std::pair(0.15, 0.9), {0.5, 0.09}, {1, 0.01}}) {
+    for (const auto& [complexes, met] : sets) {
+      const auto k = static_cast<double>(met.size());
+      const double weight =
+          prior * complexes * std::pow(rate + (1 - rate) / share, k) * std::pow(rate, 3 - k);
+      all += weight;
+      for (const int i : met) meeting[i] += weight;
+    }
+  }
+  const InteractionResult result = tally.result();
+  for (int i = 0; i < 3; ++i)
+    CHECK(std::abs(result.link_probabilities[i] - meeting[i] / all) < 1e-4);
+  CHECK(result.verdicts == std::vector{Verdict::kept, Verdict::undecided, Verdict::undecided});
 }
 
 TEST_CASE("the nearest pair is the one that misses the bounds least, and then the shortest") {
@@ -140,29 +159,43 @@ TEST_CASE("a backbone's trace breaks at a gap and at a new chain, and leaves wat
 }
 
 TEST_CASE("the assessment names what the verdicts doubt, and goes by no z-score") {
-  const Assessment made = third_restraint_false().result().assessment;
+  Tally tally(3);
+  tally.add(1e7, {});
+  tally.add(1e4, {2});
+  tally.add(1e4, {0, 1});
+  const Assessment made = tally.result().assessment;
   CHECK(made.tone == Tone::doubt);
   CHECK(made.headline == "Restraint 3 is suspect");
   CHECK_THAT(made.doubts.back().text, mentions("Suspect: restraint 3 (a link)"));
 }
 
-TEST_CASE("a restraint is suspect if it cuts the others' complexes far harder than all") {
-  using enum Verdict;
-  const auto result = [](double meeting_both) {
+TEST_CASE("links vouch for each other if they hold together more often than by chance") {
+  const auto probabilities = [](double meeting_both, double fdr = 0) {
     Tally tally(2);
-    tally.problem.restraints[1].pairs = {{{1, 0, 0}, {}}};  // Or it would be a repeat.
+    tally.problem.restraints[1].fdr = fdr;
     tally.add(800000, {});
     tally.add(100000, {0});
     tally.add(100000, {1});
     tally.add(meeting_both, {0, 1});
-    return tally.result();
+    return tally.result().link_probabilities;
   };
-  // Each is met by a tenth of all complexes, so chance alone would leave 10,000.
-  CHECK(result(10000).verdicts == std::vector{kept, kept});
-  CHECK(result(10000).doubts.empty());
-  CHECK(std::ranges::count(result(1000).verdicts, suspect) == 1);
-  CHECK(result(3).doubts ==
-        std::vector<std::string>{"The kept restraints hold together in only 3 complexes."});
+  // Each is met by a tenth of all complexes, so chance alone would leave 12,500.
+  CHECK(probabilities(100000)[0] > 0.9);
+  CHECK(std::abs(probabilities(12500)[0] - 0.83) < 0.01);
+  CHECK(std::abs(probabilities(3)[0] - 0.45) < 0.03);
+  // Of two that conflict, the one from the worse row gives way.
+  CHECK(probabilities(3, 0.5)[0] > 2 * probabilities(3, 0.5)[1]);
+}
+
+TEST_CASE("a handful of complexes settles nothing") {
+  const auto first_verdict = [](double complexes) {
+    Tally tally(6);
+    tally.add(1000 * complexes, {});
+    tally.add(complexes, {0, 1, 2, 3, 4, 5});
+    return tally.result().verdicts[0];
+  };
+  CHECK(first_verdict(1000) == Verdict::kept);
+  CHECK(first_verdict(3) == Verdict::undecided);
 }
 
 TEST_CASE("no complex, or restraints that fare alike, give zeros") {

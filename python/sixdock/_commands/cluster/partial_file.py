@@ -178,5 +178,5 @@ def _header(fields: dict[str, Any], version: int) -> Header:
     shard = Shard(*map(int, fields["shard"]))
     if recipe.fingerprint != fields["fingerprint"] or not 0 <= shard.number < shard.of:
         raise ValueError
-    recipe = recipe._replace(options=options_today(recipe.options, version))
+    recipe = recipe._replace(options=options_today(recipe.command, recipe.options, version))
     return Header(recipe, shard, list(fields["usage"]))

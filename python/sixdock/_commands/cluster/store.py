@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # Raise a job's number with every change that alters its units' bytes, such as a new score. Records
 # of another method are made again, so that a result never mixes two.
-METHODS = {"screen": 4, "assemble": 4, "network": 1}
+METHODS = {"screen": 4, "assemble": 4, "network": 2}
 
 
 class Outcome(NamedTuple):
