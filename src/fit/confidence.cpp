@@ -42,7 +42,8 @@ Confidence confidence_in(const std::vector<ScoredPose>& poses, std::size_t copie
   double against = std::exp(-wrong.log_odds(best));
   for (std::size_t i = 1; i < poses.size(); ++i) {
     const double odds = std::exp(-wrong.lead(best - poses[i].score));
-    const double lead = std::max(wrong.log_odds(poses[i].score) / judging::right_score_spread, 1.0);
+    const double lead =
+        std::max((poses[i].score - wrong.even()) / (wrong.even() - wrong.reach), 1.0);
     against += i < copies ? odds / (lead * lead) : odds;
   }
   // A pose that overlaps its own mates is at most one of several.

@@ -35,6 +35,7 @@ inline constexpr double least_copy_gain = 0.5;
 
 /// Rival assemblies become e times rarer in this part of the width of wrong poses. It is under 1,
 /// since much of that width is fits to other subunits' density, which an assembly accounts for.
+/// That is for many subunits: one alone has the whole width.
 inline constexpr double rival_width = 0.7;
 /// In nats, for each Å of a subunit's size, times the mean of a neighbour's halo at its atoms. So a
 /// subunit that lies all among others gains about 6 nats, as few wrong poses pack so well.

@@ -38,8 +38,9 @@ class Weigher {
         widths.push_back(pools[model].wrong.width);
     }
     if (widths.empty()) return;
-    nat_ = judging::rival_width * std::reduce(widths.begin(), widths.end()) /
-           static_cast<double>(widths.size());
+    const std::size_t all = std::reduce(copies_.begin(), copies_.end()) + assembly.copies().size();
+    nat_ = std::lerp(judging::rival_width, 1, 1 / static_cast<double>(all)) *
+           std::reduce(widths.begin(), widths.end()) / static_cast<double>(widths.size());
     if (!assembly.is_empty()) halo_ = halo_of(*assembly.volume());
     for (std::size_t model = 0; model < pools.size(); ++model) add_options(model, pools[model]);
     add_pairs();
@@ -55,7 +56,12 @@ class Weigher {
       ++copies_[options_[i].model];
       has_spare_sites = true;
     }
-    if (has_spare_sites) guess = weigh();
+    if (has_spare_sites) weigh();
+    const std::vector<double> gains = choices_.gains;
+    for (int round = 0; round < 2; ++round) {
+      choices_.gains = with_room_taken(gains);
+      guess = weigh();
+    }
 
     Posterior made;
     for (const std::size_t i : guess) made.guess.push_back(subunit(i, guess));
@@ -116,13 +122,18 @@ class Weigher {
   }
 
   /// What a pose must score to be as likely as that the copy's place has not been found.
-  double cost_of(std::size_t model, const Pose& pose, const WrongPoses& wrong) const {
+  double cost_of(std::size_t model, const Pose& pose, WrongPoses wrong) const {
+    // Where next to no density is left, wrong poses are too few to show what chance can do.
+    wrong.reach = std::max(wrong.reach, judging::usual_wrong_reach);
     const SubunitModel& wanted = task_.models[model];
     // One that was not searched for has had few chances to score by luck.
     const auto is_near = [&](const Pose& expected) {
       return wanted.body.shape.rmsd(expected, pose) < wanted.body.shape.radius() / 2;
     };
-    return std::ranges::any_of(wanted.expected, is_near) ? wrong.reach / 2 : wrong.even();
+    if (std::ranges::any_of(wanted.expected, is_near)) return wrong.reach / 2;
+    // A copy that was asked for is probably there. Of a further one nothing is known.
+    return assembly_.placed(model) < wanted.copies ? (wrong.reach + wrong.even()) / 2
+                                                   : wrong.even();
   }
 
   void add_pairs() {
@@ -199,6 +210,25 @@ class Weigher {
       guess.push_back(i);
     }
     return guess;
+  }
+
+  /// Wrong poses compete only where the other models leave room, and the fewer they are, the less
+  /// they reach. A model's own options stand for them.
+  std::vector<double> with_room_taken(std::vector<double> gains) const {
+    for (const auto& [first, end] : ranges_) {
+      double free = 1;  // One more, so that some room is always left.
+      for (std::size_t i = first; i < end; ++i) {
+        double taken = 0;
+        for (std::size_t j = 0; j < options_.size(); ++j) {
+          const bool is_other = j < first || j >= end;
+          if (is_other && choices_.pairs[i][j] == Choices::excluded) taken += shares_[j];
+        }
+        free += std::max(1 - taken, 0.0);
+      }
+      const double relief = std::log(static_cast<double>(end - first + 1) / free);
+      for (std::size_t i = first; i < end; ++i) gains[i] += relief;
+    }
+    return gains;
   }
 
   double probability(std::size_t i) const {
