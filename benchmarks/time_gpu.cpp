@@ -40,7 +40,8 @@ std::string docked(Words words, const OpenBackend& backend) {
                           {.angle = std::stod(words[4]),
                            .voxel_spacing = std::stod(words[5]),
                            .analyses = Analyses{.dock = true}});
-  const InteractionResult result = interaction_result(problem, scan(problem, backend));
+  const InteractionResult result =
+      interaction_result(problem, scan(problem, backend), {}, 0, backend);
   return std::to_string(result.findings.value_or(Findings()).poses.at(0).score);
 }
 
