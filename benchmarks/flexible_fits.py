@@ -2,9 +2,9 @@
 """Times the refinement of all atoms, by the size of the model and beside Servalcat's."""
 
 import argparse
-import json
 import logging
 import os
+import re
 import sys
 import tempfile
 import time
@@ -16,7 +16,7 @@ import numpy as np
 
 import sixdock
 from contenders import Peers
-from measure import measure, processor
+from measure import Run, measure, processor
 from right_fits import ROOT, Cases
 
 
@@ -55,15 +55,43 @@ def tiled(
     return whole, structure, structure[0].calculate_center_of_mass().tolist()
 
 
-def servalcat(peers: Peers, density: Path, resolution: float, model: Path) -> str:
-    flags = f"--resolution {resolution} --ncycle 10 --hydrogen no -o {model.stem}_refined".split()
-    inputs: list[str | Path] = ["--map", density, "--model", model]
-    run = measure(
-        [peers.bin / "servalcat", "refine_spa_norefmac", *inputs, *flags], 1, model.parent
-    )
-    cycles = json.loads(model.with_name(f"{model.stem}_refined_stats.json").read_text())
-    first, last = (cycles[i]["data"]["summary"]["FSCaverage"] for i in (0, -1))
-    return f"{run.cpu_seconds:.0f} s, mean FSC from {first:.3f} to {last:.3f}"
+def beside_servalcat(
+    program: Path, density: sixdock.Map, resolution: float, models: list[Path]
+) -> None:
+    """Its own FSC is in a mask round each model. Only one mask for all makes them comparable."""
+    folder = models[0].parent
+    density.write(folder / "map.ccp4")  # Servalcat places a map only by whole voxels, as this does.
+    mask = gemmi.read_ccp4_map(str(folder / "map.ccp4"), setup=True)
+    mask.grid.fill(0)
+    for model in models:
+        for site in gemmi.read_structure(str(model))[0].all():
+            mask.grid.set_points_around(site.atom.pos, radius=3, value=1)
+    mask.write_ccp4_map(str(folder / "mask.ccp4"))
+
+    def run(job: str, model: str, flags: str) -> Run:
+        words = f"{job} --model {model}.pdb --map map.ccp4 -d {resolution} {flags}".split()
+        return measure([program, *words], 1, folder)
+
+    for name in (model.stem for model in models):
+        refined = run("refine_spa_norefmac", name, f"--ncycle 10 --hydrogen no -o {name}_refined")
+        first, last = (
+            re.findall(r"FSCaverage of \S+ = (\S+)", run("fsc", one, "--mask mask.ccp4").output)[0]
+            for one in (name, f"{name}_refined")
+        )
+        seconds = f"{refined.cpu_seconds:.0f} s"
+        print(f"  Servalcat on the {name} fit: {seconds}, FSC from {first} to {last}", flush=True)
+
+
+def by_size(
+    density: sixdock.Map, resolution: float, placed: Path, copies: int, repeats: int
+) -> None:
+    whole, model, middle = tiled(density, placed, copies)
+    residues = sum(len(one) for one in model[0])
+    # It is one domain and is hardly searched for, since the time is a difference of two.
+    quickly = {"search": False, "region": [*middle, 10], "symmetry": "none", "angle": 60}
+    pae = np.zeros((residues, residues), np.float32)
+    *_, seconds = both_ways(whole, resolution, model, repeats, pae=pae, **quickly)
+    print(f"  {residues:,} residues: {seconds:.2f} s", flush=True)
 
 
 def main() -> None:
@@ -90,19 +118,13 @@ def main() -> None:
             rigid, flexible, seconds = both_ways(density, resolution, task.model, args.repeats)
             print(f"{name} {chain}: refining {len(flexible.model):,} atoms adds {seconds:.2f} s")
             with tempfile.TemporaryDirectory() as scratch:
-                # Servalcat places a map only by whole voxels, as this format does.
-                density.write(by_index := Path(scratch, "map.ccp4"))
-                for kind, fits in (("rigid", rigid), ("flexible", flexible)):
-                    fits.structure(0).write(placed := Path(scratch, f"{kind}.pdb"))
-                    if version:
-                        said = servalcat(peers, by_index, resolution, placed)
-                        print(f"  Servalcat from the {kind} fit: {said}", flush=True)
+                models = [Path(scratch, "rigid.pdb"), Path(scratch, "flexible.pdb")]
+                for fits, path in zip((rigid, flexible), models, strict=True):
+                    fits.structure(0).write(path)
+                if version:
+                    beside_servalcat(peers.bin / "servalcat", density, resolution, models)
                 for copies in args.copies if name == args.cases[0] else []:
-                    whole, model, middle = tiled(density, Path(scratch, "rigid.pdb"), copies)
-                    near = {"search": False, "region": [*middle, 10], "symmetry": "none"}
-                    *_, seconds = both_ways(whole, resolution, model, args.repeats, **near)
-                    residues = sum(len(one) for one in model[0])
-                    print(f"  {residues:,} residues: {seconds:.2f} s", flush=True)
+                    by_size(density, resolution, models[0], copies, args.repeats)
             break
 
 
