@@ -157,8 +157,14 @@ std::optional<Refined> refine_atoms(const fitting::WorkingMap& map,
   stiffness.bonds = 300;
   stiffness.repulsion = 20;
   target.relax(at, pull, stiffness, steps);
+  Geometry geometry = geometry_of(atoms, target.restraints().bonds, at, surroundings);
+  for (int round = 0; round < 2 && std::ranges::count(geometry.flawed, true) > 0; ++round) {
+    stiffness.bonds *= 3;
+    stiffness.repulsion *= 5;
+    target.relax(at, pull, stiffness, 2 * steps);
+    geometry = geometry_of(atoms, target.restraints().bonds, at, surroundings);
+  }
 
-  const Geometry geometry = geometry_of(atoms, target.restraints().bonds, at, surroundings);
   const QScores q_scores = q_scores_of(atoms, at, unfiltered);
   made.after = geometry.quality;
   made.after.held_out_fsc = held_out_fsc;
