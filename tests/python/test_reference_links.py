@@ -77,7 +77,7 @@ FAULTS = {
     "one-in-a-million": ["Suspect: restraint 5"],
     "plddt-message": ["B 5 was removed by --min-plddt (pLDDT 30)"],
     "shifted-numbering": ["by -3, 4 of 4 are lysines", "by -9, 4 of 4 are lysines"],
-    "skip-missing-renumbers": ["restraints 1, 3, 4, 5 hold together", "Rejected: restraint 6"],
+    "skip-missing-renumbers": ["restraints 1, 3, 4, 5 hold together", ": restraint 6 (A ALA 11"],
     "tight-interface": [KEPT_6, KEPT_6],
 }
 

@@ -236,15 +236,15 @@ void give_verdicts(const InteractionProblem& problem, std::span<const double> el
     } else if (problem.restraints[i].within_copy) {
       verdict = Verdict::intra;
       reason = "one copy meets it alone, so it says nothing of the other";
-    } else if (probability - at_second_site >= kept_probability) {
-      verdict = Verdict::kept;
-      reason = "";
     } else if (probability <= 1 - kept_probability) {
       const bool is_sure = can_reject && probability <= 1 - sure_link_probability;
       verdict = is_sure ? Verdict::rejected : Verdict::suspect;
     } else if (at_second_site > probability / 3) {
       verdict = Verdict::alternative;
       reason += ", and " + probability_text(at_second_site) + " of that is at a second site";
+    } else if (probability >= kept_probability) {
+      verdict = Verdict::kept;
+      reason = "";
     }
     result.verdicts.push_back(verdict);
     result.reasons.push_back(std::move(reason));

@@ -29,11 +29,15 @@ std::vector<Answer> docked_answers(const InteractionProblem& problem, Priors pri
                                    std::span<const docking::PackedPose> poses, double complexes) {
   const double touching_volume = complexes * std::pow(problem.lattice.spacing, 3) /
                                  static_cast<double>(problem.rotations.size());
+  // A trace's peaks lie in its gaps, and say nothing: only the grid's complexes then have weight.
+  const bool has_gaps =
+      is_coarse(problem.analyses->receptor) || is_coarse(problem.analyses->ligand);
+  const double log_volume = std::log(peak_volume / touching_volume) - (has_gaps ? 30 : 0);
   std::vector<Answer> answers;
   for (const docking::PackedPose& one : poses) {
     detail::allow_interruption();
     Answer& answer = answers.emplace_back(Answer{.docked = &one});
-    answer.log_odds = one.packing + std::log(peak_volume / touching_volume);
+    answer.log_odds = one.packing + log_volume;
     answer.shares = pairs.shares_in_reach(one.pose);
     for (std::size_t i = 0; i < priors.size(); ++i) {
       const Restraint& restraint = problem.restraints[i];
