@@ -68,7 +68,8 @@ def test_the_list_keeps_the_crystal_pose_of_rpb5():
 KEPT_6 = "restraints 1, 2, 3, 4, 5, 6 hold together"
 # What each must say, in that order.
 FAULTS = {
-    "default-cutoff-empty": ["Likely interface of the receptor: A ", "of the ligand: B "],
+    # Its selected residues lie at the second site. test_verdicts.py tests the cutoff itself.
+    "default-cutoff-empty": ["more than one binding site", "set 2: restraints 1, 2, 3, 4, 5 hold"],
     "duplicate-lines": ["line 3: it repeats line 2"],
     "homomer-intra": ["set 1: restraint 5 holds", *(f"aside: restraint {n}" for n in range(1, 5))],
     "interface-threshold-unstated": ["over 0.5 contacts"],

@@ -59,13 +59,21 @@ std::optional<Motion> pose_of(const Answer& answer, const InteractionProblem& pr
   return ComplexList{"", problem.ligand_centre}.motion(detail::placed_complex(problem, found));
 }
 
-std::vector<Motion> sample_of(const Posterior& posterior, const InteractionProblem& problem,
+/// A mean over two sites would be of neither, so then it has only the first set's.
+std::vector<Motion> sample_of(const Posterior& posterior, std::span<const LinkPrior> priors,
+                              const Members& first, const InteractionProblem& problem,
                               Tallies tallies) {
   constexpr std::size_t draws = 256;
+  std::vector<const Answer*> drawn = posterior.draw(draws);
+  const auto is_elsewhere = [&](const Answer* one) {
+    return !std::ranges::includes(one->members(priors), first);
+  };
+  if (posterior.two_sites >= 0.5 && !std::ranges::all_of(drawn, is_elsewhere))
+    std::erase_if(drawn, is_elsewhere);
   std::vector<Motion> sample;
-  for (const Answer* answer : posterior.draw(draws)) {
-    if (const auto pose = pose_of(*answer, problem, tallies, sample.size()))
-      sample.push_back(*pose);
+  for (const Answer* answer : drawn) {
+    const std::optional<Motion> pose = pose_of(*answer, problem, tallies, sample.size());
+    if (pose) sample.push_back(*pose);
   }
   return sample;
 }
@@ -183,8 +191,8 @@ std::vector<Motion> judge_by_poses(const InteractionProblem& problem, Tallies ta
   give_verdicts(problem, posterior.elsewhere, result);
 
   const std::vector<LikelyPose> likely = likely_poses(posterior, problem);
-  std::vector<Motion> sample = sample_of(posterior, problem, tallies);
   const Members first = first_set(result, likely, posterior, priors);
+  std::vector<Motion> sample = sample_of(posterior, priors, first, problem, tallies);
   if (first.empty() || sample.empty()) return {};
 
   Findings& findings = *result.findings;
