@@ -105,8 +105,8 @@ def test_haddock_files_hold_the_kept_links(out):
     names = [out / f"haddock_{name}" for name in ("receptor.pdb", "ligand.pdb", "links.tbl")]
     assert [{a[21] + a[72] for a in atoms(name)} for name in names[:2]] == [{"AA"}, {"BB"}]
     succeed("disvis", *names, *SEARCH[4:], "-d", "again")
-    best = table(out / "accessible_complexes.out")[3][3]
-    assert table("again/accessible_complexes.out")[-1][:2] == [3, best]
+    _, size, count, *_ = rows(out / "compatible_sets.out")[0]
+    assert table("again/accessible_complexes.out")[-1][:2] == [int(size), float(count)]
     succeed("disvis", *names[:2], out / "haddock_interface.tbl", "-a", "360", "-d", "again")
 
 
