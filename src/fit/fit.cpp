@@ -210,7 +210,9 @@ class SingleFit {
     if (unexplained_ && result.confidence.is_sure) ease_off_fixed(poses.front(), body, constraints);
     std::optional<Refinement> refinement;
     if (options_.domains && options_.refine_atoms) {
-      refinement = refine_atoms(result.map->data(), body, poses, result.confidence.copies);
+      // Copies that are in doubt must not push it out of shape.
+      const int copies = result.confidence.is_sure ? result.confidence.copies : 1;
+      refinement = refine_atoms(result.map->data(), body, poses, copies);
       result.pieces = body.pieces;
       constraints = constraints_on(body);
     }
