@@ -146,25 +146,29 @@ std::optional<Refined> refine_atoms(const fitting::WorkingMap& map,
   for (int round = 0; round < 2; ++round) {
     loose.relax(at, refiner.whole_pull(all, at), stiffness, steps);
   }
+  // Only a flaw that outlasts firm geometry speaks against a stretch that was put back.
+  stiffness.bonds = 300;
+  stiffness.repulsion = 20;
+  const Pull last = refiner.whole_pull(all, at);
+  loose.relax(at, last, stiffness, steps / 2);
 
-  const std::vector<bool> stays =
-      staying_groups(all, refiner.whole_pull(all, at),
-                     geometry_of(all, loose.restraints().bonds, at, surroundings).flawed);
+  const std::vector<bool> stays = staying_groups(
+      all, last, geometry_of(all, loose.restraints().bonds, at, surroundings).flawed);
   const Atoms atoms = all.only(stays);
   at = all.only(stays, at);
   Target target(atoms, surroundings);
   const Pull pull = refiner.whole_pull(atoms, at);
-  stiffness.bonds = 300;
-  stiffness.repulsion = 20;
   target.relax(at, pull, stiffness, steps);
-  Geometry geometry = geometry_of(atoms, target.restraints().bonds, at, surroundings);
-  for (int round = 0; round < 2 && std::ranges::count(geometry.flawed, true) > 0; ++round) {
+  // Only for flaws within the models. A neighbour that still clashes may itself be misplaced.
+  const Bonds& bonds = target.restraints().bonds;
+  for (int round = 0; round < 2; ++round) {
+    if (std::ranges::count(geometry_of(atoms, bonds, at, {}).flawed, true) == 0) break;
     stiffness.bonds *= 3;
     stiffness.repulsion *= 5;
     target.relax(at, pull, stiffness, 2 * steps);
-    geometry = geometry_of(atoms, target.restraints().bonds, at, surroundings);
   }
 
+  const Geometry geometry = geometry_of(atoms, bonds, at, surroundings);
   const QScores q_scores = q_scores_of(atoms, at, unfiltered);
   made.after = geometry.quality;
   made.after.held_out_fsc = held_out_fsc;
