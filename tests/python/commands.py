@@ -44,13 +44,20 @@ def succeed(*words, **options):
     return done
 
 
+def without_doubts(stderr):
+    """Two links cannot vouch for each other, so the small search always warns of them."""
+    doubts = ("warning: Undecided: restraint", "warning: Of the kept restraints")
+    return "".join(line for line in stderr.splitlines(keepends=True) if not line.startswith(doubts))
+
+
 def fail(*words, **options):
     """Returns the message, which must be one line."""
     done = run(*words, **options)
     assert done.returncode in (1, 2)
-    assert done.stderr.startswith(f"{words[0]}: error: ")
-    assert done.stderr.count("\n") == 1, done.stderr
-    return done.stderr
+    message = without_doubts(done.stderr)
+    assert message.startswith(f"{words[0]}: error: ")
+    assert message.count("\n") == 1, message
+    return message
 
 
 @contextmanager

@@ -11,7 +11,18 @@ from pathlib import Path
 
 import pytest
 
-from commands import DISVIS, POWERFIT, both_commands, fail, results, run, succeed, table, usage
+from commands import (
+    DISVIS,
+    POWERFIT,
+    both_commands,
+    fail,
+    results,
+    run,
+    succeed,
+    table,
+    usage,
+    without_doubts,
+)
 from test_mpi import MPIRUN, needs_mpi
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -117,7 +128,7 @@ def test_the_ranks_of_a_node_share_its_devices_out():
 def test_cuda_gives_what_the_cpu_gives(stand_in, command, flags):
     done = succeed(*command, *flags, "-d", "out", env=stand_in)
     assert "on cuda (device 0, Stand-in)\n" in done.stdout
-    assert not done.stderr
+    assert not without_doubts(done.stderr)
     assert_same_as_cpu(command, "out")
 
 

@@ -11,7 +11,7 @@ from struct import pack
 
 import pytest
 
-from commands import DISVIS, POWERFIT, both_commands, contents, started, succeed
+from commands import DISVIS, POWERFIT, both_commands, contents, started, succeed, without_doubts
 from sixdock._api.pace import Pace
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -120,5 +120,5 @@ def test_the_bar_can_be_turned_off(flag):
 
 @both_commands
 def test_a_pipe_gets_a_bar_only_on_request(command):
-    assert succeed(*command).stderr == ""
+    assert without_doubts(succeed(*command).stderr) == ""
     assert "%|" in succeed(*command, "--progressbar").stderr
