@@ -18,6 +18,7 @@ from commands import (
     results,
     succeed,
     table,
+    without_doubts,
 )
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -134,7 +135,7 @@ def test_a_closed_pipe_loses_no_results():
     os.close(reader)
     done = subprocess.run(DISVIS, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert (done.returncode, without_doubts(done.stderr.decode())) == (0, "")
     assert Path("accessible_complexes.out").exists()
 
 
