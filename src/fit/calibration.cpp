@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <string>
 
 #include "fit/likelihood.hpp"
 #include "judge/fit_limits.hpp"
 #include "sixdock/fit/voxel_size.hpp"
+#include "structure/atom_index.hpp"
 
 namespace sixdock::fitting {
 namespace {
@@ -14,6 +17,20 @@ namespace {
 double to_four_digits(double size) {
   const double scale = std::pow(10, 3 - std::floor(std::log10(size)));
   return std::round(size * scale) / scale;
+}
+
+/// Chains that lie farther apart than the map has them would pass for larger voxels. So the largest
+/// must show at least half of the change by itself.
+bool holds_within_a_chain(const PreparedMap& map, Structure placed, double factor) {
+  std::map<std::string, std::size_t> sizes;
+  for (const Atom& atom : placed.atoms) ++sizes[chain_name(atom)];
+  const auto by_size = [](const auto& one) { return one.second; };
+  const std::string largest = std::ranges::max_element(sizes, {}, by_size)->first;
+  if (std::erase_if(placed.atoms, [&](const Atom& one) { return chain_name(one) != largest; }) ==
+      0) {
+    return true;
+  }
+  return (best_voxel_scale(map, placed).factor - 1) / (factor - 1) > 0.5;
 }
 
 }  // namespace
@@ -57,7 +74,8 @@ std::optional<double> better_voxel_size(const PreparedMap& map, const Structure&
   const double cost = judging::nudge_cost;
   const double gain = (scale.gain - cost) / found.wrong.width;
   const double odds = found.wrong.log_odds(found.poses.front().score) + std::max(gain, 0.0);
-  const bool is_off = std::abs(scale.factor - 1) > tolerance && gain >= judging::sure_log_odds();
+  const bool is_off = std::abs(scale.factor - 1) > tolerance && gain >= judging::sure_log_odds() &&
+                      holds_within_a_chain(map, placed, scale.factor);
   if (odds < judging::sure_log_odds() || !(is_off || options.refine_voxel_size)) return {};
   // The map is whitened for a protein of the right size, so a wrong one is measured a little off.
   double size = map.calibration().voxel_size * scale.factor;

@@ -266,9 +266,11 @@ Assessment assessment_of(const Assembly& assembly) {
                            row.name + " is placed, but is in doubt: its probability is " +
                                probability_text(row.probability) + "."});
   }
-  made.findings.push_back(std::string(unsure > 0 ? "Each other" : "Each") +
-                          " placed subunit has a probability of " +
-                          detail::short_text(sure_probability) + " or more.");
+  if (unsure < assembly.validation->domains.size()) {
+    made.findings.push_back(std::string(unsure > 0 ? "Each other" : "Each") +
+                            " placed subunit has a probability of " +
+                            detail::short_text(sure_probability) + " or more.");
+  }
   const std::size_t doubts_so_far = made.doubts.size();
   std::vector<std::string> missed;
   for (const std::size_t link : assembly.missed_links) missed.push_back(std::to_string(link + 1));

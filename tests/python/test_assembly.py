@@ -93,14 +93,15 @@ def test_the_map_says_how_many_copies_there_are(sites, folder):
     assert sorted(found) == list(sites)
 
 
-def with_chains_turned(chains, degrees, path):
-    """One file, in which each chain is turned about its own centre."""
+def with_chains_turned(chains, degrees, path, outward=0):
+    """One file, in which each chain is turned about its own centre, and moved from the others."""
     lines = []
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     for i, chain in enumerate(chains):
         turn = np.roll([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]], i, axis=(0, 1))
         xyz = xyz_of(chain)
-        xyz = (xyz - xyz.mean(0)) @ turn + xyz.mean(0) + 20
+        away = xyz.mean(0) - xyz_of(chains).mean(0)
+        xyz = (xyz - xyz.mean(0)) @ turn + xyz.mean(0) + outward * away / np.linalg.norm(away) + 20
         for atom, (x, y, z) in zip(prepare.read_atoms(chain), xyz, strict=True):
             lines.append(f"{atom[:30]}{x:8.3f}{y:8.3f}{z:8.3f}{atom[54:]}")
     path.write_text("".join(lines))
@@ -121,6 +122,15 @@ def test_a_complex_is_broken_up_where_the_map_says_so(tmp_path):
     for i, name in enumerate(built.names):
         assert site_of(built.structure(i), "ADE", within=1) == name[4]
     assert built.to_dataframe()["links"].max() == len(links)
+
+
+@pytest.mark.parametrize(("degrees", "outward"), [(10, 0), (20, 0), (0, 2)])
+def test_a_ring_in_another_arrangement_is_mended_and_the_map_is_not(degrees, outward, tmp_path):
+    density = noisy_map(RING, 7)
+    model = with_chains_turned(RING, degrees, tmp_path / "ring.pdb", outward)
+    built = sixdock.assemble(density, 7, model)
+    assert built.map_voxel_size == density.voxel_size
+    assert sorted(str(site_of(built.structure(i), RING)) for i in range(len(built))) == list(RING)
 
 
 def test_a_chain_that_the_map_lacks_is_left_out_of_its_complex(tmp_path):

@@ -152,9 +152,11 @@ void PartialAssembly::refine_together(const std::shared_ptr<const Backend>& back
 
 double PartialAssembly::settle(std::size_t first) {
   constexpr double firm = 30;  // In nats: a subunit that gains this much holds its own place.
+  const std::vector<std::optional<Mate>> mates = exact_mates(subunits, *task_);
   double farthest = 0;
   for (std::size_t i = 0; i < first; ++i) {
-    if (subunits[i].gain > firm) continue;
+    const auto follows = [&](const std::optional<Mate>& mate) { return mate && mate->of == i; };
+    if (subunits[i].gain > firm || mates[i] || std::ranges::any_of(mates, follows)) continue;
     PartialAssembly others = *this;
     others.remove(i);
     const Pose before = subunits[i].pose;

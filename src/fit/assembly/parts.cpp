@@ -75,6 +75,7 @@ std::vector<Part> parts_of(const Structure& model, std::size_t copies, const Ass
   if (sites.empty()) return {};
 
   bool is_whole = true;
+  double gain_of_all = 0;
   std::vector<double> gains;  // For each Å³, where the model has the chain.
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Shape& shape = bodies[i].shape;
@@ -83,17 +84,18 @@ std::vector<Part> parts_of(const Structure& model, std::size_t copies, const Ass
     const ScoredPose given = funnel.refiner(1).scored(shape.pose(sites.front()));
     gains.push_back(given.score / shape.volume());
     for (const auto& [pose, score] : funnel.from({given.pose})) {
-      is_whole &=
-          score < given.score + judging::domain_freedom_cost || shape.rmsd(pose, given.pose) < 1;
+      const double gain = shape.rmsd(pose, given.pose) < 1 ? 0 : score - given.score;
+      is_whole &= gain < judging::domain_freedom_cost;
+      gain_of_all += gain - judging::sure_log_odds();  // Six parameters gain nearly that by chance.
     }
     for (const Motion& site : sites) parts[i].expected.push_back(shape.pose(site));
   }
   // A chain that has no density where the model has it may have some elsewhere.
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const double due = std::ranges::max(gains) * size(bodies[i]) / 10;
-    is_whole &= due < judging::domain_freedom_cost || gains[i] * size(bodies[i]) > due;
+    const double due = std::ranges::max(gains) * size(bodies[i]);
+    is_whole &= due < judging::domain_freedom_cost || gains[i] * size(bodies[i]) > due / 10;
   }
-  return is_whole ? std::vector<Part>() : parts;
+  return is_whole && gain_of_all < judging::domain_freedom_cost ? std::vector<Part>() : parts;
 }
 
 }  // namespace sixdock::fitting

@@ -64,12 +64,14 @@ void add_unplaced(std::vector<Placement>& rows, const Built& built, std::size_t 
   const auto solution = [&](const PlacedSubunit& one) {
     return measure.solution({one.pose, one.gain});
   };
+  double any = 0;
+  for (const PlacedSubunit& one : poses) any += one.probability;
+  const char* doubt =
+      any > 0.5 ? "other poses fit about as well" : "no pose fits clearly better than chance";
+  if (poses.empty()) doubt = "no pose in free density is without a clash";
   for (std::size_t copy = 0; copy < missing; ++copy) {
     Placement& row = rows.emplace_back(
-        Placement{.model = model,
-                  .doubt = poses.empty() ? "no pose in free density is without a clash"
-                                         : "other poses fit about as well",
-                  .pieces = task.body(model).pieces});
+        Placement{.model = model, .doubt = doubt, .pieces = task.body(model).pieces});
     if (copy >= guessed) continue;
     row.gap = poses[copy].gap;
     row.probability = poses[copy].probability;

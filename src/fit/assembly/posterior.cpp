@@ -128,7 +128,7 @@ class Weigher {
     const SubunitModel& wanted = task_.models[model];
     // One that was not searched for has had few chances to score by luck.
     const auto is_near = [&](const Pose& expected) {
-      return wanted.body.shape.rmsd(expected, pose) < wanted.body.shape.radius() / 2;
+      return wanted.body.shape.rmsd(expected, pose) < wanted.body.shape.radius();
     };
     if (std::ranges::any_of(wanted.expected, is_near)) return wrong.reach / 2;
     // A copy that was asked for is probably there. Of a further one nothing is known.
