@@ -14,7 +14,8 @@ WrongPoses WrongPoses::among(std::span<const double> scores) {
   constexpr std::size_t leaders = 3;
   constexpr double steadying = 2;
   if (scores.size() <= leaders) return {usual_wrong_reach, 1};
-  const std::size_t last = std::min(scores.size() - 1, wrong_poses_measured);
+  // If the search found few, its worst quarter is no part of the tail.
+  const std::size_t last = std::min(scores.size() * 3 / 4, wrong_poses_measured);
   double excess = 0;
   for (std::size_t i = 0; i < last; ++i) excess += scores[std::max(i, leaders)] - scores[last];
   const double measured = static_cast<double>(last - leaders) + steadying;

@@ -74,6 +74,7 @@ std::vector<Part> parts_of(const Structure& model, std::size_t copies, const Ass
   sites.resize(std::min(sites.size(), copies));
   if (sites.empty()) return {};
 
+  constexpr double by_chance = 1.5;  // In nats: what six free parameters gain.
   bool is_whole = true;
   double gain_of_all = 0;
   std::vector<double> gains;  // For each Å³, where the model has the chain.
@@ -86,7 +87,7 @@ std::vector<Part> parts_of(const Structure& model, std::size_t copies, const Ass
     for (const auto& [pose, score] : funnel.from({given.pose})) {
       const double gain = shape.rmsd(pose, given.pose) < 1 ? 0 : score - given.score;
       is_whole &= gain < judging::domain_freedom_cost;
-      gain_of_all += gain - judging::sure_log_odds();  // Six parameters gain nearly that by chance.
+      gain_of_all += gain - by_chance;
     }
     for (const Motion& site : sites) parts[i].expected.push_back(shape.pose(site));
   }

@@ -359,13 +359,10 @@ TEST_CASE("BFGS finds the maximum of a function of many variables") {
   for (int i = 0; i < 18; ++i) CHECK(best[i] == Approx(0.1 * i).margin(1e-4));
 }
 
-TEST_CASE("an assembly keeps no guess that nothing bears out") {
-  Transcript said;
+TEST_CASE("an assembly places no model that the map lacks") {
   const Assembly assembly =
-      assemble(PreparedMap(map_of({coil(1)}), resolution), {{coil(7), 1}, {coil(8), 1}}, {}, {},
-               open_backend(), said.log());
+      assemble(PreparedMap(map_of({coil(1)}), resolution), {{coil(7), 1}, {coil(8), 1}});
   const std::vector<Placement>& rows = assembly.placements;
-  CHECK_THAT(said.notes, mentions("on a guess"));
   REQUIRE(rows.size() == 2);
   for (const Placement& row : rows) CHECK_FALSE(row.solution);
 }
