@@ -14,12 +14,14 @@ WrongPoses WrongPoses::among(std::span<const double> scores) {
   constexpr std::size_t leaders = 3;
   constexpr double steadying = 2;
   if (scores.size() <= leaders) return {usual_wrong_reach, 1};
-  // If the search found few, its worst quarter is no part of the tail.
-  const std::size_t last = std::min(scores.size() * 3 / 4, wrong_poses_measured);
+  const std::size_t last = std::min(scores.size() - 1, wrong_poses_measured);
   double excess = 0;
   for (std::size_t i = 0; i < last; ++i) excess += scores[std::max(i, leaders)] - scores[last];
   const double measured = static_cast<double>(last - leaders) + steadying;
-  const double width = (excess + steadying) / measured;
+  // The leaders are the best of hundreds of poses, so a true tail has risen by four widths or more.
+  // A wider one is a cluster of near misses, with a drop after it.
+  const double widest = std::max(scores[leaders] / 4, 2.0);
+  const double width = std::min((excess + steadying) / measured, widest);
   const double reach = scores[last] + width * std::log(static_cast<double>(last + 1));
   return {reach, width, measured};
 }
