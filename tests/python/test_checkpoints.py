@@ -93,7 +93,9 @@ def test_another_searchs_checkpoint_is_neither_used_nor_lost():
 
 
 def test_two_searches_in_one_folder_each_resume_their_own():
-    with started(*DISVIS, *SLOW, "-d", "out", "--checkpoint-every", "0.01") as first:
+    words = *DISVIS, *SLOW, "-d", "out", "--checkpoint-every", "0.01"
+    # A stopped process gets SIGHUP if its group loses its parent, so it has a session of its own.
+    with started(*words, start_new_session=True) as first:
         wait_for("out/disvis.checkpoint", first)
         with output.writing(Path("out")):  # It must not be stopped with the lock in its hands.
             first.send_signal(signal.SIGSTOP)
