@@ -20,6 +20,17 @@ void bind_devices(py::module_& module) {
       .def_readonly("clock", &DeviceInfo::clock)
       .def_readonly("preferred", &DeviceInfo::preferred);
   module.def("list_devices", &list_devices, "backend"_a, WithoutGil());
+  module.def(
+      "open_any_gpu",
+      [](const py::function& log, std::optional<int> batch_size) {
+        const Log kept = [log = py::handle(log)](Severity severity, const std::string& line) {
+          const py::gil_scoped_acquire gil;
+          log(severity == Severity::warning, to_text(line));
+        };
+        const py::gil_scoped_release without_gil;
+        return OpenBackend{open_any_gpu(kept, batch_size)};
+      },
+      "log"_a, "batch_size"_a, py::keep_alive<0, 1>());
   module.def("self_test", &self_test, "backend"_a, WithoutGil());
 }
 

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <sstream>
 
-#include "cpu/backend.hpp"
 #include "gpu/analysing.hpp"
 #include "gpu/density.hpp"
 #include "gpu/interaction.hpp"
@@ -27,32 +26,6 @@ std::string joined(const std::vector<std::string>& parts, const std::string& sep
   return text;
 }
 
-// About how many seconds of one core a rotation takes on the `cpu` back end.
-double cpu_seconds(const InteractionProblem& problem) {
-  return 1e-9 * static_cast<double>(volume(problem.shape));
-}
-double cpu_seconds(const DensityProblem& problem) {
-  return 3e-9 * static_cast<double>(volume(problem.target.shape));
-}
-double cpu_seconds(const ScoredProblem& problem) {
-  return 0.5e-9 * static_cast<double>(volume(problem.shape()) * (problem.channels.size() + 1));
-}
-
-/// It goes by the problem alone, so that results do not depend on how the work is shared out.
-template <class Problem>
-bool is_too_small(const Problem& problem) {
-  // A few cores do so much while a device plans its transforms, or while it is given a scan.
-  constexpr double planning = 2;
-  constexpr double launching = 0.002;
-  double least = planning;
-  if constexpr (std::is_same_v<Problem, ScoredProblem>) {
-    if (problem.is_one_of_many) least = launching;
-  }
-  // A problem that only stands for its box has no rotations.
-  const auto rotations = static_cast<double>(problem.rotations.size());
-  return rotations > 0 && rotations * cpu_seconds(problem) < least;
-}
-
 class GpuBackend final : public Backend {
  public:
   GpuBackend(std::string description, std::vector<OpenDevice> devices, Settings settings)
@@ -64,25 +37,22 @@ class GpuBackend final : public Backend {
 
   // For each device: the results both as read and as returned.
   std::size_t memory_needed(const InteractionProblem& problem, int threads) const override {
-    if (stays_on_cpu(problem)) return cpu_->memory_needed(problem, threads);
     const std::size_t tallies = analysis::analyser_bytes(problem);
     if (!analysis::needs_analyser(problem)) return devices_.size() * 2 * tallies;
     return std::max<std::size_t>(threads, devices_.size()) *
            (tallies + AnalysingPlan::mask_bytes_per_worker(problem));
   }
-  std::size_t memory_needed(const DensityProblem& problem, int threads) const override {
-    if (stays_on_cpu(problem)) return cpu_->memory_needed(problem, threads);
+  std::size_t memory_needed(const DensityProblem& problem, int /*threads*/) const override {
     return devices_.size() * 2 * problem.candidates.size() * sizeof(BestScore);
   }
-  std::size_t memory_needed(const ScoredProblem& problem, int threads) const override {
-    if (stays_on_cpu(problem)) return cpu_->memory_needed(problem, threads);
+  std::size_t memory_needed(const ScoredProblem& problem, int /*threads*/) const override {
     return devices_.size() * (4 * problem.places.size() * sizeof(Peak) +
                               problem.channels.size() * volume(problem.shape()) * sizeof(float));
   }
 
   std::unique_ptr<detail::Plan<InteractionProblem>> plan(
       const InteractionProblem& problem) const override {
-    if (analysis::needs_analyser(problem) && !stays_on_cpu(problem)) {
+    if (analysis::needs_analyser(problem)) {
       return std::make_unique<AnalysingPlan>(problem, devices_, settings_);
     }
     return plan_with<InteractionPipeline>(problem);
@@ -95,18 +65,11 @@ class GpuBackend final : public Backend {
   }
 
  private:
-  template <class Problem>
-  bool stays_on_cpu(const Problem& problem) const {
-    return settings_.only_if_it_pays && is_too_small(problem);
-  }
-
   template <class Pipeline, class Problem>
   std::unique_ptr<detail::Plan<Problem>> plan_with(const Problem& problem) const {
-    if (stays_on_cpu(problem)) return cpu_->plan(problem);
     return std::make_unique<GpuPlan<Problem, Pipeline>>(problem, devices_, settings_);
   }
 
-  std::shared_ptr<const Backend> cpu_ = cpu::open("");
   std::string description_;
   std::vector<OpenDevice> devices_;
   Settings settings_;
@@ -114,27 +77,6 @@ class GpuBackend final : public Backend {
 
 std::string label(const DeviceInfo& info) {
   return "device " + info.id + ", " + info.model;
-}
-
-/// Places in `all`.
-std::vector<std::size_t> choose(const std::vector<DeviceInfo>& all, const Settings& settings) {
-  std::vector<std::size_t> chosen;
-  std::vector<std::string> labels;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const bool named = std::ranges::count(settings.devices, all[i].id) > 0;
-    const bool suits = all[i].preferred && (all[i].type == "GPU" || !settings.gpus_only);
-    if (settings.devices.empty() ? suits : named) chosen.push_back(i);
-    labels.push_back(label(all[i]));
-  }
-  const std::string choices = " (it has " + joined(labels, "; ") + ")";
-  const auto missing = std::ranges::find_if(settings.devices, [&](const std::string& id) {
-    return std::ranges::find(all, id, &DeviceInfo::id) == all.end();
-  });
-  if (missing != settings.devices.end()) {
-    throw Error(Error::Kind::device, "it has no device '" + *missing + "'" + choices);
-  }
-  if (chosen.empty()) throw Error(Error::Kind::device, "it has no GPU" + choices);
-  return chosen;
 }
 
 OpenDevice open_checked(const Driver& driver, std::size_t index, const DeviceInfo& info) {
@@ -163,8 +105,6 @@ Settings parse_settings(const std::string& text) {
   for (std::string item; std::getline(items, item, ',');) {
     if (item == "gpu") {
       settings.gpus_only = true;
-    } else if (item == "auto") {
-      settings.only_if_it_pays = true;
     } else if (item.starts_with(batch)) {
       settings.batch_size = parse_batch_size(item.substr(batch.size()));
     } else {
@@ -172,6 +112,26 @@ Settings parse_settings(const std::string& text) {
     }
   }
   return settings;
+}
+
+std::vector<std::size_t> choose(const std::vector<DeviceInfo>& all, const Settings& settings) {
+  std::vector<std::size_t> chosen;
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const bool named = std::ranges::count(settings.devices, all[i].id) > 0;
+    const bool suits = all[i].preferred && (all[i].type == "GPU" || !settings.gpus_only);
+    if (settings.devices.empty() ? suits : named) chosen.push_back(i);
+    labels.push_back(label(all[i]));
+  }
+  const std::string choices = " (it has " + joined(labels, "; ") + ")";
+  const auto missing = std::ranges::find_if(settings.devices, [&](const std::string& id) {
+    return std::ranges::find(all, id, &DeviceInfo::id) == all.end();
+  });
+  if (missing != settings.devices.end()) {
+    throw Error(Error::Kind::device, "it has no device '" + *missing + "'" + choices);
+  }
+  if (chosen.empty()) throw Error(Error::Kind::device, "it has no GPU" + choices);
+  return chosen;
 }
 
 std::shared_ptr<const Backend> open(const std::string& name, const Driver& driver,

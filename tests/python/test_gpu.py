@@ -120,7 +120,7 @@ def test_the_ranks_of_a_node_share_its_devices_out():
 @pytest.mark.parametrize(
     ("command", "flags"),
     [
-        (DISVIS, ["-g"]),
+        (DISVIS, ["--device", "0"]),
         (DISVIS, ["--backend", "cuda", "--batch-size", "0"]),
         (POWERFIT, ["-g", "cuda:0", "--batch-size", "50"]),
     ],
@@ -130,6 +130,16 @@ def test_cuda_gives_what_the_cpu_gives(stand_in, command, flags):
     assert "on cuda (device 0, Stand-in)\n" in done.stdout
     assert not without_doubts(done.stderr)
     assert_same_as_cpu(command, "out")
+
+
+@both_commands
+def test_a_bare_g_takes_the_gpu_only_for_a_large_scan(stand_in, command):
+    done = succeed(*command, "-g", "-d", "out", env=stand_in)
+    assert "on cpu (too little work for a GPU)" in done.stdout
+    assert not without_doubts(done.stderr)
+    assert_same_as_cpu(command, "out")
+    done = succeed(*command, "-g", "-a", "2.5", "--shard", "0/5000", "-d", "part", env=stand_in)
+    assert "on cuda (device 0, Stand-in)\n" in done.stdout
 
 
 # Runs a command with clocks that advance by a set step whenever they are read: one for the scan,
@@ -150,12 +160,13 @@ sys.exit(getattr(sixdock_launch, f"run_{sys.argv.pop(1)}")())
 @pytest.mark.parametrize(
     ("flags", "scan_step", "trial_step", "is_advised"),
     [
-        (["-g"], "1000", "1", True),
-        (["-g"], "1000", "1e9", False),
-        (["-g"], "0", "0", False),
+        (["--backend", "cuda"], "1000", "1", True),
+        (["--backend", "cuda"], "1000", "1e9", False),
+        (["--backend", "cuda"], "0", "0", False),
+        (["-g"], "1000", "1", False),
         ([], "1000", "1", False),
     ],
-    ids=["slow GPU", "slower CPU", "short scan", "no GPU"],
+    ids=["slow GPU", "slower CPU", "short scan", "GPU not used", "no GPU"],
 )
 def test_g_says_when_the_cpu_would_be_faster(
     stand_in, command, flags, scan_step, trial_step, is_advised

@@ -118,10 +118,9 @@ def devices_to_use(args: Namespace) -> list[str]:
 
 def open_backend(args: Namespace, console: Console) -> _core.Backend:
     """Only a bare -g may end up on another back end than was asked for."""
-    batch = [] if args.batch_size is None else [f"batch={args.batch_size}"]
     named = _named(args)
     if args.backend is None and args.gpu and not named:
-        return _any_gpu(batch, console)
+        return _core.open_any_gpu(console.log, args.batch_size)
     default = backend_of(named[0]) if named else "cpu"
     name, _, settings = (default if args.backend is None else args.backend).partition(":")
     if name not in GPU_BACKENDS:
@@ -131,18 +130,8 @@ def open_backend(args: Namespace, console: Console) -> _core.Backend:
     for device in named:
         if backend_of(device) != name:
             raise UsageError(f"device {device} is one of {backend_of(device)}, and not of {name}")
+    batch = [] if args.batch_size is None else [f"batch={args.batch_size}"]
     return _open(name, [settings, *named, *batch])
-
-
-def _any_gpu(settings: list[str], console: Console) -> _core.Backend:
-    reasons = []
-    for name in GPU_BACKENDS:
-        try:
-            return _open(name, ["gpu", "auto", *settings])
-        except _core.Error as error:  # noqa: PERF203
-            reasons.append(f"\n  {error}")
-    console.warn(f"NO USABLE GPU, so -g runs on the CPU instead:{''.join(reasons)}")
-    return _open("cpu", [])
 
 
 def cpu_advice(problem: Problem, rotations: int, threads: int, seconds: float, clock: Clock) -> str:

@@ -141,8 +141,9 @@ class Run(CommandHost):
             self._world.require_same(fingerprint)
         # Shards that share a folder need not wait for one another, or read one another's records.
         path = self.args.directory / f"{self._stem}.journal"
-        device = self.backend.description
-        return Store(self._name, fingerprint, path, self._shards, self._world, self.console, device)
+        return Store(
+            self._name, fingerprint, path, self._shards, self._world, self.console, self.backend
+        )
 
     def _run_units(self, work: _core.Work) -> list[Outcome]:
         """A shard ends with its share of the job's first work."""
@@ -235,12 +236,13 @@ class Run(CommandHost):
         progress(0, rotations)
         pace, is_foretold = Pace(), False
         # The ranks of a job share their work, so none of them can tell its own speed.
-        may_advise = self.backend.description.startswith(GPU_BACKENDS) and not self._world
+        may_advise = not self._world
         # A GPU's rate counts from then on, since compiling its kernels can take long.
         first_work: tuple[float, int] | None = None
 
         def advise(seconds: float) -> None:
             nonlocal may_advise
+            may_advise &= self.backend.description.startswith(GPU_BACKENDS)
             if may_advise and (advice := cpu_advice(problem, rotations, threads, seconds, clock)):
                 progress(rotations, rotations)  # Clears the bar.
                 self.console.say(advice)

@@ -47,8 +47,6 @@ TEST_CASE("settings follow the colon in a back end's name") {
   CHECK(settings.devices == std::vector<std::string>{"0:1", "2"});
   CHECK(settings.batch_size == 64);
   CHECK(settings.gpus_only);
-  CHECK_FALSE(settings.only_if_it_pays);
-  CHECK(gpu::parse_settings("auto").only_if_it_pays);
   CHECK_FALSE(gpu::parse_settings("").batch_size);
   for (const char* bad : {"batch=", "batch=-1", "batch=4x", "batch=99999999999"}) {
     CHECK_THROWS_WITH(gpu::parse_settings(bad), mentions("batch size"));

@@ -46,14 +46,14 @@ class Store:
         shards: Sequence[PartialFile],
         world: "World | None",
         console: Console,
-        device: str,
+        backend: _core.Backend,
     ) -> None:
         """It knows the units in the journal at `path`, and those of the `shards`."""
         self.saved_in: Path | None = None  # The journal, once it holds some of this work.
         self._fingerprint = fingerprint
         self._world = world
         self._console = console
-        self._device = device
+        self._backend = backend
         self._has_resumed = bool(shards)  # A merge need not say so.
         self._of_shards: set[str] = set()
         self._known: set[str] = set()
@@ -123,7 +123,7 @@ class Store:
 
         work.run(units, lambda key: b"" if self._key(key) in self._known else None, arrive)
         if has_worked:
-            self._console.usage.add_busy(self._device, time.perf_counter() - start)
+            self._console.usage.add_busy(self._backend.description, time.perf_counter() - start)
 
     def _share_among_ranks(
         self,

@@ -3,7 +3,7 @@
 #include <future>
 
 #include "catch.hpp"
-#include "gpu/backend.hpp"
+#include "gpu/any.hpp"
 #include "gpu/plates.hpp"
 #include "gpu/self_check.hpp"
 #include "machine.hpp"
@@ -24,6 +24,14 @@ void install(std::vector<stand_in::Gpu> gpus) {
 
 std::shared_ptr<const Backend> open_cuda(const std::string& settings = "") {
   return gpu::open("cuda", *sixdock_gpu_driver_v2(version), gpu::parse_settings(settings));
+}
+
+std::shared_ptr<const Backend> open_any(std::vector<std::string>& warnings) {
+  const auto drivers = [](const std::string& name) -> const gpu::Driver& {
+    if (name != "cuda") throw Error("it was not built");
+    return *sixdock_gpu_driver_v2(version);
+  };
+  return gpu::open_any(drivers, {}, [&](Severity, const auto& line) { warnings.push_back(line); });
 }
 
 const InteractionProblem complexes = gpu::sample_interaction_problem(CheckSize::thorough);
@@ -197,7 +205,8 @@ TEST_CASE("what is kept makes way for a scan that needs the memory") {
 
 TEST_CASE("work too small to pay stays on the CPU, if the choice was left open") {
   install({{}});
-  const auto backend = open_cuda("auto");
+  std::vector<std::string> warnings;
+  const auto backend = open_any(warnings);
   const auto launches_for = [&](const auto& problem) {
     machine().gpus[0].traffic = {};
     Scanner(problem, backend).scan({0});
@@ -207,12 +216,32 @@ TEST_CASE("work too small to pay stays on the CPU, if the choice was left open")
   CHECK(launches_for(analysed(complexes)) == 0);
   CHECK(launches_for(fit) == 0);
   CHECK(launches_for(sums) == 0);
+  CHECK_FALSE(machine().gpus[0].touched);
+  CHECK_THAT(backend->description(), mentions("too little work for a GPU"));
   ScoredProblem of_a_screen = sums;
   of_a_screen.is_one_of_many = true;
   CHECK(launches_for(of_a_screen) > 0);
   DensityProblem fine = fit;
   fine.rotations = rotation_set(5);
   CHECK(launches_for(fine) > 0);
+  CHECK(launches_for(fit) == 0);
+  CHECK(backend->description() == "cuda (device 0, Stand-in)");
+  CHECK(warnings.empty());
+}
+
+TEST_CASE("if the choice was left open, a missing or unusable GPU is one warning") {
+  std::vector<std::string> warnings;
+  ScoredProblem of_a_screen = sums;
+  of_a_screen.is_one_of_many = true;
+  const bool is_listed = GENERATE(false, true);
+  install(std::vector<stand_in::Gpu>(is_listed ? 1 : 0, {.transform_gain = 1.01F}));
+  const auto backend = open_any(warnings);
+  CHECK(warnings.empty() == is_listed);
+  for (int i = 0; i < 2; ++i) CHECK(gpu::agree(scan(of_a_screen, backend), scan(sums)));
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(warnings[0], mentions("NO USABLE GPU") && mentions("it was not built"));
+  if (is_listed) CHECK_THAT(warnings[0], mentions("is wrong"));
+  CHECK(backend->description() == open_backend("cpu")->description());
 }
 
 TEST_CASE("the device is not left idle until a scan ends") {
