@@ -2,6 +2,7 @@
 
 import gc
 import gzip
+import html
 import logging
 import multiprocessing
 import os
@@ -248,7 +249,20 @@ def test_a_result_pickles_whole(job):
     assert contents("first") == contents("second")
     assert copy.to_dataframe().equals(found.to_dataframe())
     assert repr(copy) == repr(found)
-    assert found._repr_html_().count("<tr>") == min(len(found.to_dataframe()), 20) + 1
+
+
+@every_job
+def test_a_notebook_shows_the_report_that_is_written(job):
+    found = job()
+    found.write("out")
+    assert framed(found) == Path("out/report.html").read_text()
+
+
+def framed(result):
+    sandbox = 'sandbox="allow-scripts allow-downloads"'
+    return html.unescape(
+        re.search(f'<iframe [^>]*{sandbox}[^>]* srcdoc="([^"]*)"', result._repr_html_())[1]
+    )
 
 
 def test_a_pickle_of_another_release_says_so():
@@ -332,7 +346,8 @@ def test_views_are_read_only_and_outlive_their_result():
 
 def test_names_stay_text_in_a_notebook():
     page = fit("map.mrc", 8, sixdock.Structure("model.pdb", name="<b>\udcff"))._repr_html_()
-    assert "&lt;b&gt;\\udcff" in page
+    assert "&lt;b&gt;\\udcff" in page.partition("<iframe")[0]
+    assert "<b>" not in page
 
 
 def test_a_report_lists_the_warnings_of_its_own_call():

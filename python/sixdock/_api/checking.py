@@ -146,16 +146,18 @@ class LinkCheck(Result):
         """Writes the files of `sixdock check`. Without a delimiter, commas part the columns."""
         with self._writing(directory, "check", r"(models|distances)\.csv") as files:
             self._found.add_to(files, delimiter_bytes(delimiter))
-            facts = {
-                "job": "check",
-                "assessment": asdict(self.assessment),
-                "solvent": self._solvent,
-                "account": self._found.account,
-                "models": self._models,
-                "best": _core.backbone(self._found.best),
-                "links": self._found.links_in_best(),
-            }
-            self._add_report(files, facts, report)
+            self._add_report(files, self._report_facts(), report)
+
+    def _report_facts(self) -> _report.Facts:
+        return {
+            "job": "check",
+            "assessment": asdict(self.assessment),
+            "solvent": self._solvent,
+            "account": self._found.account,
+            "models": self._models,
+            "best": _core.backbone(self._found.best),
+            "links": self._found.links_in_best(),
+        }
 
     def _summary(self) -> str:
         return f"{counted(len(self._models), 'model')}; {self.assessment.headline}"

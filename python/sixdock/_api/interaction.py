@@ -324,9 +324,11 @@ class InteractionSpace(Result):
         """Writes the files of `disvis`. Without a delimiter, columns have a fixed width."""
         with self._writing(directory, "disvis", ANALYSIS_FILES) as files:
             self._found.add_to(files, delimiter_bytes(delimiter))
-            partners = self._receptor._atoms, self._ligand._atoms
-            facts = search_facts(self._found, *partners, self._restraints, self._angle)
-            self._add_report(files, facts, report)
+            self._add_report(files, self._report_facts(), report)
+
+    def _report_facts(self) -> _report.Facts:
+        partners = self._receptor._atoms, self._ligand._atoms
+        return search_facts(self._found, *partners, self._restraints, self._angle)
 
     def _findings(self, keyword: str) -> _core.Findings:
         if self._found.findings is None or not self._asked[keyword]:

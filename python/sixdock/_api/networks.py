@@ -164,6 +164,11 @@ class Network(Result):
             if with_page:
                 files.add_text(_report.PAGE, _report.page(files.stage))
 
+    def _report_facts(self) -> _report.Facts:
+        """In a notebook there are no pairs' folders to link to."""
+        facts = self._facts()
+        return facts | {"pairs": [pair | {"folder": ""} for pair in facts["pairs"]]}
+
     def _facts(self) -> _report.Facts:
         return {
             "job": "network",

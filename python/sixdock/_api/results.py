@@ -41,20 +41,14 @@ class Result(ABC):
         return f"<sixdock.{type(self).__name__}: {self._summary()}>"
 
     def _repr_html_(self) -> str:
-        """What a notebook shows."""
-        from html import escape
+        """What a notebook shows. One that is not trusted shows only the summary."""
+        facts = self._report_facts()
+        record = facts and _report.record.text(facts, self._repeat, self._warnings)
+        return _report.in_notebook(f"{type(self).__name__}: {self._summary()}", record or "")
 
-        def line(tag: str, cells: Sequence[object]) -> str:
-            texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
-            return f"<tr>{''.join(f'<{tag}>{escape(text)}</{tag}>' for text in texts)}</tr>"
-
-        columns = {name: cells for name, cells in self._columns().items() if name not in _MATRIX}
-        rows = list(zip(*columns.values(), strict=True))
-        body = "".join(line("td", row) for row in rows[:20])
-        rest = f"<p>{len(rows) - 20:,} more rows are in to_dataframe().</p>" if rows[20:] else ""
-        title = f"<p><b>{type(self).__name__}</b>: {escape(self._summary())}</p>"
-        page = f"{title}<table>{line('th', list(columns))}{body}</table>{rest}"
-        return page.encode(errors="backslashreplace").decode()
+    def _report_facts(self) -> _report.Facts:
+        """Empty if it has no report."""
+        return {}
 
     @abstractmethod
     def _summary(self) -> str: ...
@@ -189,6 +183,9 @@ class PosesInMap(Poses):
     def map_voxel_size(self) -> float | None:
         """That of the map in which the poses lie, as given or as refined. None after `fit`."""
         return self._calibration.voxel_size if self._calibration else None
+
+    def _report_facts(self) -> _report.Facts:
+        return self._facts
 
     def _shown_map(self, files: _core.ResultFiles) -> chimerax.MapView:
         """A map whose hand, contrast or voxel size was corrected is added to the files."""

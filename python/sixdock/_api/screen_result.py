@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -134,9 +135,19 @@ class Screening(PosesInMap):
             outdate_corrected_map(files, directory, "screen")
             _core.add_screen(files, found, delimiter_bytes(delimiter))
             self._add_view(files, self._shown_map(files), chimerax.fits_in(files.stage), shown=1)
-            facts = _report.screen_facts(found, self._facts["map"], self._resolution, views)
-            facts["assessment"] = asdict(assessment_of(found.assessment))
-            self._add_report(files, self._facts | facts, report)
+            self._add_report(files, self._facts_of(found, views), report)
+
+    def _facts_of(self, found: _core.ScreenResult, views: list[Any]) -> _report.Facts:
+        facts = _report.screen_facts(found, self._facts["map"], self._resolution, views)
+        return self._facts | facts | {"assessment": asdict(assessment_of(found.assessment))}
+
+    def _report_facts(self) -> _report.Facts:
+        views = []
+        with suppress(_core.Error):  # A model's file has changed, so the view ends before it.
+            for i, best in enumerate(self._solutions[: _report.MOST_SCREENED]):
+                views.append(_report.posed_outline(self._model_of(i)._atoms, best))
+        found = _core.screen_result(self._rows, self._calibration or _core.Calibration())
+        return self._facts_of(found, views)
 
     def _fitted(self) -> list[tuple[_core.ScreenRow, _core.Screened]]:
         return [(row, fit) for row in self._rows if (fit := row.fit)]

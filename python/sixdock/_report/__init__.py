@@ -1,5 +1,6 @@
 """Reports. A run leaves a record in its folder, from which the page is made, now or later."""
 
+import json
 from pathlib import Path
 
 from .. import _core
@@ -22,6 +23,7 @@ __all__ = [
     "assembly_facts",
     "coarse_map",
     "fit_facts",
+    "in_notebook",
     "page",
     "posed_outline",
     "record",
@@ -41,3 +43,20 @@ def page(folder: Path) -> bytes:
         return page_of(record.assessed(facts)).encode("utf-8", "backslashreplace")
     except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError) as error:
         raise _core.Error(f"{folder / record.NAME} is damaged: {error!r}") from error
+
+
+def in_notebook(summary: str, recorded: str) -> str:
+    """The page of a record's text, if there is any, in a frame that can't reach the notebook."""
+    from .document import page_of
+    from .markup import tag
+
+    shown: str = tag("p", summary)
+    if recorded:
+        shown += tag(
+            "iframe",
+            title="sixdock's report",
+            sandbox="allow-scripts allow-downloads",
+            style="width: 100%; height: 900px; border: 0; resize: vertical",
+            srcdoc=page_of(json.loads(recorded)),
+        )
+    return shown.encode(errors="backslashreplace").decode()

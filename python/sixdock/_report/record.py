@@ -1,4 +1,31 @@
-"""The file from which a page is made. Every later release must read it: see docs/reports.md."""
+"""sixdock-report.json, from which a report is made. Every later release must read it.
+
+Its keys in version 1 are `format` ("sixdock report"), `version`, `job`, `sixdock` (the release),
+`repeat` (the command), the first `warnings` of `warned`, the `assessment`, and by job:
+
+    disvis    receptor, ligand, angle, spacing, at_least, restraints, violations; perhaps space,
+              doubts, sets, poses, pose_is_fixed, pose_basis, kept_by_chance, contacts, and a
+              probability in each restraint and pose
+    check     solvent, account, models, and the best model with its links
+    network   account, subunits, pairs, single_links
+    powerfit  map, resolution, model, fixed, the first fits of solutions; perhaps confidence, hand,
+              symmetry, laplace, validation
+    screen    map, resolution, the first models of fitted, the first errors of left_out; perhaps
+              laplace, verdict, the ranks from 0 in its answer, and scores: how many lie in each
+              half unit of rel-z
+    assemble  map, resolution, models, subunits, links; perhaps symmetry, unexplained, laplace,
+              domain_laplace, validation
+
+`sixdock fit` is the job powerfit, and `sixdock dock` the job disvis. These parts recur:
+
+    molecule  its name, centre and backbone: unbroken stretches, each x, y, z, x, ... in tenths of
+              an angstrom
+    pose      a rotation matrix by rows and then a shift, from where the molecule's file has it
+    grid      its shape, origin, spacing and values: a byte b for each voxel, x fastest, that stands
+              for base + b * unit; packed by zlib, then base64
+
+A new key must be optional. Any other change takes a new version, and a reader for the old one.
+"""
 
 import binascii
 import json
@@ -35,11 +62,15 @@ def packed(grid: Facts) -> Facts:
     return grid | {"values": text}
 
 
-def write(folder: Path, facts: Facts, repeat: str, warnings: Sequence[str]) -> None:
+def text(facts: Facts, repeat: str, warnings: Sequence[str]) -> str:
     """`repeat` is the command or the call that repeats the run."""
     head = {"format": _FORMAT, "version": VERSION, "sixdock": _core.version}
     run = {"repeat": repeat, "warnings": warnings[:_MOST_WARNINGS], "warned": len(warnings)}
-    (folder / NAME).write_text(json.dumps(head | run | facts, separators=(",", ":")) + "\n")
+    return json.dumps(head | run | facts, separators=(",", ":")) + "\n"
+
+
+def write(folder: Path, facts: Facts, repeat: str, warnings: Sequence[str]) -> None:
+    (folder / NAME).write_text(text(facts, repeat, warnings))
 
 
 def assessed(facts: Facts) -> Facts:
