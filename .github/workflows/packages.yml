@@ -1,5 +1,5 @@
 # Builds the sdist, wheels and images, and keeps them as the run's artifacts. It publishes only for
-# a tag, and only what the owner has set up: see docs/install.md.
+# a tag, and only what the owner has set up: see CONTRIBUTING.md.
 name: packages
 
 on:

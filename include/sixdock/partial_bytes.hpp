@@ -1,5 +1,5 @@
-// Partial results as bytes that any machine, and any later release, can read. docs/clusters.md
-// gives the layout.
+// Partial results as bytes that any machine, and any later release, can read. The layout is in
+// python/sixdock/_commands/cluster/partial_file.py.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// What the parts of a report's record share. docs/reports.md gives its layout.
+// What the parts of a report's record share. sixdock/_report/record.py has its layout.
 #pragma once
 
 #include <array>

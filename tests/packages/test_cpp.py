@@ -41,7 +41,7 @@ def built(tmp_path_factory):
     (folder / "first").rename(folder / "moved here")
 
     project = shutil.copytree(ROOT / "examples/cpp", folder / "examples/cpp")
-    (project / "manual.cpp").write_text(MANUAL % "".join(samples("cpp")[1:]))
+    (project / "manual.cpp").write_text(MANUAL % "".join(samples("cpp")))
     with (project / "CMakeLists.txt").open("a") as lists:
         lists.write(MANUAL_TARGET)
     prepare.prepare(folder)
@@ -62,11 +62,6 @@ def _there(built, monkeypatch):
 
 
 pytestmark = pytest.mark.usefixtures("_there")
-
-
-def test_the_manual_shows_the_example_as_it_is():
-    assert samples("cpp")[0] == (ROOT / "examples/cpp/main.cpp").read_text()
-    assert samples("cmake") == [(ROOT / "examples/cpp/CMakeLists.txt").read_text()]
 
 
 def test_the_example_gives_what_disvis_gives(built):

@@ -1,6 +1,7 @@
 """Headless Chromium, driven through a pipe by its DevTools protocol.
 
-To take a picture of a report: browser.py PAGE PICTURE.png [WIDTH [HEIGHT]]
+To take a picture of a report: browser.py PAGE PICTURE.png [WIDTH [SELECTOR]]
+With a selector, the picture ends below that element.
 """
 
 import base64
@@ -120,7 +121,9 @@ def chromium(*flags):
 
 
 if __name__ == "__main__":
-    page, picture, *size = sys.argv[1:]
+    page, picture, *rest = sys.argv[1:]
     with chromium() as tab:
-        tab.open(page, *map(int, size))
-        Path(picture).write_bytes(tab.picture(*map(int, size[1:])))
+        tab.open(page, *map(int, rest[:1]))
+        bottom = "Math.floor(document.querySelector('{}').getBoundingClientRect().bottom)"
+        height = tab.evaluate(bottom.format(rest[1])) if rest[1:] else None
+        Path(picture).write_bytes(tab.picture(height))

@@ -2,7 +2,6 @@
 
 import math
 import re
-import shlex
 import shutil
 import subprocess
 from array import array
@@ -220,18 +219,13 @@ def test_chains_and_plddt_pick_parts_of_the_molecules(folder):
     assert results("picked") == results("cut")
 
 
-def test_the_walk_through(tmp_path):
-    page = (ROOT / "docs/cross-links.md").read_text()
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    steps = "".join(re.findall(r"```console\n(.*?)```", page, re.DOTALL)).split("$ ")[1:]
-    assert len(steps) > 4
-    for step in steps:
-        command, *shown = step.replace("\\\n", "").splitlines()
-        done = succeed(*shlex.split(command), cwd=tmp_path)
-        assert set(shown) <= {*done.stdout.splitlines(), *done.stderr.splitlines()}
-    crystal = prepare.read_atoms("AC")
-    assert rmsd(atoms(tmp_path / "results/pose_1.pdb"), crystal) < 2
-    for folder in ("haddock", "results"):
+def test_from_an_export_to_haddock(tmp_path):
+    prepare.prepare(tmp_path)
+    dock = ["sixdock", "dock", "pentamer.pdb", "subunit_a.pdb", "-a", "12", "-vs", "2"]
+    succeed(*dock, ROOT / "examples/export.csv", "--max", "23", "-d", "export", cwd=tmp_path)
+    succeed(*dock, ROOT / "examples/links.txt", "-d", "by-chain", cwd=tmp_path)
+    assert rmsd(atoms(tmp_path / "by-chain/pose_1.pdb"), prepare.read_atoms("AC")) < 2
+    for folder in ("export", "by-chain"):
         assert (tmp_path / folder / "haddock_links.tbl").read_text().count("! restraint") == 7
 
 

@@ -12,13 +12,11 @@ import prepare
 from commands import succeed
 
 ROOT = Path(prepare.__file__).resolve().parents[1]
-PAGES = sorted({ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("[be]*/README.md")})
+PAGES = sorted({*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("[be]*/README.md")})
 SAMPLE = re.compile(r"^(?:<!-- checked by (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.S | re.M)
 RUN_HERE = ("console", "pycon")
-# Their samples run in ../packages/test_cpp.py, test_analyses.py and test_examples.py.
-WITH_OWN_TESTS = [
-    ROOT / page for page in ("docs/cpp.md", "docs/cross-links.md", "examples/README.md")
-]
+# Their samples run in ../packages/test_cpp.py and test_examples.py.
+WITH_OWN_TESTS = [ROOT / "docs/cpp.md", ROOT / "examples/README.md"]
 
 
 class Sample(NamedTuple):
@@ -29,7 +27,7 @@ class Sample(NamedTuple):
 
 def samples(page):
     text = "" if page in WITH_OWN_TESTS else page.read_text()
-    return [Sample(*found) for found in SAMPLE.findall(text)]
+    return [Sample(*found) for found in SAMPLE.findall(text) if found[1] != "math"]
 
 
 def pages(with_samples_to_run):

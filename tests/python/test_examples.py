@@ -1,3 +1,4 @@
+import json
 import math
 import re
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import prepare
+import stand_ins
 from commands import succeed, table
 from models import atoms
 
@@ -61,3 +63,27 @@ def test_the_readme_shows_what_the_commands_print(ran):
     shown = "".join(re.findall(r"```console\n(.*?)```", readme, re.DOTALL)).splitlines()
     assert len(shown) > 10
     assert set(shown) <= {*done.stdout.splitlines(), *done.stderr.splitlines()}
+
+
+def test_the_notebook_mends_the_hinge_and_names_the_wrong_tail(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    made = {}
+    for cell in json.loads((EXAMPLES / "fit_a_prediction.ipynb").read_text())["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), made)
+    assert [doubt.kind for doubt in made["rigid"].assessment.doubts] == ["domain out"]
+    assert made["fit"].sure
+    assert Path("fitted/fit_1.cif").is_file()
+
+    made["fit"].structure().write("fit.pdb")
+    truth = {one[22:26]: one for one in prepare.read_atoms("A") if one[12:16] == " CA "}
+    errors = {
+        int(one[22:26]): rmsd([one], [truth[one[22:26]]])
+        for one in atoms(Path("fit.pdb"))
+        if one[12:16] == " CA "
+    }
+    assert max(errors[number] for number in errors if number < stand_ins.TAIL) < 1
+    residues = made["fit"].validation.refinement.residues
+    assert {number for number in errors if errors[number] > 3} <= {
+        one.number for one in residues if one.rebuild
+    }

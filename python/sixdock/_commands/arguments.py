@@ -65,7 +65,17 @@ class Parser(argparse.ArgumentParser):
         self.add_argument_group("common options")._group_actions = first
         self._action_groups.insert(1, self._action_groups.pop())
         self._optionals.title = "further options" if first else "options"
-        return super().format_help()
+        return super().format_help() + self._files_help()
+
+    def _files_help(self) -> str:
+        from .result_files import FILES
+
+        formatter = self._get_formatter()
+        formatter.start_section("files")
+        for name, text in FILES.get(self.prog, {}).items():
+            formatter.add_argument(argparse.Action([], name, help=text))
+        formatter.end_section()
+        return f"\n{listed}" if (listed := formatter.format_help()) else ""
 
     def _print_message(self, message: str, file: Any = None) -> None:
         """argparse's own passes over a write that fails."""

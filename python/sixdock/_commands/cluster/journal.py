@@ -1,4 +1,15 @@
-"""The file in which a job keeps its units of work. docs/clusters.md gives its format."""
+"""The file in which a screen, an assembly or a network keeps its units of work.
+
+Each line is JSON with four fields.
+
+    key       the search's fingerprint, as a shard has it, and the unit's own name
+    data      the unit's bytes, packed by zlib and in base64
+    method    numbers the way of scoring
+    checksum  covers the other three
+
+Units whose records are damaged, or of another method, are done again. The records of release 0.1
+spell their numbers out in place of `data`, and count as method 1 if they have none.
+"""
 
 import hashlib
 import json

@@ -1,4 +1,44 @@
-"""The file that holds a shard's result or a checkpoint. docs/clusters.md gives its format."""
+"""The file that holds a shard's result or a checkpoint. Every later release must read it.
+
+In order, it has the line `sixdock partial result 4`, whose number is the format's version; a
+header, as a line of JSON in ASCII; the tally; in shard 0 only, the input files' bytes; and the
+SHA-256 of all that, in 32 bytes. The header's fields are:
+
+    command      the search's
+    options      those that are not at their defaults, and do not say where or how to run; a file is
+                 {"input": index}
+    inputs       the name, size and sha256 of each file
+    fingerprint  the SHA-256 of [command, options] as json.dumps writes it with sorted keys, where
+                 each file is its sha256, and options of layout are left out
+    shard        [I, N]: the units whose number leaves I when divided by N; [0, 1] for all
+    tally_size, usage, written_by: a length in bytes, the usage records, and the release
+
+The fingerprint covers no computed grid, since nodes may round those differently. So the options'
+defaults, the order of the rotations and the resolution of a fit's first scan belong to the format.
+
+The tally of a screen or a network is lines of a journal. Any other is a stream of unsigned LEB128
+numbers. A list is its length and its items. An array is its length, and pairs of a value and how
+often it repeats. Grids run fastest in x, and weights are in millionths. There are N restraints.
+
+    all          1 for disvis, 2 for powerfit or 3 for a refined fit; the number of rotations; the
+                 grid's three sides; a list of the units held, rising
+    powerfit     a list of voxels: each one's index less that of the one before, the square of its
+                 best score as the bits of a float32, and that score's rotation
+    refined fit  the same, but with the score itself
+    disvis       three arrays: [k] the weight of the complexes that meet exactly k restraints;
+                 [kN + i] of those, the ones that meet restraint i; each voxel's most restraints
+                 met. Then the rotations analysed, 0 without analyses; a list of sets; a list of
+                 occupancy grids from the cutoff up, each 0, or 1 and an array; an array of
+                 contacts, by k and then residue; an array of each k's unweighted complexes; a list
+                 of complexes
+    a set        a list of its restraints; its weight; a list of sampled complexes; unless that is
+                 empty, the least miss of each of the N restraints, as the bits of a float64
+    a complex    its voxel's index, its rotation, and how many restraints it meets
+
+Versions 1 to 3 have this layout too, but their networks and their fits from coarse to fine
+are searched again. The refined fits of versions 1 and 2 are read as if they had --full-scan and
+--symmetry none respectively, so give that flag to any shard that is to join them.
+"""
 
 import hashlib
 import json
