@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ["SIXDOCK_BUILD"]).resolve()
 INPUTS = ["pentamer.pdb", "subunit_a.pdb", "links.txt"]
 
-# After the example, the manual's samples are one program.
+# The manual's samples are one program.
 MANUAL = """#include <cstdio>
 #include <sixdock/sixdock.hpp>
 int main() {
