@@ -13,6 +13,7 @@
 #include "sixdock/fit/fit.hpp"
 #include "sixdock/fit/links.hpp"
 #include "sixdock/fit/screen.hpp"
+#include "sixdock/fit/superposition.hpp"
 #include "sixdock/fit/validation.hpp"
 #include "sixdock/fit/voxel_size.hpp"
 #include "sixdock/interaction/files.hpp"

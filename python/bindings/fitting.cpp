@@ -3,21 +3,12 @@
 #include <utility>
 
 #include "bindings.hpp"
+#include "first_scan.hpp"
 #include "sixdock/fit/assemble.hpp"
 #include "work.hpp"
 
 namespace sixdock::python {
 namespace {
-
-/// Python's `scan` takes a problem, which it must not keep, and gives the whole partial result.
-FirstScan to_first_scan(const py::object& scan) {
-  const auto any = [&scan]<class Problem>(const Problem& problem) {
-    const py::gil_scoped_acquire gil;
-    const py::object partial = scan(py::cast(&problem, py::return_value_policy::reference));
-    return std::move(partial.cast<typename Problem::Partial&>());
-  };
-  return {any, any};
-}
 
 /// A result that is kept should not keep the prepared map alive.
 template <class Result>

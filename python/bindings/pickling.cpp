@@ -9,6 +9,7 @@
 #include "bindings.hpp"
 #include "sixdock/fit/assemble.hpp"
 #include "sixdock/fit/screen.hpp"
+#include "sixdock/fit/superposition.hpp"
 #include "sixdock/fit/validation.hpp"
 #include "sixdock/interaction/result.hpp"
 #include "sixdock/links/check.hpp"
@@ -56,6 +57,7 @@ SIXDOCK_MEMBERS(ScreenRow, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Placement, a, b, c, d, e, f, g, h, i, j, k)
 SIXDOCK_MEMBERS(ResidueFit, a, b, c, d, e, f)
 SIXDOCK_MEMBERS(RefinedResidue, a, b, c, d, e, f, g, h, i)
+SIXDOCK_MEMBERS(Superposition, a, b, c, d, e, f)
 SIXDOCK_MEMBERS(Stretch, a, b, c, d)
 SIXDOCK_MEMBERS(Refinement, a, b, c, d, e, f, g)
 SIXDOCK_MEMBERS(Validation, a, b, c, d, e, f, g, h)
@@ -152,7 +154,7 @@ void make_all_picklable() {
 }  // namespace
 
 void bind_pickling() {
-  make_all_picklable<links::Check, links::Network>();
+  make_all_picklable<links::Check, links::Network, Superposition>();
   make_all_picklable<Structure, Map, Restraint, MapOptions, Calibration, Solution, ScreenRow,
                      InteractionResult, FitResult, Assembly, Placement, Validation>();
 }

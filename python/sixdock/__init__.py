@@ -1,7 +1,7 @@
 """Exhaustive six-dimensional FFT docking.
 
-One call for each job: `interaction_space`, `fit`, `refine`, `screen` and `assemble`. Lengths are
-in angstroms and angles in degrees. Points are (x, y, z), and grids are indexed [z, y, x].
+One call for each job: `interaction_space`, `fit`, `refine`, `fit_map`, `screen` and `assemble`.
+Lengths are in angstroms, angles in degrees, points (x, y, z), and grids indexed [z, y, x].
 
 `links`, `check` and `network` start from a table of cross-links. The calls that search take these
 keywords:
@@ -29,6 +29,7 @@ from ._api.public import guard as _guard
 from ._api.screen_result import Screening
 from ._api.screening import screen
 from ._api.structures import Structure
+from ._api.superposition import MapFits, fit_map
 from ._core import Error
 from ._core import version as __version__
 
@@ -43,6 +44,7 @@ __all__ = [
     "LinkedPair",
     "Links",
     "Map",
+    "MapFits",
     "Network",
     "Screening",
     "Structure",
@@ -50,6 +52,7 @@ __all__ = [
     "assemble",
     "check",
     "fit",
+    "fit_map",
     "interaction_space",
     "links",
     "network",

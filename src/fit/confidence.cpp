@@ -46,10 +46,12 @@ Confidence confidence_in(const std::vector<ScoredPose>& poses, std::size_t copie
         std::max((poses[i].score - wrong.even()) / (wrong.even() - wrong.reach), 1.0);
     against += i < copies ? odds / (lead * lead) : odds;
   }
-  // A pose that overlaps its own mates is at most one of several.
+  // A pose that overlaps its own mates is at most one of several. That is not so of a map, which
+  // may well hold a part of its neighbours.
+  const bool is_map = body.model.atoms.front().residue_name == pseudo_residue;
   const auto overlaps = std::ranges::count_if(map.symmetry.motions, [&](const Motion& motion) {
     const Pose mate = product(motion, poses.front().pose);
-    return !body.shape.coincide(mate, poses.front().pose, map.resolution / 2) &&
+    return !is_map && !body.shape.coincide(mate, poses.front().pose, map.resolution / 2) &&
            clash(body, mate, body, poses.front().pose);
   });
   const double next = copies < poses.size() ? poses[copies].score : wrong.reach;

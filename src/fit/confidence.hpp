@@ -13,6 +13,9 @@ namespace sixdock::fitting {
 
 using judging::WrongPoses;
 
+/// The residue name of atoms that only stand for a map's density.
+inline constexpr const char* pseudo_residue = "(map)";
+
 /// What a search has found.
 struct SearchResult {
   std::vector<ScoredPose> poses;  ///< Distinct, and the best first.

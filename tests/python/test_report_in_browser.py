@@ -42,6 +42,7 @@ COMMANDS = {
     "disvis": (DISVIS, 1),
     "analyses": ([*DISVIS[:3], "rivals.txt", *DISVIS[4:], "-is", "auto"], 2),
     "powerfit": (["powerfit", *FIT, ODD, "--refine", "--report"], 3),
+    "fit_map": (["sixdock", "fit", *FIT, "map.mrc"], 3),
     "screen": (["sixdock", "screen", *FIT, ODD, "ligand.pdb"], 3),
     "assemble": (["sixdock", "assemble", *FIT, ODD, "ligand.pdb", "--restraints", "links.txt"], 3),
 }

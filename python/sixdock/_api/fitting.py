@@ -1,6 +1,6 @@
 """Where one model fits in a map."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,13 +8,13 @@ from .. import _core, _report
 from .._core import option
 from . import chimerax, defaults
 from .assessment import tell
-from .host import Problem, Progress, host, keeping_warnings, reporting
+from .host import Progress, host, keeping_warnings, reporting
 from .layout import is_mmcif, to_write
-from .maps import Map, MapLike, as_map, with_half_maps
+from .maps import Map, MapLike, as_map, is_map, with_half_maps
 from .pae import PaeLike, predicted_errors
 from .restraints import RestraintsLike, read_among
 from .results import ValidatedPoses, delimiter_bytes
-from .scoring import confined, named_atoms, search_options
+from .scoring import confined, named_atoms, search_options, search_run
 from .structures import Structure, StructureLike, files_of, is_one_structure
 from .values import PathLike, counted, filled, real, whole
 
@@ -54,7 +54,7 @@ def fit(
     """
     repeat = host().repeat(fit, locals())
     resolution = real(resolution, "the resolution")
-    moving, density = Structure(model), as_map(map)
+    moving, density = _atomic(model), as_map(map)
     options = search_options(
         rotations,
         threads,
@@ -67,11 +67,13 @@ def fit(
     with reporting(progress) as show:
         if mask is None and region is None:
             target = density._prepare(_core.target_map, resolution)
-            found = _core.fit_on_grid(target, moving._atoms, options, *_run(backend, options, show))
+            found = _core.fit_on_grid(
+                target, moving._atoms, options, *search_run(backend, options, show)
+            )
         else:
             places = confined(mask, region)
             prepared = density._prepare(_core.map_for_full_scan, resolution)
-            run = _run(backend, options, show)
+            run = search_run(backend, options, show)
             found = _core.search_and_refine(prepared, moving._atoms, options, places, *run)
     files = [path for one in (moving, density, mask) for path in files_of(one)]
     fits = Fits(found, moving, density, resolution, _core.Constraints(), files, repeat)
@@ -142,7 +144,7 @@ def refine(
     The other arguments are those of `fit`.
     """
     repeat = host().repeat(refine, locals())
-    moving, density = Structure(model), as_map(map)
+    moving, density = _atomic(model), as_map(map)
     resolution = density._resolution(resolution)
     options = search_options(
         rotations,
@@ -177,7 +179,7 @@ def refine(
     with reporting(progress) as show:
         options.set_progress(show)
         if search:
-            found = _core.search_and_refine(*job, *_run(backend, options, show))
+            found = _core.search_and_refine(*job, *search_run(backend, options, show))
         else:
             found = _core.refine_in_place(*job, host().log)
     if found.finest_scan:
@@ -193,12 +195,11 @@ def refine(
     return fits
 
 
-def _run(
-    backend: str, options: _core.SearchOptions, show: Callable[[int, int], object]
-) -> tuple[_core.Backend, Callable[[bool, str], None], Callable[[Problem], object]]:
-    """A search's back end, its log, and its first scan, which a command may share out."""
-    opened = host().open_backend(backend)
-    return opened, host().log, lambda problem: host().scan(problem, opened, options.threads, show)
+def _atomic(model: StructureLike) -> Structure:
+    if is_map(model):
+        remedy = option("sixdock.fit_map()", "sixdock fit")
+        raise _core.Error(f"the model is a map; {remedy} places one map in another")
+    return Structure(model)
 
 
 def _list_the_best(solutions: list[_core.Solution], is_refined: bool) -> None:
@@ -348,7 +349,8 @@ class Fits(ValidatedPoses):
         format:     of the models: "pdb", or "cif", which keeps sequences, helices and bonds.
         plddt_to_b: turn a prediction's pLDDT into the B-factors that refinement programs expect.
         """
-        with self._writing(directory, "powerfit", r"(flipped|corrected)\.mrc") as files:
+        outdated = r"(flipped|corrected|fit_\d+)\.mrc|transforms\.csv"
+        with self._writing(directory, "powerfit", outdated) as files:
             fits, between = whole(num, "num", 0), delimiter_bytes(delimiter)
             model = to_write(self._given_model._atoms, plddt_to_b)
             self._found.add_to(files, model, fits, between, lcc, is_mmcif(format))

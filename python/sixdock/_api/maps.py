@@ -28,6 +28,7 @@ FORMATS = {
     "xplor": _core.MapFormat.xplor,
     "cns": _core.MapFormat.xplor,
 }
+_ENDINGS = tuple(f".{name}" for name in FORMATS)
 
 
 class Map:
@@ -222,6 +223,13 @@ class Map:
 
 def as_map(source: MapLike) -> Map:
     return source if isinstance(source, Map) else Map(source)._for_one_search()
+
+
+def is_map(source: Any) -> bool:
+    """A file goes by its name, since a pipe can be read only once."""
+    if is_path(source):
+        return os.fsdecode(source).lower().removesuffix(".gz").endswith(_ENDINGS)
+    return isinstance(source, Map) or is_gemmi(source, "Ccp4Map", "FloatGrid")
 
 
 def with_half_maps(

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from .. import Map, Structure, fit, refine
+from .._api.maps import is_map
 from .arguments import Parser, UsageError, add_run_flags, count
 from .backend import add_backend_flags
 from .cluster.flags import add_cluster_flags
-from .fitting import flags
+from .fitting import flags, map_as_model
 from .run import Run, launch
 from .structure_flags import structure_keywords
 
@@ -43,6 +44,13 @@ def _has_domains(args: Namespace) -> bool:
 
 def search(run: Run) -> None:
     args = run.args
+    if is_map(args.model):
+        if "rigid" not in args:  # It is powerfit.
+            raise UsageError(f"{args.model} is a map; sixdock fit places one map in another")
+        map_as_model.search(run)
+        return
+    if (vars(args).get("model_resolution"), vars(args).get("model_voxel_size")) != (None, None):
+        raise UsageError("--model-resolution and --model-voxel-size are for a model that is a map")
     if args.from_here and (args.shard or args.mpi):
         raise UsageError("--from-here makes no scan for --shard or --mpi to share")
     model = flags.read_model(args.model, args)
@@ -89,17 +97,19 @@ def make_parser() -> Parser:
 def with_flags(parser: Parser, is_plain: bool) -> Parser:
     """`is_plain` gives PowerFit's defaults: one scan, ten fits and no report."""
     flags.add_map_arguments(parser, needs_resolution=is_plain)
-    parser.add_argument("model", type=Path, help="the model to fit (PDB or mmCIF)")
+    kinds = "PDB or mmCIF" if is_plain else "PDB or mmCIF), or another map (.mrc, .map, .ccp4"
+    parser.add_argument("model", type=Path, help=f"the model to fit ({kinds})")
     by_size = "by the model's size and the resolution"
     flags.add_angle_flag(parser, f"10; with --refine, {by_size}" if is_plain else by_size)
     flags.add_model_flags(parser)
+    or_else = "" if is_plain else ", or every copy; of a map, 1"
     parser.add_argument(
         "-n",
         "--num",
         type=count,
         default=_USUAL_FITS if is_plain else None,
         metavar="N",
-        help=f"fits to write (default: {_USUAL_FITS}{'' if is_plain else ', or every copy'})",
+        help=f"fits to write (default: {_USUAL_FITS}{or_else})",
     )
     parser.add_argument(
         "--no-lcc", action="store_true", help="leave out lcc.mrc, the map of scores"
@@ -128,6 +138,7 @@ def with_flags(parser: Parser, is_plain: bool) -> Parser:
             action="store_true",
             help="keep the model whole and in its shape",
         )
+        map_as_model.add_flags(parser)
     return parser
 
 

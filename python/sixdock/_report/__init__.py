@@ -10,6 +10,7 @@ from .jobs import (
     assembly_facts,
     coarse_map,
     fit_facts,
+    map_fit_facts,
     posed_outline,
     screen_facts,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "coarse_map",
     "fit_facts",
     "in_notebook",
+    "map_fit_facts",
     "page",
     "posed_outline",
     "record",

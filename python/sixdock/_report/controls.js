@@ -134,6 +134,11 @@ async function showScene(scene) {
   for (const grid of [surface?.grid, ...frames.map(frame => frame.close_up)].filter(Boolean)) {
     fields.set(grid, new Field(grid, await inflate(grid.values)));
   }
+  for (const [molecule, {grid}] of scene.molecules.entries()) {
+    if (!grid) continue;
+    const field = new Field(grid, await inflate(grid.values));
+    view.setSolid(molecule, field.contour(field.threshold()));
+  }
   const controls = new Controls(view, fields);
   if (surface?.levels) controls.addSurfaceSlider(surface);
   controls.addSlider(scene.slider, Math.max(frames.length - 1, 0), 0, step => {

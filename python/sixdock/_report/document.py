@@ -8,6 +8,7 @@ from string import Template
 from .check import check_content
 from .fits import assembly_content, fit_content
 from .interaction import interaction_content
+from .map_fits import map_fit_content
 from .markup import Html, join, section, tag
 from .network import network_content
 from .record import Facts
@@ -16,6 +17,7 @@ from .screens import screen_content
 _CONTENT = {
     "disvis": interaction_content,
     "powerfit": fit_content,
+    "fit_map": map_fit_content,
     "screen": screen_content,
     "assemble": assembly_content,
     "check": check_content,

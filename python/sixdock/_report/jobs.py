@@ -109,6 +109,22 @@ def _validation_facts(
     } | ({"refinement": refinement_facts(refined, len(shown))} if refined else {})
 
 
+def map_fit_facts(found: _core.Superposition, density: Facts, model: Facts) -> Facts:
+    """`density` and `model` are each a `coarse_map`."""
+    copies = found.confidence.copies
+    fits = [
+        {"cc": one.cc, "llg": one.llg, "pose": _core.recorded_pose(one.transform)}
+        for one in found.placements[: min(copies + 9, _MOST_ROWS)]
+    ]
+    facts = {"map": density, "model": model, "resolution": found.resolution, "fits": fits}
+    return {
+        "job": "fit_map",
+        **facts,
+        "copies": copies,
+        "probability": found.confidence.probability,
+    }
+
+
 def screen_facts(
     found: _core.ScreenResult, density: Facts, resolution: float, best: Sequence[Facts]
 ) -> Facts:

@@ -28,6 +28,16 @@ class View {
 
   get isClose() { return this.shown['Close-up'] && Boolean(this.frame.close_up); }
 
+  /** Draws a molecule that is a map, as a solid. */
+  setSolid(molecule, mesh) {
+    const {vertices} = mesh;
+    this.points[molecule] = sample(vertices.length / 6, i => vertices.slice(6 * i, 6 * i + 3));
+    this.shapes[molecule] = {
+      backbone: [[undefined, this.painter.upload(mesh)]],
+      marks: this.painter.upload(new Mesh()),
+    };
+  }
+
   visibleBodies() {
     const {picked} = this.frame;
     const byFit = body => ({...body, molecule: body.by_fit, pose: IN_PLACE});
