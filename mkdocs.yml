@@ -34,6 +34,7 @@ nav:
       - flexible-fitting.md
       - assembling.md
       - screening.md
+      - map-in-map.md
       - A notebook: examples/fit_a_prediction.ipynb.md
   - Cross-links:
       - docking.md
@@ -53,6 +54,7 @@ nav:
       - gpu.md
       - clusters.md
       - containers.md
+      - pipeliner.md
   - Reference:
       - reference/commands.md
       - inputs.md

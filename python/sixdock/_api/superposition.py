@@ -149,12 +149,12 @@ class MapFits(Result):
         with self._writing(directory, "powerfit", _OUTDATED) as files:
             self._found.add_to(files, self._map._density, self._model._density, fits, between)
             self._add_view(files, self._map._view, chimerax.fits_in(files.stage), shown=1)
-            self._add_report(files, self._facts(), report)
+            self._add_report(files, self._report_facts(), report)
 
     def __len__(self) -> int:
         return len(self._found.placements)
 
-    def _facts(self) -> _report.Facts:
+    def _report_facts(self) -> _report.Facts:
         fixed, moving = (
             _report.coarse_map(one._density, one._name) for one in (self._map, self._model)
         )

@@ -35,6 +35,10 @@ _REFINED = {
     **_VALIDATION,
     **_IN_A_MAP,
 }
+_OF_A_MAP = {
+    "fit_N.mrc": "for a model that is a map, in place of the files of atoms: it on the map's grid",
+    "transforms.csv": "likewise each place's LLG, cc, and the matrix and shift that take it there",
+}
 _COUNTS = {
     "accessible_complexes.out": "the complexes that meet exactly k restraints, and at least k",
     "violations.out": "row k, column i: of those that meet at least k, the share that miss i",
@@ -67,7 +71,7 @@ _ANALYSES = {
 _LOG = "the command, what was read and assumed, and all that was printed"
 
 FILES = {
-    "sixdock fit": _REPORT | _FITS | _REFINED | {"fit.log": _LOG},
+    "sixdock fit": _REPORT | _FITS | _REFINED | _OF_A_MAP | {"fit.log": _LOG},
     "powerfit": _FITS | _REPORT | _REFINED | {"powerfit.log": _LOG},
     "sixdock dock": _REPORT | _ANALYSES | _COUNTS | {"dock.log": _LOG},
     "disvis": _REPORT | _COUNTS | _ANALYSES | {"disvis.log": _LOG},
