@@ -19,6 +19,7 @@ RIGHT = {
     "interaction_space": LINKS | {"angle": 60, "voxel_size": 3},
     "fit": FIT | {"model": "ligand.pdb"},
     "refine": FIT | {"model": "ligand.pdb"},
+    "fit_map": FIT | {"model": "map.mrc"},
     "score": {"map": "map.mrc", "resolution": 8, "model": "ligand.pdb"},
     "screen": FIT | {"models": ["ligand.pdb"]},
     "assemble": FIT | {"models": ["ligand.pdb"]},
@@ -55,7 +56,7 @@ def error_of(call, arguments):
 
 def test_no_call_is_left_out():
     results = {"Assembly", "Fits", "InteractionSpace", "LinkCheck", "Screening"}
-    results |= {"Assessment", "Doubt", "LinkedPair", "Links", "Network"}
+    results |= {"Assessment", "Doubt", "LinkedPair", "Links", "MapFits", "Network"}
     assert set(RIGHT) == set(sixdock.__all__) - results - {"Error", "__version__"}
 
 
