@@ -49,9 +49,10 @@ void require_movable_map(const SearchOptions& options, const Constraints& constr
 double weigh_other_hand(SearchResult& found, const Search& search, const SearchInput& input,
                         const std::shared_ptr<const Backend>& backend) {
   // A bundle of helices, or an outline, can earn a model a lead in the wrong hand, but none so
-  // wide.
+  // wide. The outline of a whole map can.
   const double best = found.poses.front().score;
-  if (found.wrong.log_odds(best) > 5 * judging::sure_log_odds() && !input.options.flip_hand) {
+  if (found.wrong.log_odds(best) > 5 * judging::sure_log_odds() && !input.options.flip_hand &&
+      !is_map(input.body)) {
     return 0;
   }
   const std::vector<ScoredPose> mirrored = search.mirror_images(backend);

@@ -120,3 +120,10 @@ def test_a_map_that_is_cut_out_is_placed_in_its_own_map_and_in_no_other(name):
 def test_the_map_of_another_state_is_placed(part, name):
     fits = sixdock.fit_map(BENCHMARK / name / "map.mrc.gz", 12, BENCHMARK / part / "map.mrc.gz")
     assert misplacement(fits, alphas_of(part)["A"], name) < fits.map().voxel_size
+
+
+def test_a_whole_map_s_outline_does_not_pass_for_its_hand():
+    groel = sixdock.Map(BENCHMARK / case_of("groel")["map"])
+    fits = sixdock.fit_map(groel, 7, groel.flipped())
+    assert (fits.sure, fits.mirrored) == (True, True)
+    assert fits.cc[0] > 0.99
