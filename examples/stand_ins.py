@@ -12,11 +12,11 @@ RESOLUTION = 4.2
 HINGE, TAIL = 146, 180  # Residues of chain A, which ends at 187.
 
 
-def write(density: str, prediction: str) -> tuple[str, float, str]:
-    """Writes the two files. Returns the map, its resolution and the model, as a fit takes them."""
-    _write_map(Path(density))
-    _write_prediction(Path(prediction))
-    return density, RESOLUTION, prediction
+def write() -> None:
+    folder = Path("simulated")
+    folder.mkdir(exist_ok=True)
+    _write_map(folder / "map.mrc")
+    _write_prediction(folder / "model.pdb")
 
 
 def _write_map(path: Path) -> None:

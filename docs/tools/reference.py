@@ -19,7 +19,7 @@ from sixdock._commands.result_files import FILES
 from sixdock._commands.sixdock import COMMANDS
 
 ROOT = Path(__file__).resolve().parents[2]
-WIDTH = 88
+WIDTH = 80
 
 
 def fenced(text: str, language: str = "text") -> str:
@@ -162,14 +162,15 @@ def _docstring(thing: object) -> Iterator[str]:
         if re.match(entry, paragraph):
             _, *parts = re.split(entry, paragraph, flags=re.M)
             texts = (" ".join(text.split()) for text in parts[1::2])
-            yield _with_code(table("", dict(zip(parts[::2], texts, strict=True))))
+            yield _with_code(table("name", dict(zip(parts[::2], texts, strict=True))))
         else:
             yield _with_code(plain(" ".join(paragraph.split())))
 
 
 def headers() -> Iterator[str]:
     folder = ROOT / "include"
-    for path in sorted(folder.rglob("*.hpp"), key=lambda path: (path.parent, path.name)):
+    # The jobs, which have folders, come first.
+    for path in sorted(folder.rglob("*.hpp"), key=lambda path: (-len(path.parts), path)):
         purpose, _, code = path.read_text().partition("#pragma once")
         if "detail" not in path.parts and (declared := declarations(code)):
             yield f"## {path.relative_to(folder / 'sixdock')}"
