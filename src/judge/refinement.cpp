@@ -30,14 +30,15 @@ void add_refinement(Assessment& made, const Validation& validation) {
   if (!validation.refinement) return;
   const Refinement& refinement = *validation.refinement;
   const auto change = [&](double ModelQuality::*measure) {
-    return "from " + fixed_text(refinement.before.*measure, 2) + " to " +
-           fixed_text(refinement.after.*measure, 2);
+    const std::string from = fixed_text(refinement.before.*measure, 2);
+    const std::string to = fixed_text(refinement.after.*measure, 2);
+    return from == to ? "stayed at " + to : "went from " + from + " to " + to;
   };
   made.findings.push_back(
       std::string(refinement.is_free ? "All atoms were refined"
                                      : "The map bears out no more than rigid domains, so they were "
                                        "held in place while the atoms were refined") +
-      ". The FSC of the held-out shells went " + change(&ModelQuality::held_out_fsc) +
+      ". The FSC of the held-out shells " + change(&ModelQuality::held_out_fsc) +
       ", and the Q-score " + change(&ModelQuality::q_score) + ".");
   const ModelQuality& after = refinement.after;
   if (after.broken_bonds + after.clashes > 0) {

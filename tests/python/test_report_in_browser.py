@@ -99,6 +99,17 @@ def test_a_close_up_shows_the_map_round_one_fit_and_goes_back(tab, folder):
     assert_quiet(tab, folder / "report.html")
 
 
+def test_the_legend_names_only_what_is_drawn(tab):
+    succeed("powerfit", *FIT, "receptor.pdb", "--refine", "--report")
+    tab.open("report.html")
+    assert "residue cc" in tab.evaluate("legend.innerText")
+    assert "other fits" not in tab.evaluate("legend.innerText")
+    tab.evaluate("document.querySelector('input').focus()")
+    tab.press("End")
+    assert "residue cc" not in tab.evaluate("legend.innerText")
+    assert "other fits" in tab.evaluate("legend.innerText")
+
+
 def test_a_drag_turns_the_view_and_reset_turns_it_back(tab):
     succeed(*DISVIS)
     tab.open("report.html")

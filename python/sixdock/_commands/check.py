@@ -45,7 +45,7 @@ def main(argv: list[str]) -> None:
 def _parser() -> Parser:
     parser = Parser(
         "sixdock check",
-        "Measure cross-links in models, and rank the models by how many hold. Each protein's "
+        "Measure cross-links in models, and rank the models by how well they hold. Each protein's "
         "chains and numbering are found by sequence.",
         common="-d --max --fasta --solvent -p",
     )

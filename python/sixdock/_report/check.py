@@ -51,7 +51,7 @@ def _models(models: list[Facts]) -> Html:
         for one in models[:_MOST_ROWS]
     )
     note = (
-        "By the links that hold, and then by how much room they have. Models whose chains pass "
+        "By the likelihood of their links, so a near miss counts in part. Models whose chains pass "
         "through each other come last. Chance is for random pairs "
         "of the same kinds of residue in the same proteins. models.csv has every model."
     )

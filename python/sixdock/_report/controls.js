@@ -20,10 +20,23 @@ class Controls {
       requestAnimationFrame(() => {
         for (const one of this.pending.values()) one();
         this.pending.clear();
-        this.view.paint();
+        this.paint();
       });
     }
     this.pending.set(kind, apply);
+  }
+
+  /** The legend leaves out the colours of bodies that are hidden or pale just now. */
+  paint() {
+    const {bodies, molecules, legend, shades = []} = this.view.scene;
+    const absent = new Set([...bodies.map(body => body.colour), ...shades]);
+    for (const body of this.view.visibleBodies()) {
+      if (!body.isPicked && body.otherwise === 'pale') continue;
+      for (const one of molecules[body.molecule].shades ? shades : [body.colour])
+        absent.delete(one);
+    }
+    legend.forEach(([, colour], i) => byId('legend').children[i].hidden = absent.has(colour));
+    this.view.paint();
   }
 
   act(action) {
@@ -160,7 +173,7 @@ async function showScene(scene) {
   }
   byId('view').hidden = false;
   view.reset();
-  view.paint();
+  controls.paint();
   controls.listen();
   view.canvas.addEventListener('webglcontextlost', () => {
     withoutView('the browser took the graphics card away from it; reload the page');

@@ -9,7 +9,7 @@ from .check import check_content
 from .fits import assembly_content, fit_content
 from .interaction import interaction_content
 from .map_fits import map_fit_content
-from .markup import Html, join, section, tag
+from .markup import TONE_WORDS, Html, join, section, tag
 from .network import network_content
 from .record import Facts
 from .screens import screen_content
@@ -41,6 +41,7 @@ def page_of(facts: Facts) -> str:
         title=join(content.title),
         inputs=join(content.inputs),
         tone=content.tone,
+        verdict=TONE_WORDS[content.tone],
         headline=join(content.headline),
         reasons=_with_flags(join(*(tag("p", reason) for reason in content.reasons))),
         figures=join(*figures),
@@ -57,11 +58,12 @@ def page_of(facts: Facts) -> str:
 
 def _with_flags(words: Html) -> str:
     """A flag must not break across lines."""
-    return re.sub(r"(?<= )--[a-z-]+", r"<code>\g<0></code>", words)
+    return re.sub(r"(?<=[ (])--[a-z-]+", r"<code>\g<0></code>", words)
 
 
 def _about(facts: Facts) -> Html:
-    told = tuple(facts.get("errors", ()))  # Those have a section of their own.
+    # The page has those higher up.
+    told = (*facts.get("errors", ()), *(one["text"] for one in facts["assessment"]["doubts"]))
     warnings = [line for line in facts["warnings"] if not line.endswith(told)]
     if warnings and (more := facts["warned"] - len(facts["warnings"])):
         warnings.append(f"and {more:,} more, which are in the log")

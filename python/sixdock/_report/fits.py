@@ -34,8 +34,11 @@ def fit_content(facts: Facts) -> Content:
         ]
         confidence = facts.get("confidence", {})
         if "probability" in confidence:
-            figures.insert(0, (probability_text(confidence["probability"]), "its probability"))
-            figures.insert(0, (f"{fits[0]['llg']:.0f}", "nats gained by the best fit"))
+            figures = [
+                (probability_text(confidence["probability"]), "probability of the best fit"),
+                (f"{fits[0]['llg']:.0f}", "its log-likelihood gain (LLG)"),
+                (f"{fits[0]['cc']:.3f}", f"its {cc_name(facts)}"),
+            ]
         elif confidence:
             figures.append((f"{confidence['gap']:.1f}", "sigma ahead of any different pose"))
         if found := facts.get("validation"):
@@ -99,7 +102,7 @@ def _fits(facts: Facts) -> Html:
     more = (
         f" solutions.out has all {facts['solutions']:,}." if facts["solutions"] > len(fits) else ""
     )
-    return section("Fits", scores_note(facts) + more, table(columns, rows))
+    return section("Fits", scores_note(facts, fits[0]) + more, table(columns, rows))
 
 
 def assembly_content(facts: Facts) -> Content:
@@ -170,9 +173,9 @@ def _subunits(facts: Facts) -> Html:
         return [one["name"], *cells, one.get("doubt", "")]
 
     note = (
-        f"{scores_note(facts)} Each subunit is scored with the others subtracted. The gap is its "
-        "lead over the best other place that it might have had. A subunit without a place has the "
-        "probability of its pose in the best whole guess."
+        f"{scores_note(facts, {})} Each subunit is scored with the others subtracted. The gap is "
+        "its lead over the best other place that it might have had. A subunit without a place has "
+        "the probability of its pose in the best whole guess."
     )
     return section("Subunits", note, table(columns, map(row, facts["subunits"])))
 
@@ -220,16 +223,21 @@ def cc_name(facts: Facts) -> str:
     return _KINDS_OF_CC[facts.get("laplace")][0]
 
 
-def scores_note(facts: Facts) -> str:
-    return (
+def scores_note(facts: Facts, first: Facts) -> str:
+    ranking = "The ranking is by log-likelihood gain (LLG), in nats. " if "llg" in first else ""
+    return ranking + (
         f"cc is the correlation with the {_KINDS_OF_CC[facts.get('laplace')][1]}. rel-z is that in "
-        "standard errors, and gives no probability. Refined poses are ranked by their "
-        "log-likelihood gain (LLG), in nats."
+        "standard errors, and gives no probability."
     )
 
 
 def scores_text(fit: Facts, facts: Facts) -> str:
-    return f"{cc_name(facts)} {fit['cc']:.3f} · rel-z {fit['rel_z']:.1f}"
+    return f"{cc_name(facts)} {fit['cc']:.3f} · {' '.join(ranking_score(fit))}"
+
+
+def ranking_score(fit: Facts) -> tuple[str, str]:
+    """Its name and its value."""
+    return [*score_columns(fit)][-1], score_cells(fit)[-1]
 
 
 def map_text(facts: Facts) -> str:

@@ -3,6 +3,7 @@
 import math
 
 from . import figures
+from .fits import probability_text
 from .interaction_scene import complexes_text, interaction_scene
 from .markup import (
     Content,
@@ -43,8 +44,9 @@ def interaction_content(facts: Facts) -> Content:
     elif best:
         numbers.append((f"{best} of {total}", "restraints hold at once on the grid"))
         numbers.append((complexes_text(at_least[best]).split()[0], "complexes meet that many"))
-    if facts["poses"]:
-        sections.append(_poses(facts["poses"]))
+    if poses := facts["poses"]:
+        numbers += [(text, "probability of pose 1") for text in _probability(poses[0])]
+        sections.append(_poses(poses))
     if "space" not in facts:  # A network's pair, as release 0.1 recorded it.
         reasons.append(
             "The scan was guided by the links, so counts of over a few thousand complexes are "
@@ -73,13 +75,13 @@ def _in_order(restraints: list[Facts]) -> list[tuple[int, Facts]]:
 
 def _probability(row: Facts) -> list[str]:
     """Its cell, if it has one."""
-    return [f"{row['probability']:.3f}"] if "probability" in row else []
+    return [probability_text(row["probability"])] if "probability" in row else []
 
 
 def _restraints(facts: Facts) -> Html:
     restraints, sets = facts["restraints"], facts.get("sets")
     has_probabilities = "probability" in restraints[0]  # Earlier releases gave none.
-    columns = {"#": "number", "receptor - ligand": "name", "verdict": "text"}
+    columns = {"#": "number", "receptor - ligand": "label", "verdict": "text"}
     columns |= {"probability": "number"} if has_probabilities else {}
     columns |= {"z-score": "number", "range": "number"} | (
         {"in the pose": "number"} if sets else {}

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from . import scene
+from .fits import probability_text
 from .record import Facts
 
 Vector = Sequence[float]
@@ -31,10 +32,7 @@ def interaction_scene(facts: Facts, best: int) -> Facts:
     if sets := facts.get("sets"):
         # The first docked pose is that of set 1.
         shown = [
-            *(
-                (one, sets[0], f"pose {n} · scores {one['score']:.1f}")
-                for n, one in enumerate(facts["poses"], 1)
-            ),
+            *((one, sets[0], _pose_label(n, one)) for n, one in enumerate(facts["poses"], 1)),
             *(
                 (one, one, _set_label(n, one))
                 for n, one in enumerate(sets, 1)
@@ -84,6 +82,12 @@ def interaction_scene(facts: Facts, best: int) -> Facts:
         "legend": legend,
         "caption": caption,
     }
+
+
+def _pose_label(number: int, pose: Facts) -> str:
+    if "probability" in pose:
+        return f"pose {number} · probability {probability_text(pose['probability'])}"
+    return f"pose {number} · scores {pose['score']:.1f}"
 
 
 def _set_label(number: int, held: Facts) -> str:

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from .record import Facts
 
+TONE_WORDS = {"sure": "sure", "doubt": "in doubt", "bad": "no answer"}
+
 
 class Html(str):
     __slots__ = ()
@@ -26,10 +28,10 @@ class Content(NamedTuple):
 
 
 def answer(facts: Facts) -> tuple[Literal["sure", "doubt", "bad"], str, list[str]]:
-    """The tone, headline and reasons of a `Content`, as the library gave them."""
+    """The tone, headline and reasons of a `Content`, as the library gave them. Doubts lead."""
     made = facts["assessment"]
-    doubts = [one["text"] for one in made["doubts"]]
-    return made["tone"], made["headline"], [*made["findings"], *doubts]
+    doubts = [tag("span.why", one["text"]) for one in made["doubts"]]
+    return made["tone"], made["headline"], [*doubts, *made["findings"]]
 
 
 def join(*parts: str) -> Html:

@@ -3,12 +3,11 @@
 from urllib.parse import quote
 
 from . import figures
-from .markup import Content, Html, answer, chip, counted, section, table, tag
+from .markup import TONE_WORDS, Content, Html, answer, chip, counted, section, table, tag
 from .record import Facts
 from .scene import VERDICTS
 
 _TONES = {"sure": "kept", "doubt": "undecided", "bad": "rejected"}  # For their colours.
-_TONE_WORDS = {"sure": "sure", "doubt": "in doubt", "bad": "no answer"}
 _MOST_ROWS = 1000
 
 
@@ -17,7 +16,7 @@ def network_content(facts: Facts) -> Content:
     tone, headline, reasons = answer(facts)
     numbers = [
         (f"{sum(pair['tone'] == 'sure' for pair in pairs)} of {len(pairs)}", "pairs are sure"),
-        (str(sum(pair["pose_is_fixed"] for pair in pairs)), "have a pose that the data fix"),
+        (str(sum(pair["pose_is_fixed"] for pair in pairs)), "with a pose that the data fix"),
     ]
     inputs = f"{counted(len(facts['subunits']), 'subunit')} · {counted(len(pairs), 'pair')}"
     sections = [_graph(facts), _pairs(pairs), _links(pairs, facts)]
@@ -63,7 +62,7 @@ def _pairs(pairs: list[Facts]) -> Html:
         [
             _name(pair),
             f"{pair['kept']} of {pair['total']}",
-            chip(_TONE_WORDS[pair["tone"]], _TONES[pair["tone"]]),
+            chip(TONE_WORDS[pair["tone"]], _TONES[pair["tone"]]),
             "fixed" if pair["pose_is_fixed"] else "open",
             pair["answer"],
         ]

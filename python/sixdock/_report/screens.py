@@ -4,7 +4,16 @@ from collections import Counter
 
 from .._stored.screens import was_sure
 from . import figures, scene
-from .fits import cc_name, map_text, score_bar, score_cells, score_columns, scores_note, scores_text
+from .fits import (
+    cc_name,
+    map_text,
+    ranking_score,
+    score_bar,
+    score_cells,
+    score_columns,
+    scores_note,
+    scores_text,
+)
 from .markup import Content, Html, answer, counted, file_name, section, table, tag
 from .record import Facts
 
@@ -27,10 +36,11 @@ def screen_content(facts: Facts) -> Content:
     numbers = [(f"{facts['fitted']:,}", "models fitted")]
     sections = []
     if models:
-        numbers.append((f"{models[0]['rel_z']:.1f}", "best rel-z"))
+        name, value = ranking_score(models[0])
+        numbers.append((value, f"best {name}"))
         sections += [*_distribution(facts), _ranking(facts)]
     if len(models) > 1:
-        numbers.append((f"{models[1]['rel_z']:.1f}", "second best"))
+        numbers.append((ranking_score(models[1])[1], "second best"))
     if errors := facts["errors"]:
         note = (
             f"screen.csv has all {facts['left_out']:,}." if facts["left_out"] > len(errors) else ""
@@ -74,20 +84,18 @@ def _ranking(facts: Facts) -> Html:
             *score_cells(one),
             score_bar(one, models[0], "model" if was_sure(one) else "faint"),
             f"{one['cc']:.3f}",
-            *(
-                ["glance", ""]
-                if one.get("glance")
-                else [f"{one['gap']:.1f}", f"{one['copies']:.0f}"]
-            ),
+            *(["", ""] if one.get("glance") else [f"{one['gap']:.1f}", f"{one['copies']:.0f}"]),
             f"{one['atoms']:,.0f}",
             *([f"{one['e_value']:.0e}", "yes" if one["match"] else ""] if has_e_values else []),
         ]
         for rank, one in enumerate(models, 1)
     )
     note = (
-        f"{scores_note(facts)} The score grows with the size of a model that is right, so a whole "
+        f"{scores_note(facts, models[0])} A right model's score grows with its size, so a whole "
         "subunit ranks above its fragments. A bar is in colour if the model's pose is sure."
     )
+    if any(one.get("glance") for one in models):
+        note += " A model without a gap had only the quick search."
     if facts["fitted"] > len(models):
         note += f" screen.csv has all {facts['fitted']:,}."
     return section("Ranking", note, table(columns, rows))

@@ -14,7 +14,7 @@ LEGEND = [
     *((f"from {bound / 100:g}", colour) for bound, colour in SHADES[1:]),
 ]
 _CHIPS = {"fits": "kept", "out": "rejected", "no place": "undecided"}
-_CHIPS |= {"rebuild": "rejected", "left out": "undecided"}
+_CHIPS |= {"rebuild": "undecided", "left out": "untested"}
 _MOST_PLOTS = 40
 _MOST_SHIFT = 6  # Angstroms
 _MEASURES = {
@@ -39,7 +39,7 @@ def coloured(stretches: Sequence[Facts]) -> Facts:
 
 def figures(found: Facts) -> list[tuple[str, str]]:
     reach = found["fsc_resolution"]
-    return [(f"{reach:.1f} Å", "where map-model FSC falls to 0.5")] if reach else []
+    return [(f"{reach:.1f} Å", "up to which map-model FSC is over 0.5")] if reach else []
 
 
 def sections(found: Facts, resolution: float, cc: str) -> list[Html]:
