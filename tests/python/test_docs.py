@@ -86,3 +86,27 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sixdock fit toxin.mrc 8 subunit_b.pdb",
+        "sixdock dock pentamer.pdb subunit_a.pdb links.txt -a 36 -vs 3 -oa -wc",
+        "sixdock assemble toxin.mrc 8 subunit_a.pdb subunit_b.pdb@6",
+        "sixdock screen toxin.mrc 8 subunit_a.pdb",
+        "sixdock check examples/export.csv examples/1tii.pdb.gz",
+        "sixdock network examples/export.csv pentamer.pdb subunit_a.pdb -a 36",
+    ],
+    ids=lambda command: command.split()[1],
+)
+def test_a_help_lists_each_file_that_is_written(command, example_inputs, tmp_path):
+    words = command.split()
+    succeed(*words, "-d", tmp_path, cwd=example_inputs)
+    listed = (
+        succeed(*words[:2], "--help").stdout.partition("\nfiles:\n")[2].replace(",", "").split()
+    )
+    written = [path.name for path in tmp_path.glob("[!.]*") if path.is_file()]
+    names = {re.sub(r"(_\d+)+", "_N", re.sub("subunit_[ab]", "NAME", one)) for one in written}
+    assert "report.html" in names
+    assert names <= set(listed)

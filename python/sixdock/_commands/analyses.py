@@ -25,15 +25,16 @@ def add_analysis_flags(parser: Parser) -> None:
         "-oa",
         "--occupancy-analysis",
         action="store_true",
-        help="map how often the ligand covers each voxel",
+        help="map how often the ligand covers each voxel; a low -ic makes it slow",
     )
     group.add_argument(
         "-is",
         "--interaction-selection",
         type=lambda text: text if text == "auto" else Path(text),
         metavar="FILE|auto",
-        help="count the contacts of these residues (two lines: the receptor's, the ligand's) or, "
-        "with auto, of the surface's; also writes the interface and input for HADDOCK",
+        help="count the contacts of these residues (a line for the receptor and one for the "
+        "ligand, of 27 for every chain or B:27 for one) or, with auto, of the surface's; also "
+        "writes the interface and input for HADDOCK",
     )
     group.add_argument(
         "-ic",
@@ -57,7 +58,7 @@ def add_analysis_flags(parser: Parser) -> None:
         type=_any_count,
         default=defaults.most,
         metavar="N",
-        help="of more than N, list a sample; 0 for all (default: %(default)d)",
+        help="of more than N, list a repeatable sample; 0 for all (default: %(default)d)",
     )
 
 

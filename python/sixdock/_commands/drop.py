@@ -8,7 +8,9 @@ from .arguments import Parser, positive_count
 
 def main(argv: list[str]) -> None:
     parser = Parser(
-        "sixdock drop", "Count the complexes as if some restraints had been left out of a search."
+        "sixdock drop",
+        "Count the complexes as if some restraints had been left out of a search. With over 13 "
+        "restraints, only the counts that are still exact are printed.",
     )
     parser.add_argument("results", type=Path, help="the folder of disvis --sets, or exact_sets.out")
     parser.add_argument(

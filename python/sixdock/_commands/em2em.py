@@ -24,7 +24,11 @@ def main(argv: list[str]) -> None:
 
 
 def _parser() -> Parser:
-    parser = Parser("em2em", "Convert, resample and trim a map. Lengths are in angstroms.")
+    parser = Parser(
+        "em2em",
+        "Mirror, resample, trim and convert a map, in that order. CCP4 and XPLOR place a map by "
+        "whole voxels, so one that lies between is interpolated. Lengths are in angstroms.",
+    )
     parser.add_argument("input", type=Path, help="the map (MRC/CCP4 or XPLOR/CNS)")
     parser.add_argument("output", type=Path, help="where to write it")
     for short, long, meaning in (

@@ -33,7 +33,7 @@ def add_table_flags(parser: Parser, default_bound: str = "30") -> None:
         metavar="ROLE=NAME,...",
         help="the names or numbers of columns that are not recognised, as in protein1=Bait,"
         "residue1=3; the roles are protein, residue, peptide, start and link with 1 or 2, and "
-        "score, fdr, decoy, passed, rank and linker",
+        "max, score, fdr, decoy, passed, rank and linker; repeatable",
     )
     add("--min-score", type=number, metavar="S", help="leave out the rows that score lower")
     add("--max-score", type=number, metavar="S", help="likewise higher, where lower is better")

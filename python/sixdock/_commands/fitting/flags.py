@@ -126,7 +126,8 @@ def add_map_flags(parser: Parser) -> None:
         "--trimming-cutoff",
         type=number,
         metavar="VALUE",
-        help="trim the map to where it is above this (default: a tenth of its maximum)",
+        help="trim the map to where it is above this (default: a tenth of its maximum, or in a "
+        "refined search by its noise)",
     )
     group.add_argument("-nt", "--no-trimming", action="store_true", help="keep the whole map")
     group.add_argument(
@@ -136,7 +137,10 @@ def add_map_flags(parser: Parser) -> None:
 
 def add_place_flags(group: _ActionsContainer) -> None:
     group.add_argument(
-        "--mask", type=Path, metavar="FILE", help="search only where this map is above half its top"
+        "--mask",
+        type=Path,
+        metavar="FILE",
+        help="put the model's centre only where this map, on any grid, is above half its maximum",
     )
     group.add_argument(
         "--region",
