@@ -143,6 +143,15 @@ def test_a_fit_is_sure_only_once_it_is_refined():
     assert page.is_drawn_as(1, "out/fit_2.pdb")
 
 
+def test_a_doubt_comes_first_and_once():
+    succeed(*DISVIS)
+    page, made = Page("."), json.loads(Path(RECORD).read_text())["assessment"]
+    doubt = made["doubts"][0]["text"]
+    assert page.text.count(doubt) == 1
+    assert page.text.index("links: in doubt") < page.text.index(doubt)
+    assert page.text.index(doubt) < page.text.index("They hold together")
+
+
 def test_the_mirror_image_is_shown_if_the_fits_lie_in_it():
     succeed("em2em", "map.mrc", "mirror.mrc", "--flip-hand")
     succeed(*POWERFIT, "--report", "-d", "plain")

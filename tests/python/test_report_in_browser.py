@@ -1,5 +1,6 @@
 """Reports, opened from disk in headless Chromium. `.ci/full report` runs these."""
 
+import html
 import os
 import shutil
 import struct
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from browser import UNTIL_PAINTED, chromium
+from browser import UNTIL_PAINTED, UNTIL_SHOWN, chromium
 from commands import DISVIS, succeed
 
 pytestmark = [
@@ -108,6 +109,19 @@ def test_the_legend_names_only_what_is_drawn(tab):
     tab.press("End")
     assert "residue cc" not in tab.evaluate("legend.innerText")
     assert "other fits" in tab.evaluate("legend.innerText")
+
+
+def test_a_frame_that_loads_hidden_draws_once_it_is_shown(tab):
+    """As a notebook's may. This one has no sandbox, so that the test can look inside."""
+    succeed(*DISVIS)
+    frame = f'<iframe hidden srcdoc="{html.escape(Path("report.html").read_text())}"></iframe>'
+    Path("notebook.html").write_text(f'<p id="viewer" data-state="none"></p>{frame}')
+    tab.open("notebook.html")
+    assert tab.evaluate(UNTIL_SHOWN.replace("document", "frames[0].document")) == "ready"
+    tab.evaluate("document.querySelector('iframe').hidden = false")
+    for _ in range(2):
+        tab.evaluate(UNTIL_PAINTED)
+    assert tab.evaluate(PAINTED_SHARE.replace("document", "frames[0].document")) > 0.02
 
 
 def test_a_drag_turns_the_view_and_reset_turns_it_back(tab):

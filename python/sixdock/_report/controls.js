@@ -136,7 +136,8 @@ class Controls {
     byId('zoom-in').onclick = () => zoom(1.3);
     byId('zoom-out').onclick = () => zoom(1 / 1.3);
     byId('reset').onclick = () => this.act(() => view.reset());
-    new ResizeObserver(() => this.act(() => {})).observe(canvas);
+    // A notebook may load the page while it is hidden, and so has no size to zoom to.
+    new ResizeObserver(() => this.act(() => view.camera.zoom > 0 || view.reset())).observe(canvas);
   }
 }
 

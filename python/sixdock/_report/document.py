@@ -23,6 +23,8 @@ _CONTENT = {
     "check": check_content,
     "network": network_content,
 }
+# The links may be sure while the pose is not.
+_JUDGED = {"disvis": "links: ", "network": "links: "}
 _SCRIPTS = (
     "vectors.js",
     "shapes.js",
@@ -41,7 +43,7 @@ def page_of(facts: Facts) -> str:
         title=join(content.title),
         inputs=join(content.inputs),
         tone=content.tone,
-        verdict=TONE_WORDS[content.tone],
+        verdict=_JUDGED.get(facts["job"], "") + TONE_WORDS[content.tone],
         headline=join(content.headline),
         reasons=_with_flags(join(*(tag("p", reason) for reason in content.reasons))),
         figures=join(*figures),

@@ -81,7 +81,7 @@ def _probability(row: Facts) -> list[str]:
 def _restraints(facts: Facts) -> Html:
     restraints, sets = facts["restraints"], facts.get("sets")
     has_probabilities = "probability" in restraints[0]  # Earlier releases gave none.
-    columns = {"#": "number", "receptor - ligand": "label", "verdict": "text"}
+    columns = {"#": "number", "receptor - ligand": "name", "verdict": "text"}
     columns |= {"probability": "number"} if has_probabilities else {}
     columns |= {"z-score": "number", "range": "number"} | (
         {"in the pose": "number"} if sets else {}
@@ -91,7 +91,8 @@ def _restraints(facts: Facts) -> Html:
     for i, one in _in_order(restraints):
         verdict = one["verdict"]
         kind = verdict if verdict in VERDICTS else "untested"
-        row = [str(one["number"]), one["label"], chip(verdict, kind), *_probability(one)]
+        row = [str(one["number"]), tag("div.label", one["label"]), chip(verdict, kind)]
+        row += _probability(one)
         distance = [f"{math.dist(*sets[0]['ends'][i]):.1f} Å"] if sets else []
         rows.append([*row, f"{one['z_score']:.2f}", span_text(one), *distance, one["reason"]])
     note = "The z-score is DisVis's, and has no say in the verdict."

@@ -39,7 +39,7 @@ def coloured(stretches: Sequence[Facts]) -> Facts:
 
 def figures(found: Facts) -> list[tuple[str, str]]:
     reach = found["fsc_resolution"]
-    return [(f"{reach:.1f} Å", "up to which map-model FSC is over 0.5")] if reach else []
+    return [(f"{reach:.1f} Å", "reached with map-model FSC ≥ 0.5")] if reach else []
 
 
 def sections(found: Facts, resolution: float, cc: str) -> list[Html]:
