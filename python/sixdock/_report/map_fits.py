@@ -12,8 +12,8 @@ def map_fit_content(facts: Facts) -> Content:
     figures, sections = [], []
     if fits:
         figures = [
-            (f"{fits[0]['llg']:.0f}", "nats gained by the best fit"),
-            (probability_text(facts["probability"]), "its probability"),
+            (probability_text(facts["probability"]), "probability of the best fit"),
+            (f"{fits[0]['llg']:.0f}", "its log-likelihood gain (LLG)"),
             (f"{fits[0]['cc']:.3f}", "its cc"),
         ]
         sections = [_transform(fits[0]["pose"]), _fits(facts)]

@@ -10,6 +10,7 @@ Its keys in version 1 are `format` ("sixdock report"), `version`, `job`, `sixdoc
     network   account, subunits, pairs, single_links
     powerfit  map, resolution, model, fixed, the first fits of solutions; perhaps confidence, hand,
               symmetry, laplace, validation
+    fit_map   map, model (a grid too), resolution, the first fits, copies, probability
     screen    map, resolution, the first models of fitted, the first errors of left_out; perhaps
               laplace, verdict, the ranks from 0 in its answer, and scores: how many lie in each
               half unit of rel-z
