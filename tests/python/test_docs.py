@@ -43,8 +43,8 @@ def pages(with_samples_to_run):
 def example_inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("example")
     prepare.prepare(folder)
-    shutil.copy(ROOT / "examples/links.txt", folder)
-    (folder / "examples").symlink_to(ROOT / "examples")
+    for name in ("links.txt", "links.csv", "export.csv", "1tii.pdb.gz"):  # As examples/run does.
+        shutil.copy(ROOT / "examples" / name, folder)
     return folder
 
 
@@ -95,8 +95,8 @@ def test_links_lead_somewhere(page):
         "sixdock dock pentamer.pdb subunit_a.pdb links.txt -a 36 -vs 3 -oa -wc",
         "sixdock assemble toxin.mrc 8 subunit_a.pdb subunit_b.pdb@6",
         "sixdock screen toxin.mrc 8 subunit_a.pdb",
-        "sixdock check examples/export.csv examples/1tii.pdb.gz",
-        "sixdock network examples/export.csv pentamer.pdb subunit_a.pdb -a 36",
+        "sixdock check export.csv 1tii.pdb.gz",
+        "sixdock network export.csv pentamer.pdb subunit_a.pdb -a 36",
     ],
     ids=lambda command: command.split()[1],
 )

@@ -80,7 +80,7 @@ class Screening(PosesInMap):
 
     @property
     def stages(self) -> list[str]:
-        """How far each model went: "glance" or "fit"."""
+        """How far each model went: "fit", or "glance" if it had only the quick search."""
         return ["glance" if fit.is_coarse else "fit" for _, fit in self._fitted()]
 
     @property

@@ -51,7 +51,7 @@ def screen(
 ) -> "Screening":
     """Ranks models by their fit in one map, and says whether any matches it.
 
-    Of more than 20, each gets a glance, and only those that might lead get a refined fit. A bad
+    Of more than 20, each gets a quick search, and only those that might lead a whole fit. A bad
     file does not stop the rest, but a lack of memory does. Threads share the models, and
     `progress` counts models.
 

@@ -86,7 +86,11 @@ def _ranking(facts: Facts) -> Html:
             f"{one['cc']:.3f}",
             *(["", ""] if one.get("glance") else [f"{one['gap']:.1f}", f"{one['copies']:.0f}"]),
             f"{one['atoms']:,.0f}",
-            *([f"{one['e_value']:.0e}", "yes" if one["match"] else ""] if has_e_values else []),
+            *(
+                [f"{float(format(one['e_value'], '.2g')):g}", "yes" if one["match"] else ""]
+                if has_e_values
+                else []
+            ),
         ]
         for rank, one in enumerate(models, 1)
     )
