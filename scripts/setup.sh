@@ -43,19 +43,45 @@ need_build_tools() {
   need_python_packages --upgrade pip scikit-build-core pybind11
 }
 
+# Sums up the build's output on standard input. Some steps take a minute, so a terminal gets a clock.
+show_progress() {
+  local line step='fetching and configuring' shown='' start=$SECONDS
+  while IFS= read -r -t 1 line || (($? > 128)); do
+    if [[ $line =~ ^\ *\[([0-9]+)/([0-9]+)\] ]]; then
+      step="${BASH_REMATCH[1]} of ${BASH_REMATCH[2]} steps done"
+    fi
+    if [[ -t 1 ]]; then
+      printf '\r\e[K  %d:%02d  %s' $(((SECONDS - start) / 60)) $(((SECONDS - start) % 60)) "$step"
+    elif [[ $step != "$shown" ]]; then
+      echo "  $step"
+    fi
+    shown=$step
+  done
+  if [[ -t 1 ]]; then echo; fi
+}
+
 # Builds and installs sixdock; the arguments go to pip. The build folder stays, so that a second run
 # compiles only what has changed, and so that ctest and clang-tidy can use it.
 install_sixdock() {
   need_build_tools
   echo "Building sixdock (a few minutes the first time)"
-  need_python_packages --no-build-isolation --config-settings=build-dir="$build_dir" "$@"
+  mkdir -p "$(dirname "$build_dir")"
+  if ! python3 -m pip install --verbose --no-build-isolation \
+    --config-settings=build-dir="$build_dir" "$@" 2>&1 | tee "$build_dir.log" | show_progress; then
+    cat "$build_dir.log" >&2
+    echo "The build failed. Its output, above, is also in $build_dir.log" >&2
+    exit 1
+  fi
 }
 
 need_packages g++ cmake ninja-build python3-dev python3-venv zlib1g-dev libfftw3-dev
 if in_conda; then
   build_dir=$PWD/build/package-conda
 else
-  [[ -x .venv/bin/pip ]] || /usr/bin/python3 -m venv .venv
+  if [[ ! -x .venv/bin/pip ]]; then
+    echo "Making a Python environment in .venv"
+    /usr/bin/python3 -m venv .venv
+  fi
   # shellcheck source=/dev/null
   source .venv/bin/activate
 fi
