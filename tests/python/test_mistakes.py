@@ -99,3 +99,8 @@ def test_a_folder_in_a_results_place_stops_all_of_them():
     assert "z-score.out" in fail(*DISVIS)
     Path("disvis.checkpoint").unlink()
     assert contents(".") == before
+
+
+def test_a_missing_resolution_or_model_is_named():
+    assert "name a model" in fail("sixdock", "fit", "map.mrc", "8.5")
+    assert "must follow the map" in fail("sixdock", "screen", "map.mrc", "model.pdb", "ligand.pdb")

@@ -54,7 +54,7 @@ def fit(
     """
     repeat = host().repeat(fit, locals())
     resolution = real(resolution, "the resolution")
-    moving, density = _atomic(model), as_map(map)
+    moving, density = _atomic(model, map), as_map(map)
     options = search_options(
         rotations,
         threads,
@@ -144,7 +144,7 @@ def refine(
     The other arguments are those of `fit`.
     """
     repeat = host().repeat(refine, locals())
-    moving, density = _atomic(model), as_map(map)
+    moving, density = _atomic(model, map), as_map(map)
     resolution = density._resolution(resolution)
     options = search_options(
         rotations,
@@ -195,10 +195,9 @@ def refine(
     return fits
 
 
-def _atomic(model: StructureLike) -> Structure:
-    if is_map(model):
-        remedy = option("sixdock.fit_map()", "sixdock fit")
-        raise _core.Error(f"the model is a map; {remedy} places one map in another")
+def _atomic(model: StructureLike, map: MapLike) -> Structure:
+    if is_map(model) and is_map(map):
+        raise _core.Error("the model is a map; sixdock.fit_map() places one map in another")
     return Structure(model)
 
 

@@ -1,5 +1,6 @@
 """The `powerfit` command, and all that `sixdock fit` shares with it."""
 
+import re
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -44,11 +45,17 @@ def _has_domains(args: Namespace) -> bool:
 
 def search(run: Run) -> None:
     args = run.args
-    if is_map(args.model):
-        if "rigid" not in args:  # It is powerfit.
-            raise UsageError(f"{args.model} is a map; sixdock fit places one map in another")
+    if (
+        args.resolution is None
+        and re.fullmatch(r"[\d.]+", str(args.model))
+        and not args.model.exists()
+    ):
+        raise UsageError(f"name a model after the resolution, {args.model}")
+    if is_map(args.model) and "rigid" in args:  # It is not powerfit.
         map_as_model.search(run)
         return
+    if is_map(args.model) and is_map(args.map):
+        raise UsageError(f"{args.model} is a map; sixdock fit places one map in another")
     if (vars(args).get("model_resolution"), vars(args).get("model_voxel_size")) != (None, None):
         raise UsageError("--model-resolution and --model-voxel-size are for a model that is a map")
     if args.from_here and (args.shard or args.mpi):

@@ -33,6 +33,8 @@ Item = TypeVar("Item")
 _WORTH_A_SYNC = 10
 # A scan of more seconds says how long it will take.
 _LONG_SCAN = 30
+# It waits so many seconds to do so, since its first work is far slower than the rest.
+_WARMING_UP = 2
 
 
 def launch(
@@ -250,7 +252,8 @@ class Run(CommandHost):
 
         def show(done: int) -> None:
             nonlocal is_foretold, first_work
-            if not is_foretold and (left := pace.seconds_left(done, rotations) or 0) > _LONG_SCAN:
+            left = pace.seconds_left(done, rotations) or 0
+            if not is_foretold and left > _LONG_SCAN and time.perf_counter() - start > _WARMING_UP:
                 is_foretold = True
                 progress(rotations, rotations)  # Clears the bar.
                 self.console.say(f"This will take about {duration(left)}{self.quicker_way}")

@@ -1,6 +1,6 @@
 """The flags that shape a density fit, and the arguments that they stand for."""
 
-from argparse import Namespace, _ActionsContainer
+from argparse import ArgumentTypeError, Namespace, _ActionsContainer
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +9,20 @@ from ..arguments import Parser, number
 from ..structure_flags import add_structure_flags, structure_keywords
 
 
+def _resolution(text: str) -> float:
+    try:
+        return number(text)
+    except ValueError:
+        raise ArgumentTypeError(f"a number such as 8 must follow the map, not '{text}'") from None
+
+
 def add_map_arguments(parser: Parser, needs_resolution: bool = True) -> None:
     parser.add_argument("map", type=Path, help="the density (MRC/CCP4 or XPLOR/CNS)")
     if needs_resolution:
-        parser.add_argument("resolution", type=number, help="the map's resolution")
+        parser.add_argument("resolution", type=_resolution, help="the map's resolution")
     else:
         hint = "the map's resolution, as a hint (default: from its spectrum)"
-        parser.add_argument("resolution", type=number, nargs="?", help=hint)
+        parser.add_argument("resolution", type=_resolution, nargs="?", help=hint)
 
 
 def add_angle_flag(parser: Parser, default: str = "by the model's size and the resolution") -> None:
