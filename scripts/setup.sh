@@ -47,7 +47,7 @@ need_build_tools() {
 show_progress() {
   local line step='fetching and configuring' shown='' start=$SECONDS
   while IFS= read -r -t 1 line || (($? > 128)); do
-    if [[ $line =~ ^\ *\[([0-9]+)/([0-9]+)\] ]]; then
+    if [[ $line =~ ^\ *\[([1-9][0-9]*)/([0-9]+)\] ]]; then
       step="${BASH_REMATCH[1]} of ${BASH_REMATCH[2]} steps done"
     fi
     if [[ -t 1 ]]; then
