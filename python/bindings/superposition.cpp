@@ -27,6 +27,8 @@ void bind_superposition(py::module_& module) {
       .def_readonly("placements", &Superposition::placements)
       .def_readonly("resolution", &Superposition::resolution)
       .def_readonly("is_mirrored", &Superposition::is_mirrored)
+      .def_readonly("is_map_inverted", &Superposition::is_map_inverted)
+      .def_readonly("is_model_inverted", &Superposition::is_model_inverted)
       .def_readonly("scale", &Superposition::scale)
       .def(
           "add_to",

@@ -9,7 +9,7 @@
 namespace sixdock::judging {
 namespace {
 
-void add_differences(Assessment& made, const Superposition& found, const Pairing& pairing) {
+void add_differences(Assessment& made, const Superposition& found) {
   if (found.is_mirrored) {
     made.headline += ", once the model is mirrored";
     made.findings.emplace_back("The two maps have opposite hands, so the transform mirrors.");
@@ -18,7 +18,7 @@ void add_differences(Assessment& made, const Superposition& found, const Pairing
     made.findings.push_back("Their voxel sizes disagree, so the transform scales the model by " +
                             detail::fixed_text(found.scale, 3) + ".");
   }
-  if (pairing.is_inverted) {
+  if (found.is_map_inverted != found.is_model_inverted) {
     made.findings.emplace_back("They have opposite contrasts. The model is written with its own.");
   }
 }
@@ -50,7 +50,7 @@ void add_doubts(Assessment& made, const FitResult& fit) {
 
 }  // namespace
 
-Assessment assessment_of(const Superposition& found, const FitResult& fit, const Pairing& pairing) {
+Assessment assessment_of(const Superposition& found, const FitResult& fit, bool is_swapped) {
   if (found.placements.empty()) return assessment_of(fit);
   const Confidence& confidence = fit.confidence;
   Assessment made;
@@ -67,7 +67,7 @@ Assessment assessment_of(const Superposition& found, const FitResult& fit, const
   }
   if (fit.map && fit.map->symmetry().group != "C1") {
     if (made.tone == Tone::sure && confidence.copies == 1) made.headline += " but its mates";
-    made.findings.push_back("The " + std::string(pairing.is_swapped ? "model" : "map") + " has " +
+    made.findings.push_back("The " + std::string(is_swapped ? "model" : "map") + " has " +
                             fit.map->symmetry().group +
                             " symmetry, so a fit's mates are as right.");
   }
@@ -76,12 +76,12 @@ Assessment assessment_of(const Superposition& found, const FitResult& fit, const
   }
   const std::string share = detail::fixed_text(100 * confidence.share_in_density, 0);
   made.findings.push_back(
-      share + (pairing.is_swapped ? "% of the map's density lies in the model's, which is larger."
-                                  : "% of the model's density lies in the map's."));
+      share + (is_swapped ? "% of the map's density lies in the model's, which is larger."
+                          : "% of the model's density lies in the map's."));
   made.findings.push_back("At " + detail::short_text(found.resolution) +
                           " Å the two correlate by " +
                           detail::fixed_text(found.placements.front().cc, 2) + " there.");
-  add_differences(made, found, pairing);
+  add_differences(made, found);
   if (made.tone == Tone::sure) made.findings.emplace_back("The fit is sure.");
   return made;
 }

@@ -5,13 +5,7 @@
 
 namespace sixdock::judging {
 
-/// How the two maps were made alike for the search.
-struct Pairing {
-  bool is_swapped = false;   ///< The map is the smaller, and was searched for in the model.
-  bool is_inverted = false;  ///< They have opposite contrasts.
-};
-
-/// `fit` is that of the pseudo-atoms.
-Assessment assessment_of(const Superposition& found, const FitResult& fit, const Pairing& pairing);
+/// `fit` is that of the pseudo-atoms. They stand for the model, or if `is_swapped` for the map.
+Assessment assessment_of(const Superposition& found, const FitResult& fit, bool is_swapped);
 
 }  // namespace sixdock::judging

@@ -127,8 +127,8 @@ Superposition superpose(const Map& map, double resolution, const Map& model,
   Side moving{about_the_model(log, [&](const Log& its_log) {
     return prepared_at(model, own, made.resolution, {}, its_log).with_symmetry({}, its_log);
   })};
-  const bool is_inverted =
-      fixed.prepared.calibration().inverted != moving.prepared.calibration().inverted;
+  made.is_map_inverted = fixed.prepared.calibration().inverted;
+  made.is_model_inverted = moving.prepared.calibration().inverted;
   // A search expects all of its model to lie in density.
   const bool is_swapped = moving.volume() > 1.5 * fixed.volume() && !options.constraints.mask &&
                           !options.constraints.region;
@@ -158,7 +158,7 @@ Superposition superpose(const Map& map, double resolution, const Map& model,
       made.scale = scale_of(made.placements[0].transform);
   }
   made.confidence = fit.confidence;
-  made.assessment = judging::assessment_of(made, fit, {is_swapped, is_inverted});
+  made.assessment = judging::assessment_of(made, fit, is_swapped);
   made.confidence.is_sure = made.assessment.tone == Tone::sure;
   return made;
 }

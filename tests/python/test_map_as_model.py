@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import json
 import pickle
 import struct
 from pathlib import Path
@@ -104,11 +105,14 @@ def test_noise_an_offset_and_an_empty_box_do_no_harm(toxin, part):
     assert np.median(fits.map().values) == pytest.approx(-3 * part.values.max(), rel=0.02)
 
 
-def test_inverted_contrast_is_allowed_for(toxin, part):
+def test_inverted_contrast_is_allowed_for(toxin, part, tmp_path):
     fits = sixdock.fit_map(toxin, 8, like(part, -part.values))
     assert fits.sure
     assert error(fits.transforms[0], turned("AC"), points("AC")) < 0.5
     assert any("opposite contrasts" in one for one in fits.assessment.findings)
+    fits.write(tmp_path)
+    drawn = json.loads((tmp_path / "sixdock-report.json").read_text())["model"]
+    assert 255 * drawn["unit"] == pytest.approx(part.values.max(), rel=0.1)
 
 
 @pytest.mark.parametrize("factors", [(1, 1, -1), (1.08, 1.08, 1.08), (1.08, -1.08, 1.08)])
@@ -180,6 +184,7 @@ def test_flags_for_atoms_are_refused(flag):
 
 
 @pytest.mark.usefixtures("files")
-def test_other_commands_say_which_takes_a_map():
+def test_mistakes_in_a_command_name_the_remedy():
+    assert "--model-voxel-size must be" in fail(*FIT, "part.mrc", "--model-voxel-size", "0")
     assert "sixdock fit places one map" in fail("powerfit", "toxin.mrc", "8", "part.mrc")
     assert "a model that is a map" in fail(*FIT, "x.pdb", "--model-resolution", "4")

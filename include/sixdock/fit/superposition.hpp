@@ -23,9 +23,11 @@ struct Superposition {
   Assessment assessment;
   Confidence confidence;
   std::vector<MapPlacement> placements;  ///< The best first.
-  double resolution = 0;     ///< In Å: the worse of the two, at which they were compared.
-  bool is_mirrored = false;  ///< The two have opposite hands.
-  double scale = 1;          ///< The model had to be enlarged by this factor.
+  double resolution = 0;         ///< In Å: the worse of the two, at which they were compared.
+  bool is_mirrored = false;      ///< The two have opposite hands.
+  double scale = 1;              ///< The model had to be enlarged by this factor.
+  bool is_map_inverted = false;  ///< Its molecule lies below its solvent.
+  bool is_model_inverted = false;
 };
 
 struct SuperpositionOptions {

@@ -66,6 +66,15 @@ def fit_map(
     return MapFits(found, fixed, moving, files, repeat)
 
 
+def _shown(density: Map, is_inverted: bool) -> _report.Facts:
+    """A report draws only what is above zero."""
+    upright = density
+    if is_inverted:
+        values = density.values
+        upright = Map(values.mean() - values, voxel_size=density.voxel_size, origin=density.origin)
+    return _report.coarse_map(upright._density, density._name)
+
+
 class MapFits(Result):
     """The places that `fit_map` found, the best first. Arrays are read-only.
 
@@ -122,7 +131,7 @@ class MapFits(Result):
 
     @property
     def cc(self) -> Floats:
-        """The correlation of the two maps at each place, within the smaller one's molecule."""
+        """The correlation of the two maps about their means, within the smaller one's molecule."""
         return frozen([one.cc for one in self._found.placements])
 
     @property
@@ -155,9 +164,8 @@ class MapFits(Result):
         return len(self._found.placements)
 
     def _report_facts(self) -> _report.Facts:
-        fixed, moving = (
-            _report.coarse_map(one._density, one._name) for one in (self._map, self._model)
-        )
+        fixed = _shown(self._map, self._found.is_map_inverted)
+        moving = _shown(self._model, self._found.is_model_inverted)
         facts = _report.map_fit_facts(self._found, fixed, moving)
         return facts | {"assessment": asdict(self.assessment)}
 

@@ -50,8 +50,8 @@ def _fits(facts: Facts) -> Html:
         for i, one in enumerate(fits)
     )
     note = (
-        "cc is the correlation of the two maps within the smaller one's molecule. Fits are ranked "
-        "by their log-likelihood gain (LLG), in nats. transforms.csv has them all."
+        "cc is the correlation of the two maps about their means, within the smaller one's "
+        "molecule. Fits are ranked by their log-likelihood gain (LLG), in nats."
     )
     columns = {"fit": "number", "cc": "number", "LLG": "number", "": "wide"}
     return section("Fits", note, table(columns, rows))

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from ... import Map, fit_map
+from ... import Error, Map, fit_map
 from ..arguments import Parser, UsageError, number
 from ..run import Run
 from . import flags
@@ -34,7 +34,7 @@ def search(run: Run) -> None:
     result = fit_map(
         flags.read_map(args),
         args.resolution,
-        Map(args.model, voxel_size=args.model_voxel_size),
+        _read_model(args),
         model_resolution=args.model_resolution,
         angle=args.angle,
         mask=args.mask and Map(args.mask, voxel_size=args.voxel_size),
@@ -47,6 +47,14 @@ def search(run: Run) -> None:
     )
     num = 1 if args.num is None else args.num
     result.write(args.directory, num=num, delimiter=args.delimiter, report=not args.no_report)
+
+
+def _read_model(args: Namespace) -> Map:
+    try:
+        return Map(args.model, voxel_size=args.model_voxel_size)
+    except Error as error:  # The reader knows only of the map's flag.
+        error.args = (str(error).replace("--voxel-size", "--model-voxel-size"),)
+        raise
 
 
 def _refuse_flags_for_atoms(args: Namespace) -> None:
