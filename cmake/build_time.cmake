@@ -14,6 +14,8 @@ foreach(part sixdock_hot sixdock_cold)
   target_sources(sixdock PRIVATE $<TARGET_OBJECTS:${part}>)
   add_dependencies(sixdock ${part})
 endforeach()
+# Nothing reads errno after a root, and without it loops over roots are vectorised.
+target_compile_options(sixdock_hot PRIVATE -fno-math-errno)
 target_compile_options(sixdock_cold PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # Most of a source's time goes on the headers and templates that it shares with its neighbours. So

@@ -1,30 +1,11 @@
 #include "cpu/backend.hpp"
 
+#include "cpu/instruction_sets.hpp"
 #include "cpu/plans.hpp"
 
 namespace sixdock {
 namespace cpu {
 namespace {
-
-struct InstructionSet {
-  std::string name;
-  const Kernels* kernels;
-};
-
-/// Those that this processor can run, the fastest first.
-std::vector<InstructionSet> runnable() {
-  std::vector<InstructionSet> sets;
-#if defined(__x86_64__)
-  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-  if (avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
-    sets.push_back({"avx512", &avx512_kernels});
-  }
-  if (avx2) sets.push_back({"avx2", &avx2_kernels});
-#endif
-  sets.push_back({"portable", &portable_kernels});
-  return sets;
-}
 
 class CpuBackend : public Backend {
  public:
@@ -62,11 +43,12 @@ class CpuBackend : public Backend {
 std::shared_ptr<const Backend> open(const std::string& instruction_set) {
 #ifdef SIXDOCK_HAS_PORTABLE16
   if (instruction_set == "portable16") {
-    return std::make_shared<CpuBackend>(InstructionSet{instruction_set, &portable16_kernels});
+    return std::make_shared<CpuBackend>(
+        InstructionSet{instruction_set, &portable16_kernels, &portable16_map_kernels});
   }
 #endif
   std::string choices;
-  for (const InstructionSet& set : runnable()) {
+  for (const InstructionSet& set : runnable_sets()) {
     if (instruction_set.empty() || instruction_set == set.name) {
       return std::make_shared<CpuBackend>(set);
     }
@@ -80,7 +62,7 @@ std::shared_ptr<const Backend> open(const std::string& instruction_set) {
 
 std::vector<std::string> instruction_sets() {
   std::vector<std::string> names;
-  for (const cpu::InstructionSet& set : cpu::runnable()) names.push_back(set.name);
+  for (const cpu::InstructionSet& set : cpu::runnable_sets()) names.push_back(set.name);
   return names;
 }
 

@@ -36,8 +36,9 @@ ScoredProblem correlation_scan(const SearchInput& input, int level, const Mask& 
 
   ScoredProblem problem{.channels = {{Grid<float>(scored_box(to_int3(least)))}},
                         .lattice = {map.whitened.lattice.position(box.low), spacing}};
-  for (const auto& [offset, weight] : likelihood.beads()) {
-    problem.channels[0].points.push_back({{offset[0], offset[1], offset[2]}, weight});
+  const WeightedPoints& beads = likelihood.beads();
+  for (std::size_t i = 0; i < beads.size(); ++i) {
+    problem.channels[0].points.push_back({beads.offset(i), beads.weight(i)});
   }
   Grid<float>& field = problem.channels[0].field;
   Grid<float> variance(box.shape());

@@ -55,16 +55,17 @@ bool PoseConstraints::allow(const Shape& model, const Pose& pose) const {
   return links_met(pose) >= needed;
 }
 
-ValueAndGradient PoseConstraints::penalty(const Shape& model, const Pose& pose) const {
+ValueAndGradient PoseConstraints::overlap(const Shape& model, const Pose& pose) const {
+  return placed ? placed->share_of(model, pose) : ValueAndGradient{};
+}
+
+ValueAndGradient PoseConstraints::penalty(const ValueAndGradient& overlap, const Pose& pose) const {
   constexpr double link_margin = 1;  // Å
   constexpr double clash_margin = most_clash / 2;
   ValueAndGradient total;
-  if (placed) {
-    const ValueAndGradient share = placed->share_of(model, pose);
-    const double excess = std::max(share.value - (most_clash - clash_margin), 0.0) / clash_margin;
-    total.add(share, 2 * excess / clash_margin);
-    total.value = excess * excess;
-  }
+  const double excess = std::max(overlap.value - (most_clash - clash_margin), 0.0) / clash_margin;
+  total.add(overlap, 2 * excess / clash_margin);
+  total.value = excess * excess;
   if (repulsion) total.add(repulsion->at(pose), 1);
   if (needed <= 0) return total;
   std::vector<ValueAndGradient> strains;

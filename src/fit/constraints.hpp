@@ -32,9 +32,11 @@ struct PoseConstraints {
   /// The sum of their link_gain(), times the weight.
   ValueAndGradient gain_of_links(const Pose& pose, double resolution) const;
   bool allow(const Shape& model, const Pose& pose) const;
+  /// The part of the model that lies inside what is placed.
+  ValueAndGradient overlap(const Shape& model, const Pose& pose) const;
   /// Grows smoothly from 0, starting a little inside what is allowed. It is about 1 for a pose at
   /// the limit of the clash, or of one link.
-  ValueAndGradient penalty(const Shape& model, const Pose& pose) const;
+  ValueAndGradient penalty(const ValueAndGradient& overlap, const Pose& pose) const;
   /// False if no rotation about this place meets enough links.
   bool within_reach(const Vec3& centre) const;
 };

@@ -309,14 +309,13 @@ Domains::Support Domains::support_of(const DomainMotions& motions,
   double sum = 0;
   for (std::size_t i = 0; i < trace_.size(); ++i) {
     if (domain_of_[i] == none || !motions[domain_of_[i]]) continue;
-    std::vector<Float4> places;
-    for (const Atom& atom : trace_.residues[trace_.indices[i]]) {
-      places.push_back(homogeneous(atom.position));
-    }
+    std::vector<Vec3> places;
+    for (const Atom& atom : trace_.residues[trace_.indices[i]]) places.push_back(atom.position);
+    const WeightedPoints atoms(places);
     made.residues.push_back(i);
     std::vector<double>& row = made.values.emplace_back();
     for (const std::optional<Motion>& motion : motions) {
-      row.push_back(motion ? mean_over(places, map, *motion).value : 0);
+      row.push_back(motion ? map.sum(atoms, *motion).value : 0);
     }
     sum += row[domain_of_[i]];
   }

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
 #include "fit/rigid_body.hpp"
 #include "fit/whitened_map.hpp"
@@ -27,12 +26,8 @@ class Likelihood {
   /// It is negative where model and map are opposed.
   ValueAndGradient at(const Pose& pose) const;
 
-  /// Atoms that the map can't tell apart.
-  struct Bead {
-    Float4 offset;  ///< Homogeneous, in Å.
-    float weight;   ///< They add up to 1.
-  };
-  const std::vector<Bead>& beads() const { return beads_; }
+  /// Atoms that the map can't tell apart. Their weights add up to 1.
+  const WeightedPoints& beads() const { return beads_; }
   double terms() const { return terms_; }
   double deviation() const { return deviation_; }
 
@@ -40,7 +35,7 @@ class Likelihood {
   void measure_chance();
 
   const WhitenedMap* map_;
-  std::vector<Bead> beads_;
+  WeightedPoints beads_;
   double terms_;          ///< How many independent ones the model covers.
   double deviation_ = 1;  ///< Of the matched map's mean over the beads, in a random pose.
 };

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <utility>
 #include <vector>
 
 #include "fit/pose.hpp"
+#include "rigid/float4.hpp"
+#include "rigid/points.hpp"
 #include "sixdock/density/template.hpp"
 #include "sixdock/detail/boxes.hpp"
 
@@ -22,6 +26,11 @@ std::vector<Taps> gaussian_taps(int length, double step, double sigma, int margi
   std::vector<Taps> all(static_cast<int>((length - 1) / step) + 1 + 2 * margin);
   for (int i = 0; i < std::ssize(all); ++i) {
     const double centre = (i - margin) * step;
+    // With a step of 1, most have the weights of the one before.
+    if (step == 1 && i > margin && centre - 1 >= 3.5 * sigma && centre + 3.5 * sigma < length) {
+      all[i] = {all[i - 1].first + 1, all[i - 1].weights};
+      continue;
+    }
     const int low = static_cast<int>(std::ceil(centre - 3.5 * sigma));
     double sum = 0;
     all[i].first = std::clamp(low, 0, length - 1);
@@ -35,27 +44,51 @@ std::vector<Taps> gaussian_taps(int length, double step, double sigma, int margi
   return all;
 }
 
-Grid<float> filtered_along(int axis, const Grid<float>& grid, const std::vector<Taps>& taps,
-                           float background) {
-  Int3 shape = grid.shape;
-  shape[axis] = static_cast<int>(taps.size());
-  Grid<float> filtered(shape);
-  // A run is what lies together in memory for one index along the axis: a voxel, a row or a
-  // section.
-  const std::ptrdiff_t run = stride_of(grid, axis);
-  float* to = filtered.values.data();
-  for (const float* line = grid.values.data(); to != filtered.values.data() + volume(shape);
-       line += run * grid.shape[axis]) {
-    for (const auto& [first, weights] : taps) {
-      const float* from = line + first * run;
-      for (const float weight : weights) {
-        for (std::ptrdiff_t i = 0; i < run; ++i) to[i] += weight * (from[i] - background);
-        from += run;
-      }
-      to += run;
+/// Each new row is a mix of the old ones. All are `length` long.
+void mix(const Taps& taps, const float* rows, std::ptrdiff_t length, float* to, float less = 0) {
+  map_kernels().mix_rows({taps.weights.data(), std::ssize(taps.weights), rows + taps.first * length,
+                          length, less, to, length});
+}
+
+void mix_all(const std::vector<Taps>& all, const float* rows, std::ptrdiff_t length, float* to) {
+  for (const Taps& taps : all) mix(taps, rows, length, std::exchange(to, to + length));
+}
+
+void transpose(const float* from, std::ptrdiff_t rows, std::ptrdiff_t length, float* to) {
+  std::ptrdiff_t y = 0;
+  for (; y + 4 <= rows; y += 4) {
+    const float* const row = from + y * length;
+    for (std::ptrdiff_t x = 0; x < length; ++x) {
+      const Float4 column{row[x], row[x + length], row[x + 2 * length], row[x + 3 * length]};
+      std::memcpy(to + x * rows + y, &column, sizeof column);
     }
   }
-  return filtered;
+  for (; y < rows; ++y) {
+    for (std::ptrdiff_t x = 0; x < length; ++x) to[x * rows + y] = from[y * length + x];
+  }
+}
+
+// One section at a time, which stays in the cache. It is turned over for the filter along x.
+Grid<float> filtered(const Grid<float>& grid, double step, double sigma, int margin, float less) {
+  const Int3& old = grid.shape;
+  Triple<std::vector<Taps>> taps;
+  Int3 shape;
+  for (int a = 0; a < 3; ++a) {
+    taps[a] = gaussian_taps(old[a], step, sigma, margin);
+    shape[a] = static_cast<int>(taps[a].size());
+  }
+  Grid<float> made(shape);
+  std::vector<float> one(volume({std::max(old.x, shape.x), std::max(old.y, shape.y), 1}));
+  std::vector<float> other(one.size());
+  for (int z = 0; z < shape.z; ++z) {
+    allow_interruption();
+    mix(taps.z[z], grid.values.data(), stride_of(grid, 2), one.data(), less);
+    mix_all(taps.y, one.data(), old.x, other.data());
+    transpose(other.data(), shape.y, old.x, one.data());
+    mix_all(taps.x, one.data(), shape.y, other.data());
+    transpose(other.data(), shape.x, shape.y, &made[{0, 0, z}]);
+  }
+  return made;
 }
 
 }  // namespace
@@ -66,11 +99,7 @@ double low_pass_blur(double old_spacing, double resolution, double worse) {
 }
 
 Grid<float> blurred(const Grid<float>& grid, double sigma) {
-  const auto along = [&](int axis, const Grid<float>& from) {
-    return filtered_along(axis, from, gaussian_taps(from.shape[axis], 1, std::max(sigma, 0.3), 0),
-                          0);
-  };
-  return along(0, along(1, along(2, grid)));
+  return filtered(grid, 1, std::max(sigma, 0.3), 0, 0);
 }
 
 Map low_passed(const Map& map, double background, double resolution, double worse) {
@@ -78,13 +107,7 @@ Map low_passed(const Map& map, double background, double resolution, double wors
   const double spacing = low_pass_spacing(old_spacing, worse);
   const double sigma = low_pass_blur(old_spacing, resolution, worse) / old_spacing;
   const int margin = static_cast<int>(2 * sigma * old_spacing / spacing) + 1;
-  const auto along = [&](int axis, const Grid<float>& grid, double less) {
-    return filtered_along(axis, grid,
-                          gaussian_taps(grid.shape[axis], spacing / old_spacing, sigma, margin),
-                          static_cast<float>(less));
-  };
-  // x goes last, when the grid is smallest: its runs are too short for vector instructions.
-  return {along(0, along(1, along(2, map.grid, background), 0), 0),
+  return {filtered(map.grid, spacing / old_spacing, sigma, margin, static_cast<float>(background)),
           {map.lattice.origin - Vec3{1, 1, 1} * (margin * spacing), spacing}};
 }
 

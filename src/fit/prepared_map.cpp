@@ -300,9 +300,10 @@ const fitting::WhitenedMap& PreparedMap::Data::whitened(int level) const {
 
 double PreparedMap::Data::share_in_density(const fitting::Shape& model,
                                            const fitting::Pose& pose) const {
-  const auto inside = std::ranges::count_if(
-      model.offsets(), [&](const Vec3& offset) { return envelope.holds(pose(offset)); });
-  return static_cast<double>(inside) / static_cast<double>(model.offsets().size());
+  int inside = 0;
+  model.atoms().for_each_nearest(envelope.voxels, envelope.lattice, pose,
+                                 [&](std::uint8_t in) { inside += in != 0 ? 1 : 0; });
+  return inside / static_cast<double>(model.atoms().size());
 }
 
 PreparedMap::Data PreparedMap::Data::without(const Structure& placed) const {

@@ -7,6 +7,7 @@
 #include "fit/envelope.hpp"
 #include "fit/rigid_body.hpp"
 #include "fit/whitened_map.hpp"
+#include "rigid/interpolated_map.hpp"
 #include "sixdock/detail/spheres.hpp"
 #include "sixdock/fit/prepared_map.hpp"
 

@@ -55,8 +55,7 @@ Refiner::Refiner(const WorkingMap& map, int level, const RigidBody& body,
 
 ScoredPose Refiner::scored(const Pose& pose) const {
   const double missing = 1 - map_.share_in_density(shape_, pose);
-  const double overlap =
-      constraints_.placed ? constraints_.placed->share_of(shape_, pose).value : 0;
+  const double overlap = constraints_.overlap(shape_, pose).value;
   return {pose, whole_.at(pose).value - judging::overlap_cost * overlap +
                     constraints_.gain_of_links(pose, map_.resolution).value -
                     judging::missing_density_cost * missing};
@@ -89,9 +88,9 @@ Pose Refiner::peak(const Likelihood& density, const Pose& start, double stiffnes
   const auto gain = [&](const Pose& pose) {
     ValueAndGradient sum = density.at(pose);
     sum.add(constraints_.gain_of_links(pose, map_.resolution), 1);
-    if (constraints_.placed)
-      sum.add(constraints_.placed->share_of(shape_, pose), -judging::overlap_cost);
-    sum.add(constraints_.penalty(shape_, pose), -stiffness);
+    const ValueAndGradient overlap = constraints_.overlap(shape_, pose);
+    sum.add(overlap, -judging::overlap_cost);
+    sum.add(constraints_.penalty(overlap, pose), -stiffness);
     return sum;
   };
   return maximised(gain, start, shape_, {resolution_ / 4, precision}).pose;

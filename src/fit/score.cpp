@@ -14,11 +14,15 @@ struct Sums {
   double map = 0;
   double squares = 0;
 
-  void add(double standard, double weighted) {
-    count += 1;
-    product += standard * weighted;
-    map += weighted;
-    squares += weighted * weighted;
+  Sums(const WeightedPoints& points, const std::vector<float>& standards,
+       const std::vector<float>& values)
+      : count(static_cast<double>(values.size())) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double weighted = points.weight(i) * values[i];
+      product += standards[i] * weighted;
+      map += weighted;
+      squares += weighted * weighted;
+    }
   }
   double mean() const { return map / count; }
   double variance() const { return squares / count - mean() * mean(); }
@@ -29,68 +33,59 @@ struct Sums {
 }  // namespace
 
 TemplatePoints::TemplatePoints(const Template& made, double spacing) {
+  points_.reserve(static_cast<std::size_t>(made.mask_size));
+  standards_.reserve(points_.weights().size());
   for_each_weight(made.weights, [&](const Int3& u, double weight) {
-    points_.push_back({homogeneous(to_vec3(u) * spacing), static_cast<float>(weight),
-                       static_cast<float>(made.pattern.at(u) / weight)});
+    points_.add(to_vec3(u) * spacing, static_cast<float>(weight));
+    standards_.push_back(static_cast<float>(made.pattern.grid[u - made.pattern.low] / weight));
   });
 }
 
 TemplatePoints::TemplatePoints(const InterpolatedMap& map, const std::vector<Vec3>& places,
                                const Vec3& centre) {
-  const PosedReader reader(map, {identity_matrix, centre});
-  for (const Vec3& place : places) {
-    const Float4 offset = homogeneous(place - centre);
-    points_.push_back({offset, 1, reader.at(offset).value});
-  }
+  for (const Vec3& place : places) points_.add(place - centre);
+  standards_ = map.at(points_, {identity_matrix, centre});
   standardise();
 }
 
 TemplatePoints TemplatePoints::subsampled(std::size_t points) const {
   TemplatePoints fewer;
-  fewer.points_ = subsample(points_, points);
+  for_each_sampled(points_.size(), points, [&](std::size_t i) {
+    fewer.points_.add(points_.offset(i), points_.weight(i));
+    fewer.standards_.push_back(standards_[i]);
+  });
   return fewer.standardise() ? fewer : *this;
 }
 
 bool TemplatePoints::standardise() {
-  std::vector<double> values;
-  values.reserve(points_.size());
-  for (const Point& point : points_) values.push_back(point.standard);
-  const Moments all = moments(values);
+  const Moments all = moments({standards_.begin(), standards_.end()});
   if (all.deviation == 0) return false;
-  for (Point& point : points_) {
-    point.standard = static_cast<float>((point.standard - all.mean) / all.deviation);
-  }
+  for (float& one : standards_) one = static_cast<float>((one - all.mean) / all.deviation);
   return true;
 }
 
 double TemplatePoints::correlation(const InterpolatedMap& map, const Pose& pose) const {
-  const PosedReader reader(map, pose);
-  Sums sums;
-  for (const auto& [offset, weight, standard] : points_) {
-    sums.add(standard, weight * reader.at(offset).value);
-  }
+  const Sums sums(points_, standards_, map.at(points_, pose));
   return sums.product * sums.scale();
 }
 
+// The gradient is that of the map's sum, weighted by what the map leaves unexplained.
 ValueAndGradient TemplatePoints::correlation_and_gradient(const InterpolatedMap& map,
                                                           const Pose& pose) const {
-  PosedReader reader(map, pose);
-  std::vector<MapSample> samples(points_.size());
-  Sums sums;
-  for (std::size_t i = 0; i < points_.size(); ++i) {
-    samples[i] = reader.at(points_[i].offset);
-    sums.add(points_[i].standard, points_[i].weight * samples[i].value);
-  }
+  const std::vector<float> values = map.at(points_, pose);
+  const Sums sums(points_, standards_, values);
   const double scale = sums.scale();
   if (scale == 0) return {};
   const auto mean = static_cast<float>(sums.mean());
   const auto regression = static_cast<float>(sums.product / (sums.count * sums.variance()));
-  for (std::size_t i = 0; i < points_.size(); ++i) {
-    const auto& [offset, weight, standard] = points_[i];
-    const float unexplained = standard - regression * (weight * samples[i].value - mean);
-    reader.add_gradient(offset, samples[i], unexplained * weight);
+  std::vector<float> weights = points_.weights();
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    weights[i] *= standards_[i] - regression * (weights[i] * values[i] - mean);
   }
-  return reader.total(sums.product * scale, scale);
+  ValueAndGradient made;
+  made.add(map.sum(points_, pose, weights), scale);
+  made.value = sums.product * scale;
+  return made;
 }
 
 Correlation::Correlation(const WorkingMap& map, const RigidBody& body,
@@ -100,15 +95,15 @@ Correlation::Correlation(const WorkingMap& map, const RigidBody& body,
   const Template made =
       make_template(body.model, {shape_.centre(), spacing}, map.resolution, scoring);
   points_ = TemplatePoints(made, spacing);
-  most_ = points_.subsampled(25'000);
   samples_ = made.volume / map.resolution;
 }
 
 Pose Correlation::polished(const Pose& pose, const PoseConstraints& constraints) const {
   constexpr double stiffness = 0.02;  // The correlation that a pose loses at a constraint's limit.
+  const TemplatePoints most = points_.subsampled(25'000);
   const auto score = [&](const Pose& at) {
-    ValueAndGradient sum = most_.correlation_and_gradient(map_, at);
-    sum.add(constraints.penalty(shape_, at), -stiffness);
+    ValueAndGradient sum = most.correlation_and_gradient(map_, at);
+    sum.add(constraints.penalty(constraints.overlap(shape_, at), at), -stiffness);
     return sum;
   };
   const Pose peak = climb(pose, score, shape_.radius(), {resolution_ / 8, resolution_ / 500}).pose;

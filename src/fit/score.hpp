@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "fit/constraints.hpp"
-#include "rigid/posed_reader.hpp"
 #include "sixdock/density/template.hpp"
 
 namespace sixdock::fitting {
@@ -27,16 +26,11 @@ class TemplatePoints {
   ValueAndGradient correlation_and_gradient(const InterpolatedMap& map, const Pose& pose) const;
 
  private:
-  struct Point {
-    Float4 offset;  ///< Å
-    float weight = 0;
-    float standard = 0;  ///< The weighted density, with mean 0 and deviation 1 over the points.
-  };
-
   /// False if they are all alike.
   bool standardise();
 
-  std::vector<Point> points_;
+  WeightedPoints points_;
+  std::vector<float> standards_;  ///< The weighted density, with mean 0 and deviation 1.
 };
 
 /// PowerFit's cc and rel-z, which measure a final pose. The map and the body must outlive it.
@@ -55,8 +49,7 @@ class Correlation {
   const Shape& shape_;
   double resolution_;
   TemplatePoints points_;
-  TemplatePoints most_;  ///< A sample of those, if they are very many.
-  double samples_ = 0;   ///< What rel-z takes for their number.
+  double samples_ = 0;  ///< What rel-z takes for their number.
 };
 
 }  // namespace sixdock::fitting

@@ -1,10 +1,9 @@
 // A map's Fourier transform, seen shell by shell.
 #pragma once
 
-#include <complex>
 #include <vector>
 
-#include "sixdock/grid.hpp"
+#include "cpu/fft/real.hpp"
 
 namespace sixdock::fitting {
 
@@ -27,17 +26,16 @@ class Spectrum {
   Grid<float> filtered(const Shells& factors) const;
 
  private:
-  /// Calls visit(index, place among the shells, count) for each term. Most stand for a conjugate
-  /// too, and so count twice.
+  /// Calls visit(kx, -kx, each lane's place among the shells) along half a line, until the shells
+  /// end.
   template <class Visit>
-  void for_each_term(const Visit& visit) const;
+  void for_each_element(int kz, int block, const Visit& visit) const;
 
-  Int3 shape_;   ///< Of the grid as it was given.
-  Int3 padded_;  ///< Of the transform.
-  double spacing_;
+  Int3 shape_;  ///< Of the grid as it was given.
+  cpu::RealTransform terms_;
   double thickness_;
-  std::size_t shells_;
-  Grid<std::complex<float>> terms_;
+  int shells_;
+  Triple<std::vector<float>> squares_;  ///< Of each term's frequency along an axis, in shells.
 };
 
 }  // namespace sixdock::fitting

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "rigid/float4.hpp"
 #include "rigid/interpolated_map.hpp"
 #include "sixdock/pae.hpp"
 

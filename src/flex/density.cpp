@@ -85,17 +85,11 @@ Shells smoothed(const Shells& values) {
   return made;
 }
 
-/// Asks for the voxels from which the map is interpolated at this place.
-[[gnu::always_inline]] inline void prefetch(const InterpolatedMap& map,
-                                            const Triple<float>& place) {
-  const Grid<float>& grid = map.grid();
-  for (int a = 0; a < 3; ++a) {
-    if (!(place[a] >= 1 && place[a] < grid.shape[a] - 2)) return;
-  }
-  const Int3 t{static_cast<int>(place.x), static_cast<int>(place.y), static_cast<int>(place.z)};
-  for (int z = -1; z < 3; ++z) {
-    for (int y = -1; y < 3; ++y) __builtin_prefetch(&grid[t + Int3{0, y, z}]);
-  }
+WeightedPoints for_reading(const Points& at) {
+  WeightedPoints made;
+  made.reserve(at.size());
+  for (const Float4& one : at) made.add(unpacked(one));
+  return made;
 }
 
 /// A straight line through weighted points.
@@ -119,14 +113,15 @@ class Line {
 /// Gives the pull its crowding and its support. `own` is what the matched map would be if the model
 /// were right. Where the map is weak, the model's overlap counts for as much less.
 void compare(Pull& pull, const InterpolatedMap& own, const Atoms& atoms) {
-  const auto per_length = static_cast<float>(1 / own.lattice().spacing);
+  const WeightedPoints places = for_reading(pull.origins);
+  const std::vector<InterpolatedMap::Sample> samples = own.with_slopes(places);
+  const std::vector<float> matched = pull.matched.at(places);
   std::vector<Vec3> sums(atoms.groups.size());  // Of the matched map, the model's own, and 1.
   Vec3 all;
   for (Index a = 0; a < atoms.size(); ++a) {
-    const Triple<float> place = voxel_of(pull.origins[a], own.lattice());
-    const auto [value, slope] = own.at(place);
-    pull.crowding.push_back(Float4{slope.x, slope.y, slope.z, 0} * per_length);
-    const Vec3 here = Vec3{pull.matched.at(place).value, value, 1} * pull.strengths[a];
+    const auto& [value, slope] = samples[a];
+    pull.crowding.push_back(Float4{slope.x, slope.y, slope.z, 0});
+    const Vec3 here = Vec3{matched[a], value, 1} * pull.strengths[a];
     sums[atoms.group_of[a]] = sums[atoms.group_of[a]] + here;
     all = all + here;
   }
@@ -144,15 +139,12 @@ void compare(Pull& pull, const InterpolatedMap& own, const Atoms& atoms) {
 }  // namespace
 
 double Pull::cost(const Points& at, Points& gradient) const {
-  const Lattice& lattice = matched.lattice();
-  const auto per_length = static_cast<float>(1 / lattice.spacing);
+  const std::vector<InterpolatedMap::Sample> samples = matched.with_slopes(for_reading(at));
   double sum = 0;
   for (std::size_t i = 0; i < at.size(); ++i) {
-    constexpr std::size_t ahead = 12;  // Atoms. A large model's map does not fit in the cache.
-    if (i % 4 == 0 && i + ahead < at.size()) prefetch(matched, voxel_of(at[i + ahead], lattice));
-    const auto [value, slope] = matched.at(voxel_of(at[i], lattice));
+    const auto& [value, slope] = samples[i];
     sum += strengths[i] * (dot(crowding[i], at[i] - origins[i]) - value);
-    gradient[i] += strengths[i] * (crowding[i] - Float4{slope.x, slope.y, slope.z, 0} * per_length);
+    gradient[i] += strengths[i] * (crowding[i] - Float4{slope.x, slope.y, slope.z, 0});
   }
   return sum;
 }

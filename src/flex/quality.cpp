@@ -94,6 +94,8 @@ double q_score_at(const Float4& centre, const Points& others, const Interpolated
   static const std::vector<Float4> directions = q_directions();
   constexpr int points_in_shell = 8;
   std::array<Vec3, q_shells + 1> shells{};  // The sums of 1, the map and its square.
+  WeightedPoints points;
+  std::vector<int> shell_of;
   for (const Float4& direction : directions) {
     float reach = q_step * (q_shells + 0.5F);
     for (const Float4& other : others) {
@@ -102,10 +104,14 @@ double q_score_at(const Float4& centre, const Points& others, const Interpolated
     }
     for (int i = 0; q_step * static_cast<float>(i) < reach; ++i) {
       if (shells[i].x == points_in_shell) continue;
-      const Float4 point = centre + direction * (q_step * static_cast<float>(i));
-      const double value = map.at(voxel_of(point, map.lattice())).value;
-      shells[i] = shells[i] + Vec3{1, value, value * value};
+      points.add(unpacked(centre + direction * (q_step * static_cast<float>(i))));
+      shell_of.push_back(i);
+      ++shells[i].x;
     }
+  }
+  const std::vector<float> values = map.at(points);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    shells[shell_of[i]] = shells[shell_of[i]] + Vec3{0, 1, values[i]} * values[i];
   }
   static const auto ideal = [] {
     std::array<double, q_shells + 1> made{};

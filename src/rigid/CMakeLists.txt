@@ -1,2 +1,2 @@
-target_sources(sixdock_hot PRIVATE posed_reader.cpp)
-target_sources(sixdock PRIVATE clashes.cpp merging.cpp rmsd_space.cpp shape.cpp)
+target_sources(sixdock_hot PRIVATE clashes.cpp interpolated_map.cpp points.cpp)
+target_sources(sixdock PRIVATE merging.cpp rmsd_space.cpp shape.cpp)

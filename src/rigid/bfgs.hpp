@@ -1,20 +1,20 @@
-// The BFGS method, for the nearest maximum of a function of any number of variables.
+// The BFGS method, for the nearest maximum of a function of the six variables of a pose.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <numeric>
 #include <utility>
-#include <vector>
 
 namespace sixdock::rigid::bfgs {
 
-using Vector = std::vector<double>;
+using Vector = std::array<double, 6>;
 
 struct Evaluation {
   double value = 0;
-  Vector gradient;
+  Vector gradient{};
 };
 
 /// The variables should be scaled so that a unit of each has about the same effect.
@@ -30,12 +30,12 @@ inline double inner(const Vector& a, const Vector& b) {
 /// An estimate of the inverse of minus the Hessian.
 class InverseHessian {
  public:
-  InverseHessian(std::size_t size, double scale) : rows_(size, Vector(size)) {
-    for (std::size_t i = 0; i < size; ++i) rows_[i][i] = scale;
+  explicit InverseHessian(double scale) {
+    for (std::size_t i = 0; i < rows_.size(); ++i) rows_[i][i] = scale;
   }
 
   Vector operator*(const Vector& v) const {
-    Vector result(v.size());
+    Vector result{};
     for (std::size_t i = 0; i < v.size(); ++i) result[i] = inner(rows_[i], v);
     return result;
   }
@@ -46,16 +46,17 @@ class InverseHessian {
     if (!(curvature > 1e-6 * std::sqrt(inner(step, step) * inner(fall, fall)))) return;
     const Vector expected = *this * fall;
     const double gain = 1 + inner(fall, expected) / curvature;
+    const double per_curvature = 1 / curvature;
     for (std::size_t i = 0; i < step.size(); ++i) {
       for (std::size_t j = 0; j < step.size(); ++j) {
-        rows_[i][j] +=
-            (gain * step[i] * step[j] - expected[i] * step[j] - step[i] * expected[j]) / curvature;
+        rows_[i][j] += (gain * step[i] * step[j] - expected[i] * step[j] - step[i] * expected[j]) *
+                       per_curvature;
       }
     }
   }
 
  private:
-  std::vector<Vector> rows_;
+  std::array<Vector, 6> rows_{};
 };
 
 /// Returns the best point and its value. evaluate(point) gives an Evaluation, and move(point, step)
@@ -66,7 +67,7 @@ std::pair<Point, double> maximise(Point point, const Evaluate& evaluate, const M
   constexpr int most_trials = 80;
   Evaluation here = evaluate(point);
   // The first guess is a function that falls by a half over twice the longest step.
-  InverseHessian inverse(here.gradient.size(), 4 * limits.longest * limits.longest);
+  InverseHessian inverse(4 * limits.longest * limits.longest);
   double limit = limits.longest;
   for (int trial = 0; trial < most_trials; ++trial) {
     Vector step = inverse * here.gradient;

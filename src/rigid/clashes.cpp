@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "rigid/posed_reader.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/detail/boxes.hpp"
 #include "structure/atoms.hpp"
@@ -31,20 +30,29 @@ ExcludedVolume::ExcludedVolume(const Structure& structure) {
   const Vec3 size = (high - low + rim * 2) / spacing + Vec3{1, 1, 1};
   require_room_for_box(size);
   Map inside{Grid<float>(to_int3(size)), {low - rim, spacing}};
-  const auto radius = [](const Atom& atom) { return is_hydrogen(atom) ? 0 : outer; };
-  for (const Sphere& sphere : spheres(structure, inside.lattice, radius)) {
-    for_each_run(sphere, all_of(inside.grid.shape), [&](Int3 t, int count) {
-      for (; count > 0; --count, ++t.x) {
-        const double depth = std::min(sphere.radius - length(to_vec3(t) - sphere.centre), 1.0);
-        inside.grid[t] = std::max(inside.grid[t], static_cast<float>(depth));
-      }
-    });
+  // At first it holds the squared distance to the nearest atom, in voxels.
+  constexpr auto reach = static_cast<float>(outer / spacing);
+  std::ranges::fill(inside.grid.values, reach * reach);
+  for (const Atom* atom : heavy_atoms(structure.atoms)) {
+    const Sphere sphere{(atom->position - inside.lattice.origin) / spacing, reach};
+    const auto [first, last] = bounds_of(sphere, all_of(inside.grid.shape));
+    for_each_point({first.x, first.y, first.z}, {first.x, last.y, last.z},
+                   [&, last = last](const Int3& t) {
+                     const Vec3 off = to_vec3(t) - sphere.centre;
+                     const auto across = static_cast<float>(off.y * off.y + off.z * off.z);
+                     float* const row = &inside.grid[t];
+                     for (int i = 0; i <= last.x - t.x; ++i) {
+                       const auto along = static_cast<float>(off.x + i);
+                       row[i] = std::min(row[i], across + along * along);
+                     }
+                   });
   }
+  for (float& value : inside.grid.values) value = std::clamp(reach - std::sqrt(value), 0.0F, 1.0F);
   inside_ = InterpolatedMap(inside);
 }
 
 ValueAndGradient ExcludedVolume::share_of(const Shape& model, const Pose& pose) const {
-  return mean_over(model.homogeneous_offsets(), inside_, pose);
+  return inside_.sum(model.atoms(), pose);
 }
 
 Repulsion::Repulsion(const Structure& model, const Vec3& centre, const Structure& neighbours)

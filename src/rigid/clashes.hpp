@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "rigid/interpolated_map.hpp"
 #include "rigid/shape.hpp"
 #include "structure/neighbours.hpp"
 

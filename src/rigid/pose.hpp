@@ -88,14 +88,20 @@ inline double golden_fraction(std::size_t i) {
   return multiple - static_cast<double>(static_cast<std::int64_t>(multiple));
 }
 
+/// Calls visit(i) for about `most` of the numbers below `count`, in order.
+template <class Visit>
+void for_each_sampled(std::size_t count, std::size_t most, const Visit& visit) {
+  const double share = static_cast<double>(most) / static_cast<double>(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (golden_fraction(i) < share) visit(i);
+  }
+}
+
 /// About `most` of the items, in order.
 template <class T>
 std::vector<T> subsample(const std::vector<T>& items, std::size_t most) {
-  const double share = static_cast<double>(most) / static_cast<double>(items.size());
   std::vector<T> kept;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (golden_fraction(i) < share) kept.push_back(items[i]);
-  }
+  for_each_sampled(items.size(), most, [&](std::size_t i) { kept.push_back(items[i]); });
   return kept;
 }
 

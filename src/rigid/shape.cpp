@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 #include <map>
-#include <string_view>
-#include <utility>
 
 #include "structure/atoms.hpp"
 
@@ -18,18 +16,24 @@ double volume_of(const Structure& model) {
 }
 
 Shape::Shape(const Structure& model) : space_(model), volume_(volume_of(model)) {
-  std::map<std::pair<int, std::string_view>, std::vector<Vec3>> namesakes;
   std::vector<const Atom*> atoms;
   for (const Atom& atom : model.atoms) {
-    const Vec3 offset = atom.position - centre();
-    reach_ = std::max(reach_, length(offset));
-    namesakes[{atom.residue_number, atom.name}].push_back(offset);
+    reach_ = std::max(reach_, length(atom.position - centre()));
     if (!is_hydrogen(atom) || atoms.empty()) atoms.push_back(&atom);
   }
-  for (const Atom* atom : subsample(atoms, 300)) {
+  atoms = subsample(atoms, 300);
+  std::multimap<int, std::size_t> by_number;
+  for (const Atom* atom : atoms) {
+    by_number.emplace(atom->residue_number, offsets_.size());
     offsets_.push_back(atom->position - centre());
-    homogeneous_offsets_.push_back(homogeneous(offsets_.back()));
-    namesakes_.push_back(namesakes[{atom->residue_number, atom->name}]);
+  }
+  atoms_ = WeightedPoints(offsets_);
+  namesakes_.resize(atoms.size());
+  for (const Atom& atom : model.atoms) {
+    for (auto [one, end] = by_number.equal_range(atom.residue_number); one != end; ++one) {
+      if (atoms[one->second]->name != atom.name) continue;
+      namesakes_[one->second].push_back(atom.position - centre());
+    }
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "rigid/interpolated_map.hpp"
+#include "rigid/points.hpp"
 #include "rigid/rmsd_space.hpp"
 
 namespace sixdock::rigid {
@@ -17,10 +17,8 @@ class Shape {
   explicit Shape(const Structure& model);
 
   const Vec3& centre() const { return space_.centre(); }
-  /// From the centre to a sample of the heavy atoms.
-  const std::vector<Vec3>& offsets() const { return offsets_; }
-  /// The same, as mean_over() takes them.
-  const std::vector<Float4>& homogeneous_offsets() const { return homogeneous_offsets_; }
+  /// A sample of the heavy atoms, with equal weights that add up to 1.
+  const WeightedPoints& atoms() const { return atoms_; }
   /// Of gyration; at least that of one atom.
   double radius() const;
   /// How far the farthest atom is from the centre.
@@ -43,7 +41,7 @@ class Shape {
   double volume_ = 0;
   double reach_ = 0;
   std::vector<Vec3> offsets_;
-  std::vector<Float4> homogeneous_offsets_;
+  WeightedPoints atoms_;
   /// For each offset, those of the same atom in every chain.
   std::vector<std::vector<Vec3>> namesakes_;
 };

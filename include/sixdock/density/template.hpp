@@ -38,21 +38,38 @@ inline Grid<double> model_density(const Structure& model, const Lattice& lattice
   const auto cuts = spheres(model, lattice, [&](const Atom&) { return 4 * sigma; });
   Grid<double> density(box.shape());
   Triple<std::vector<double>> bell;  // A Gaussian is the product of one along each axis.
-  for (int a = 0; a < 3; ++a) bell[a].resize(density.shape[a]);
+  Triple<std::vector<double>> squares;
+  for (int a = 0; a < 3; ++a) {
+    bell[a].resize(density.shape[a]);
+    squares[a].resize(density.shape[a]);
+  }
+  const double fall = std::pow(lattice.spacing / sigma, 2) / 2;
+  const double curve = std::exp(-2 * fall);
   for (std::size_t atom = 0; atom < cuts.size(); ++atom) {
-    const Bounds touched = bounds_of(cuts[atom], box);
+    allow_interruption();
+    const auto [low, high] = bounds_of(cuts[atom], box);
+    const Int3 size = Bounds{low, high}.shape();
+    if (volume(size) == 0) continue;
     for (int a = 0; a < 3; ++a) {
-      for (int i = touched.low[a]; i <= touched.high[a]; ++i) {
-        const double sigmas = (i - cuts[atom].centre[a]) * lattice.spacing / sigma;
-        bell[a][i - box.low[a]] = std::exp(-sigmas * sigmas / 2);
+      // From one point to the next, a Gaussian changes by a factor that itself changes by `curve`.
+      double off = low[a] - cuts[atom].centre[a];
+      double value = std::exp(-fall * off * off);
+      double factor = std::exp(-fall * (2 * off + 1));
+      for (int i = 0; i < size[a]; ++i, ++off, value *= factor, factor *= curve) {
+        bell[a][i] = value;
+        squares[a][i] = off * off;
       }
     }
-    for_each_run(cuts[atom], box, [&](const Int3& first, int count) {
-      const Int3 t = first - box.low;
-      const double height = model.atoms[atom].atomic_number * bell.y[t.y] * bell.z[t.z];
-      double* const row = &density[t];
-      for (int i = 0; i < count; ++i) row[i] += height * bell.x[t.x + i];
-    });
+    const double* const of_x = bell.x.data();
+    const double* const squares_x = squares.x.data();
+    for (int z = 0; z < size.z; ++z) {
+      for (int y = 0; y < size.y; ++y) {
+        const double left = cuts[atom].radius * cuts[atom].radius - squares.y[y] - squares.z[z];
+        const double height = model.atoms[atom].atomic_number * bell.y[y] * bell.z[z];
+        double* const row = &density[low - box.low + Int3{0, y, z}];
+        for (int x = 0; x < size.x; ++x) row[x] += squares_x[x] <= left ? height * of_x[x] : 0;
+      }
+    }
   }
   return density;
 }
@@ -61,20 +78,27 @@ inline Grid<double> model_density(const Structure& model, const Lattice& lattice
 /// outside, which one sweep each way finds.
 inline void weigh_by_depth(Patch<float>& weights, bool legacy) {
   Grid<float>& depth = weights.grid;
-  const auto after = [&](const Int3& u, int step) {
-    return 1 + std::min({weights.at(u + Int3{step, 0, 0}), weights.at(u + Int3{0, step, 0}),
-                         weights.at(u + Int3{0, 0, step})});
+  const Int3& shape = depth.shape;
+  const std::vector<float> outside(shape.x);
+  // PowerFit erodes the mask while it is wrapped round the corners of its box.
+  const auto at_seam = [&](int axis, int i) {
+    return legacy && (weights.low[axis] + i == 0 || weights.low[axis] + i == -1);
   };
-  for_each_point(weights.low, weights.high(), [&](const Int3& u) {
-    // PowerFit erodes the mask while it is wrapped round the corners of its box.
-    const auto at_seam = [](int i) { return i == 0 || i == -1; };
-    if (legacy && (at_seam(u.x) || at_seam(u.y) || at_seam(u.z))) return;
-    depth[u - weights.low] *= after(u, -1);
-  });
-  for_each_point(-weights.high(), -weights.low, [&](const Int3& mirrored) {
-    float& value = depth[-mirrored - weights.low];
-    value = std::min(value, after(-mirrored, 1));
-  });
+  for (const int way : {1, -1}) {
+    const auto nth = [&](int axis, int i) { return way > 0 ? i : shape[axis] - 1 - i; };
+    for_each_point({1, shape.y, shape.z}, [&](const Int3& count) {
+      const Int3 t{0, nth(1, count.y), nth(2, count.z)};
+      float* const row = &depth[t];
+      const float* const beside = count.y == 0 ? outside.data() : &depth[t - Int3{0, way, 0}];
+      const float* const below = count.z == 0 ? outside.data() : &depth[t - Int3{0, 0, way}];
+      const bool is_seam = at_seam(1, t.y) || at_seam(2, t.z);
+      float before = 0;
+      for (int i = 0, x = nth(0, 0); i < shape.x; ++i, x += way) {
+        const float most = way < 0 || is_seam || at_seam(0, x) ? row[x] : row[x] * 1e9F;
+        row[x] = before = std::min(std::min(most, 1 + std::min(beside[x], below[x])), 1 + before);
+      }
+    });
+  }
 }
 
 inline Patch<float> mask_weights(const Structure& model, const Lattice& lattice,
@@ -89,8 +113,9 @@ inline Patch<float> mask_weights(const Structure& model, const Lattice& lattice,
 /// Calls visit(u, weight) for each point of the mask.
 template <class Visit>
 void for_each_weight(const Patch<float>& weights, Visit&& visit) {
+  const float* next = weights.grid.values.data();
   for_each_point(weights.low, weights.high(), [&](const Int3& u) {
-    if (const double weight = weights.grid[u - weights.low]; weight > 0) visit(u, weight);
+    if (const double weight = *next++; weight > 0) visit(u, weight);
   });
 }
 
@@ -98,12 +123,15 @@ void for_each_weight(const Patch<float>& weights, Visit&& visit) {
 inline Patch<float> standardised_pattern(const Patch<double>& density,
                                          const Patch<float>& weights) {
   std::vector<double> weighted;
-  for_each_weight(weights, [&](const Int3& u, double w) { weighted.push_back(density.at(u) * w); });
+  for_each_weight(weights, [&](const Int3& u, double w) {
+    weighted.push_back(density.grid[u - density.low] * w);
+  });
   const Moments over_mask = moments(weighted);
   if (over_mask.deviation == 0) return {};
   Patch<float> pattern{weights.low, Grid<float>(weights.grid.shape)};
+  const double* next = weighted.data();
   for_each_weight(weights, [&](const Int3& u, double w) {
-    const double standard = (density.at(u) * w - over_mask.mean) / over_mask.deviation;
+    const double standard = (*next++ - over_mask.mean) / over_mask.deviation;
     pattern.grid[u - pattern.low] = static_cast<float>(standard * w);
   });
   return pattern;
@@ -117,8 +145,9 @@ inline Template make_template(const Structure& model, const Lattice& lattice, do
   for_each_weight(made.weights, [&](const Int3& u, double weight) {
     made.mask_size += 1;
     made.squared_weights += weight * weight;
-    made.radius = std::max(made.radius, length(to_vec3(u)));
+    made.radius = std::max(made.radius, dot(to_vec3(u), to_vec3(u)));
   });
+  made.radius = std::sqrt(made.radius);
   const std::size_t inside = point_count(union_of(van_der_waals_spheres(model, lattice)));
   made.volume = static_cast<double>(inside) * std::pow(lattice.spacing, 3);
 

@@ -141,12 +141,39 @@ inline Patch<std::uint8_t> union_of(const std::vector<Sphere>& spheres,
     const Bounds bounds = bounds_of(sphere, limits);
     loose = {min_each(loose.low, bounds.low), max_each(loose.high, bounds.high)};
   }
-  Grid<std::uint8_t> grid(loose.shape());
+  // Each run adds 1 where it starts and takes it away past its end, so that none costs a branch.
+  const Int3 shape = loose.shape();
+  Grid<std::uint16_t> steps(shape + Int3{1, 0, 0});
   for (const Sphere& sphere : spheres) {
-    for_each_run(sphere, limits, [&](const Int3& first, int count) {
-      std::fill_n(&grid[first - loose.low], count, 1);
-    });
+    allow_interruption();
+    const auto [low, high] = bounds_of(sphere, limits);
+    if (low.x > high.x) continue;
+    const double before = sphere.centre.x - (low.x - 1);
+    const double after = high.x + 1 - sphere.centre.x;
+    const double width = high.x - low.x + 1;
+    for (int z = low.z; z <= high.z; ++z) {
+      const double dz = z - sphere.centre.z;
+      const double in_section = sphere.radius * sphere.radius - dz * dz;
+      for (int y = low.y; y <= high.y; ++y) {
+        const double left = in_section - (y - sphere.centre.y) * (y - sphere.centre.y);
+        const double half = std::sqrt(std::abs(left));
+        const int start =
+            static_cast<int>(width) - static_cast<int>(std::clamp(after + half, 0.0, width));
+        const int end = static_cast<int>(std::clamp(before + half, 0.0, width));
+        const auto count = static_cast<std::uint16_t>(left >= 0 && start < end);
+        std::uint16_t* const row = &steps[Int3{low.x, y, z} - loose.low];
+        row[start] += count;
+        row[end] -= count;
+      }
+    }
   }
+  Grid<std::uint8_t> grid(shape);
+  for_each_point({std::min(shape.x, 1), shape.y, shape.z}, [&](const Int3& t) {
+    const std::uint16_t* const from = &steps[t];
+    std::uint8_t* const to = &grid[t];
+    std::uint16_t depth = 0;
+    for (int x = 0; x < shape.x; ++x) to[x] = (depth += from[x]) != 0 ? 1 : 0;
+  });
   const Bounds tight = bounds_where(grid, [](std::uint8_t value) { return value != 0; });
   if (tight.high.x < 0) return {};
   return {loose.low + tight.low, cropped(grid, tight)};

@@ -119,5 +119,19 @@ SIXDOCK_INLINE Floats shuffle(Floats a, Floats b, Pick pick) {
   return shuffle(a, b, pick, std::make_integer_sequence<int, lanes>{});
 }
 
+/// Transposes each 4 x 4 square by interleaving twice: one instruction a step on every processor.
+SIXDOCK_INLINE void transpose_fours(Floats* rows) {
+  const auto low = [](int l) { return l / 4 * 4 + l % 4 / 2 + l % 2 * lanes; };
+  const auto high = [](int l) { return l / 4 * 4 + l % 4 / 2 + l % 2 * lanes + 2; };
+  const Floats a = shuffle(rows[0], rows[2], low);
+  const Floats b = shuffle(rows[0], rows[2], high);
+  const Floats c = shuffle(rows[1], rows[3], low);
+  const Floats d = shuffle(rows[1], rows[3], high);
+  rows[0] = shuffle(a, c, low);
+  rows[1] = shuffle(a, c, high);
+  rows[2] = shuffle(b, d, low);
+  rows[3] = shuffle(b, d, high);
+}
+
 }  // namespace SIXDOCK_INSTRUCTION_SET
 }  // namespace sixdock::cpu

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "fit/low_pass.hpp"
-#include "rigid/posed_reader.hpp"
 #include "sixdock/density/target.hpp"
 #include "sixdock/detail/boxes.hpp"
 
@@ -59,37 +58,29 @@ Footprint::Footprint(const WhitenedMap& map, const RigidBody& body) : shape_(&bo
   const auto [low, high] = extent(body.model);
   lattice_ = {low - Vec3{margin, margin, margin} - shape_->centre(), 2};
   voxels_ = Grid<Voxel>(to_int3((high - low + Vec3{2, 2, 2} * margin) / lattice_.spacing));
-  const PosedReader reader(density, {});
-  const PosedReader inside(body.volume.inside(), {identity_matrix, shape_->centre()});
-  const InterpolatedMap halo_map = halo_of(body.volume);
-  const PosedReader halo(halo_map, {identity_matrix, shape_->centre()});
-  // The outermost voxels stay empty, and stand for all that lies beyond.
-  for_each_point({1, 1, 1}, voxels_.shape - Int3{2, 2, 2}, [&](const Int3& t) {
-    const Float4 place = homogeneous(lattice_.position(t));
-    voxels_[t] = {inside.at(place).value, halo.at(place).value, reader.at(place).value};
-  });
-  own_ = mean_over(shape_->homogeneous_offsets(), density, {}).value;
+  const InterpolatedMap halo = halo_of(body.volume);
+  WeightedPoints slab;
+  for_each_point({voxels_.shape.x, voxels_.shape.y, 1},
+                 [&](const Int3& t) { slab.add(lattice_.position(t)); });
+  for (int z = 0; z < voxels_.shape.z; ++z) {
+    const Vec3 up{0, 0, z * lattice_.spacing};
+    const Pose in_file{identity_matrix, shape_->centre() + up};
+    const std::vector<float> insides = body.volume.inside().at(slab, in_file);
+    const std::vector<float> halos = halo.at(slab, in_file);
+    const std::vector<float> densities = density.at(slab, {identity_matrix, up});
+    Voxel* const voxels = &voxels_[{0, 0, z}];
+    for (std::size_t i = 0; i < slab.size(); ++i) voxels[i] = {insides[i], halos[i], densities[i]};
+  }
+  own_ = density.sum(shape_->atoms(), {}).value;
 }
 
 Footprint::Contact Footprint::with(const Footprint& other, const Pose& pose) const {
-  using Int4 = int __attribute__((vector_size(16)));
-  const Mat3 columns = transpose(pose.rotation);
-  const Float4 x = packed(columns.x / lattice_.spacing);
-  const Float4 y = packed(columns.y / lattice_.spacing);
-  const Float4 z = packed(columns.z / lattice_.spacing);
-  const Float4 centre = packed((pose.shift - lattice_.origin) / lattice_.spacing) + 0.5F;
-  const Float4 last = packed(to_vec3(voxels_.shape - Int3{1, 1, 1}));
-  const std::vector<Float4>& offsets = other.shape_->homogeneous_offsets();
-  const auto count = static_cast<float>(offsets.size());
+  const WeightedPoints& atoms = other.shape_->atoms();
   Voxel sum;
-  for (const Float4& offset : offsets) {
-    Float4 place = centre + x * offset[0] + y * offset[1] + z * offset[2];
-    place = place > 0 ? place : 0;
-    const Int4 t = __builtin_convertvector(place < last ? place : last, Int4);
-    const Voxel& voxel = voxels_[{t[0], t[1], t[2]}];
+  atoms.for_each_nearest(voxels_, lattice_, pose, [&](const Voxel& voxel) {
     sum = {sum.inside + voxel.inside, sum.halo + voxel.halo, sum.density + voxel.density};
-    if (sum.inside > 2 * most_clash * count) break;
-  }
+  });
+  const auto count = static_cast<float>(atoms.size());
   return {sum.inside / count, sum.halo / count, sum.density / count / std::sqrt(own_ * other.own_)};
 }
 

@@ -25,7 +25,7 @@ class Footprint {
     double touch = 0;        ///< The mean of this one's halo at them.
     double correlation = 0;  ///< Of their filtered densities.
   };
-  /// The other's pose is relative to this one's. If they clash, only that is measured.
+  /// The other's pose is relative to this one's.
   Contact with(const Footprint& other, const Pose& pose) const;
 
  private:

@@ -8,7 +8,6 @@
 #include "fit/assembly/footprint.hpp"
 #include "fit/assembly/sampler.hpp"
 #include "fit/refine.hpp"
-#include "rigid/posed_reader.hpp"
 #include "sixdock/detail/parallel.hpp"
 
 namespace sixdock::fitting {
@@ -113,8 +112,7 @@ class Weigher {
     const RigidBody& body = task_.body(options_[first].model);
     std::vector<double> gains;
     for (std::size_t i = first; i < options_.size(); ++i) {
-      const double touch =
-          mean_over(body.shape.homogeneous_offsets(), halo_, options_[i].pose).value;
+      const double touch = halo_.sum(body.shape.atoms(), options_[i].pose).value;
       gains.push_back(gain_of_packing(body, touch));
     }
     const double mean = std::reduce(gains.begin(), gains.end()) / static_cast<double>(gains.size());

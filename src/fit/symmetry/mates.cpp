@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -17,32 +18,35 @@ double volume_without_mates(const WorkingMap& map) {
   if (symmetry.motions.size() == 1) return INFINITY;
   const Envelope& envelope = map.envelope;
   const InterpolatedMap& smooth = map.interpolated(map.level_at(10), false);
-  const auto density = [&](const Vec3& place) {
-    const Vec3 t = (place - smooth.lattice().origin) / smooth.lattice().spacing;
-    return smooth.at({static_cast<float>(t.x), static_cast<float>(t.y), static_cast<float>(t.z)})
-        .value;
-  };
   const double share = 60'000 * std::pow(envelope.lattice.spacing, 3) / envelope.volume();
-  std::vector<std::pair<float, Vec3>> strong;
+  WeightedPoints sample;
   std::size_t count = 0;
   for_each_point(envelope.voxels.shape, [&](const Int3& t) {
-    if (envelope.voxels[t] == 0 || golden_fraction(count++) >= share) return;
-    strong.emplace_back(density(envelope.lattice.position(t)), envelope.lattice.position(t));
+    if (envelope.voxels[t] != 0 && golden_fraction(count++) < share) {
+      sample.add(envelope.lattice.position(t));
+    }
   });
-  std::ranges::stable_sort(strong, std::greater{}, [](const auto& one) { return one.first; });
-  strong.resize(strong.size() / 5);
-  if (strong.empty()) return 0;
-  const auto lacks_mate = [&](const std::pair<float, Vec3>& one) {
-    const auto is_missing = [&](const Motion& motion) {
-      return density(motion(one.second)) < one.first / 4;
-    };
-    const auto mates = std::span(symmetry.motions).subspan(1);
-    if (!symmetry.is_helical()) return std::ranges::any_of(mates, is_missing);
-    const std::size_t within_a_step = 3 * symmetry.order - 1;
-    return std::ranges::all_of(mates.first(std::min(within_a_step, mates.size())), is_missing);
-  };
-  return envelope.volume() * static_cast<double>(std::ranges::count_if(strong, lacks_mate)) /
-         static_cast<double>(strong.size());
+  const std::vector<float> densities = smooth.at(sample);
+  std::vector<std::size_t> order(sample.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return densities[i]; });
+  order.resize(order.size() / 5);
+  if (order.empty()) return 0;
+  WeightedPoints strong;
+  for (const std::size_t i : order) strong.add(sample.offset(i), densities[i]);
+
+  auto mates = std::span(symmetry.motions).subspan(1);
+  const std::size_t within_a_step = 3 * symmetry.order - 1;
+  if (symmetry.is_helical()) mates = mates.first(std::min(within_a_step, mates.size()));
+  std::vector<std::size_t> missing(strong.size());
+  for (const Motion& motion : mates) {
+    const std::vector<float> there = smooth.at(strong, motion);
+    for (std::size_t i = 0; i < there.size(); ++i)
+      missing[i] += there[i] < strong.weight(i) / 4 ? 1 : 0;
+  }
+  const std::size_t too_many = symmetry.is_helical() ? mates.size() : 1;
+  const auto lacking = std::ranges::count_if(missing, [&](std::size_t n) { return n >= too_many; });
+  return envelope.volume() * static_cast<double>(lacking) / static_cast<double>(strong.size());
 }
 
 // A voxel more on each side lets a peak at the slice's face show as one.

@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "interaction/docking/atom_weights.hpp"
-#include "rigid/interpolated_map.hpp"
+#include "rigid/float4.hpp"
+#include "rigid/points.hpp"
 
 namespace sixdock::docking {
 

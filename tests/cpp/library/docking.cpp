@@ -4,7 +4,6 @@
 #include "catch.hpp"
 #include "interaction/docking/scan_setup.hpp"
 #include "molecules.hpp"
-#include "rigid/posed_reader.hpp"
 #include "sixdock/scan.hpp"
 #include "sixdock/scored/partial.hpp"
 
@@ -77,22 +76,4 @@ TEST_CASE("a scan tries the places that touch and that the links allow") {
   REQUIRE(peaks.size() > 50);
   for (const RankedPeak& peak : peaks) CHECK(length(peak.pose.shift - end) <= 15.001);
   CHECK(peaks[0].score > 2);  // The link's gain, less what a rough surface costs.
-}
-
-TEST_CASE("a map's mean reads alike with and without AVX2") {
-  Random random(8);
-  Map map{Grid<float>({9, 12, 7}), {{-3, 2, 1}, 1.3}};
-  for (float& value : map.grid.values) value = static_cast<float>(random.between(-1, 1));
-  std::vector<rigid::Float4> offsets;
-  for (int count = 1; count < 50; ++count) {
-    const Vec3 v = random.within({12, 12, 12});  // Some are outside.
-    offsets.push_back(rigid::Float4{static_cast<float>(v.x), static_cast<float>(v.y),
-                                    static_cast<float>(v.z), 1});
-    const rigid::Pose pose{random.rotation(), {2, 9, 5}};
-    const auto fast = rigid::mean_over(offsets, rigid::InterpolatedMap(map), pose);
-    const auto plain = rigid::mean_over(offsets, rigid::InterpolatedMap(map), pose, false);
-    CHECK(fast.value == plain.value);
-    CHECK(fast.force == plain.force);
-    CHECK(fast.torque == plain.torque);
-  }
 }

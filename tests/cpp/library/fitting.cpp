@@ -341,10 +341,10 @@ TEST_CASE("given poses are refined without a search") {
   CHECK(miss(result.solutions.at(0), trio.left, trio.left) < 0.2);
 }
 
-TEST_CASE("BFGS finds the maximum of a function of many variables") {
+TEST_CASE("BFGS finds the maximum of a function whose curvatures differ") {
   using fitting::bfgs::Vector;
   const auto evaluate = [](const Vector& x) {
-    fitting::bfgs::Evaluation at{0, Vector(x.size())};
+    fitting::bfgs::Evaluation at;
     for (int i = 0; i < std::ssize(x); ++i) {
       at.value -= (i + 1) * std::pow(x[i] - 0.1 * i, 2);
       at.gradient[i] = -2 * (i + 1) * (x[i] - 0.1 * i);
@@ -355,8 +355,8 @@ TEST_CASE("BFGS finds the maximum of a function of many variables") {
     std::ranges::transform(x, step, x.begin(), std::plus{});
     return x;
   };
-  const Vector best = fitting::bfgs::maximise(Vector(18), evaluate, move, {1, 1e-6}).first;
-  for (int i = 0; i < 18; ++i) CHECK(best[i] == Approx(0.1 * i).margin(1e-4));
+  const Vector best = fitting::bfgs::maximise(Vector{}, evaluate, move, {1, 1e-6}).first;
+  for (int i = 0; i < 6; ++i) CHECK(best[i] == Approx(0.1 * i).margin(1e-4));
 }
 
 TEST_CASE("an assembly places no model that the map lacks") {

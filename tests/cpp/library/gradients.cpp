@@ -97,13 +97,10 @@ TEST_CASE("the gradient of a map's correlation with itself, by which symmetry is
   check_gradient([&](const Pose& at) { return points.correlation_and_gradient(field, at); });
 }
 
-TEST_CASE("the gradient of a map's mean over points, with and without AVX2") {
+TEST_CASE("the gradient of a map's mean over points") {
   const InterpolatedMap field(simulated_map(globule(1, {4, 0, 2}), resolution));
   const Shape shape(globule(2));
-  const bool may_use_avx2 = GENERATE(false, true);
-  check_gradient([&](const Pose& at) {
-    return mean_over(shape.homogeneous_offsets(), field, at, may_use_avx2);
-  });
+  check_gradient([&](const Pose& at) { return field.sum(shape.atoms(), at); });
 }
 
 TEST_CASE("the gradients of clashes and links, alone and as a fit's penalty") {
@@ -128,7 +125,8 @@ TEST_CASE("the gradients of clashes and links, alone and as a fit's penalty") {
   SECTION("all") {
     constraints = {volume, repulsion, links, 3};
   }
-  check_gradient([&](const Pose& at) { return constraints.penalty(shape, at); });
+  check_gradient(
+      [&](const Pose& at) { return constraints.penalty(constraints.overlap(shape, at), at); });
 }
 
 TEST_CASE("the gradient of the packing") {

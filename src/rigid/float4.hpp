@@ -1,0 +1,20 @@
+// Four floats in one register.
+#pragma once
+
+#include "sixdock/geometry.hpp"
+
+namespace sixdock::rigid {
+
+using Float4 = float __attribute__((vector_size(16)));
+
+/// With a fourth part of 0.
+inline Float4 packed(const Vec3& v) {
+  return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+}
+
+/// With a fourth part of 1, so that one product with a gradient gives both torque and force.
+inline Float4 homogeneous(const Vec3& v) {
+  return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 1};
+}
+
+}  // namespace sixdock::rigid
