@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <functional>
 
 #include "sixdock/detail/boxes.hpp"
 #include "sixdock/scored/partial.hpp"
@@ -29,28 +28,50 @@ std::vector<RankedPeak> best_peaks(const ScoredProblem& problem, const ScoredPar
                                    std::size_t summits, std::size_t others) {
   Grid<float> scores(problem.shape());
   std::ranges::fill(scores.values, Peak::no_score);
-  std::vector<std::size_t> ranked;
   for (std::size_t i = 0; i < partial.peaks.size(); ++i) {
     scores.values[problem.places[i]] = partial.peaks[i].score;
-    if (partial.peaks[i].score > Peak::no_score) ranked.push_back(i);
   }
-  std::ranges::stable_sort(ranked, std::greater{},
-                           [&](std::size_t i) { return partial.peaks[i].score; });
-  std::vector<RankedPeak> best;
-  for (const std::size_t i : ranked) {
-    if (summits == 0 && others == 0) break;
-    const Peak& peak = partial.peaks[i];
+  const auto is_summit = [&](std::size_t i) {
     const Int3 t = problem.point(i);
-    const detail::Bounds around = detail::widened({t, t}, 1, detail::all_of(scores.shape));
-    bool is_summit = true;
-    detail::for_each_point(around.low, around.high,
-                           [&](const Int3& u) { is_summit &= scores[u] <= peak.score; });
-    std::size_t& room = is_summit ? summits : others;
-    if (room == 0) continue;
-    --room;
-    best.push_back({{problem.rotations.matrix(peak.rotation), problem.lattice.position(t)},
-                    peak.score,
-                    is_summit});
+    const auto [low, high] = detail::widened({t, t}, 1, detail::all_of(scores.shape));
+    for (int z = low.z; z <= high.z; ++z) {
+      for (int y = low.y; y <= high.y; ++y) {
+        const float* const row = &scores[{0, y, z}];
+        if (std::max({row[low.x], row[t.x], row[high.x]}) > partial.peaks[i].score) return false;
+      }
+    }
+    return true;
+  };
+  struct Place {
+    float score;
+    std::uint32_t index;
+    bool is_summit;
+
+    /// The better one comes first.
+    bool operator<(const Place& other) const {
+      return score != other.score ? score > other.score : index < other.index;
+    }
+  };
+  std::array<std::vector<Place>, 2> kinds;
+  for (std::uint32_t i = 0; i < partial.peaks.size(); ++i) {
+    if (!(partial.peaks[i].score > Peak::no_score)) continue;
+    const Place place{partial.peaks[i].score, i, is_summit(i)};
+    kinds[place.is_summit ? 0 : 1].push_back(place);
+  }
+  std::vector<Place> kept;
+  for (std::size_t kind = 0; kind < 2; ++kind) {
+    std::vector<Place>& all = kinds[kind];
+    const auto end = all.begin() + static_cast<std::ptrdiff_t>(
+                                       std::min(kind == 0 ? summits : others, all.size()));
+    std::nth_element(all.begin(), end, all.end());
+    kept.insert(kept.end(), all.begin(), end);
+  }
+  std::sort(kept.begin(), kept.end());
+  std::vector<RankedPeak> best;
+  best.reserve(kept.size());
+  for (const auto& [score, i, is_one] : kept) {
+    const Mat3 rotation = problem.rotations.matrix(partial.peaks[i].rotation);
+    best.push_back({{rotation, problem.lattice.position(problem.point(i))}, score, is_one});
   }
   return best;
 }

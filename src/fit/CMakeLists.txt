@@ -1,9 +1,10 @@
 target_sources(sixdock_hot PRIVATE
-  likelihood.cpp low_pass.cpp masks.cpp score.cpp spectrum.cpp assembly/sampler.cpp)
+  likelihood.cpp low_pass.cpp masks.cpp score.cpp spectrum.cpp envelope.cpp prepared_map.cpp
+  validation.cpp whitened_map.cpp assembly/sampler.cpp)
 target_sources(sixdock PRIVATE
-  candidates.cpp confidence.cpp constraints.cpp envelope.cpp funnel.cpp map_statistics.cpp
-  map_tools.cpp prepared_map.cpp refine.cpp rigid_body.cpp scan_setup.cpp
-  search.cpp domains.cpp fsc.cpp validation.cpp voxel_size.cpp whitened_map.cpp
+  candidates.cpp confidence.cpp constraints.cpp funnel.cpp map_statistics.cpp
+  map_tools.cpp refine.cpp rigid_body.cpp scan_setup.cpp
+  search.cpp domains.cpp fsc.cpp voxel_size.cpp
   assembly/footprint.cpp assembly/posterior.cpp screen/parts.cpp
   symmetry/groups.cpp symmetry/mates.cpp)
 target_sources(sixdock_cold PRIVATE

@@ -5,7 +5,6 @@
 #include <iterator>
 #include <numbers>
 
-#include "fit/likelihood.hpp"
 #include "fit/low_pass.hpp"
 #include "fit/refine.hpp"
 #include "sixdock/density/target.hpp"
@@ -20,13 +19,12 @@ std::size_t room_for(const RigidBody& body, const WorkingMap& map) {
 // The likelihood divides by the map's deviation at the model's atoms, which would take a second
 // correlation. In its stead the map is first levelled, over a part of the model's size, so that no
 // rotation gains by reaching into stronger density. What variance is left round a place scales it.
-ScoredProblem correlation_scan(const SearchInput& input, int level, const Mask& centres,
-                               const Bounds& box) {
+ScoredProblem correlation_scan(const SearchInput& input, const Likelihood& likelihood,
+                               const Mask& centres, const Bounds& box) {
   // As parts of the molecule's variance. They keep the solvent's noise from being raised to it.
   constexpr float least_to_level = 0.3F;
   constexpr float least_to_scale = 0.1F;
-  const WhitenedMap& map = input.map.whitened(level);
-  const Likelihood likelihood(map, input.body, input.options.core_weighted);
+  const WhitenedMap& map = likelihood.map();
   const double spacing = map.whitened.lattice.spacing;
   const double radius = input.body.shape.radius() / spacing;
   // The box holds the whole model however it is turned.
@@ -62,25 +60,24 @@ ScoredProblem correlation_scan(const SearchInput& input, int level, const Mask& 
 
 // A voxel keeps one rotation, so a site's other orientations show only beside its peak.
 std::vector<ScoredPose> candidates_of(const ScoredProblem& problem, const ScoredPartial& partial,
-                                      const SearchInput& input, int level, std::size_t one_in) {
+                                      const SearchInput& input, const Likelihood& sample,
+                                      std::size_t one_in) {
   const WorkingMap& map = input.map;
   const RigidBody& body = input.body;
   const std::size_t peaks_wanted = (300 + 2 * room_for(body, map)) / one_in;
   const std::size_t others_wanted = 300 / one_in;
-  const Likelihood likelihood =
-      Likelihood(map.whitened(level), body, input.options.core_weighted).subsampled(1000);
   std::vector<ScoredPose> peaks;
   std::vector<ScoredPose> others;
   // Several times as many as are wanted, since some lie in solvent and many repeat a better one.
   for (const RankedPeak& one : best_peaks(problem, partial, 3 * peaks_wanted, 8 * others_wanted)) {
-    const double gain = likelihood.at(one.pose).value;
+    const double gain = sample.at(one.pose).value;
     if (!(gain > 0)) continue;
     // Wrong poses score highest at the molecule's surface, with half of the model in the solvent.
     const double share = map.share_in_density(body.shape, one.pose);
     (one.is_summit ? peaks : others).push_back({one.pose, std::sqrt(gain) * share});
   }
   const auto best_of = [&](std::vector<ScoredPose>& poses, std::size_t most) {
-    return distinct(poses, body.shape, map.resolution_at(level), most);
+    return distinct(poses, body.shape, sample.map().resolution, most);
   };
   std::vector<ScoredPose> chosen = best_of(peaks, peaks_wanted);
   std::ranges::copy(best_of(others, others_wanted), std::back_inserter(chosen));

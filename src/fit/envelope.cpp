@@ -50,12 +50,12 @@ Envelope envelope_of(const Map& map, double background, double resolution) {
 
 Envelope remainder_of(Envelope whole, const Map& rest, double resolution) {
   const Map smooth = smoothed(rest, 0, resolution);
-  Mask left(whole.voxels.shape);
-  for_each_point(left.shape, [&](const Int3& t) {
-    left[t] = whole.voxels[t] != 0 &&
-              nearest_value(smooth.grid, smooth.lattice, whole.lattice.position(t)) > whole.contour;
-  });
-  whole.voxels = dilated(std::move(left), side_chain_reach / whole.lattice.spacing);
+  const Grid<float> left =
+      nearest_values<float>(smooth.grid, smooth.lattice, whole.voxels.shape, whole.lattice);
+  for (std::size_t i = 0; i < left.values.size(); ++i) {
+    whole.voxels.values[i] = whole.voxels.values[i] != 0 && left.values[i] > whole.contour ? 1 : 0;
+  }
+  whole.voxels = dilated(std::move(whole.voxels), side_chain_reach / whole.lattice.spacing);
   return whole;
 }
 

@@ -63,7 +63,14 @@ void Likelihood::measure_chance() {
     const float weight = beads_.weight(i);
     sampled += weight;
     map_kernels().find_distances(beads_.posed({}, {beads_.offset(i), bin}, {}), bins.data());
-    for (std::size_t j = 0; j < beads_.size(); ++j) pairs[bins[j]] += weight * beads_.weight(j);
+    // Each pair counts for both its beads, so a bead needs only the half of the others that follow
+    // it.
+    const std::size_t count = beads_.size();
+    const std::size_t end = i + 1 + (count - (2 * i < count ? 0 : 1)) / 2;
+    const auto add = [&](std::size_t j) { pairs[bins[j]] += 2 * weight * beads_.weight(j); };
+    pairs[0] += weight * weight;
+    for (std::size_t j = i + 1; j < std::min(end, count); ++j) add(j);
+    for (std::size_t j = 0; j + count < end; ++j) add(j);
   });
   for (std::size_t at = 1; at < pairs.size(); ++at) pairs[at] /= static_cast<double>(at);
   double variance = 0;

@@ -28,6 +28,7 @@ class Likelihood {
 
   /// Atoms that the map can't tell apart. Their weights add up to 1.
   const WeightedPoints& beads() const { return beads_; }
+  const WhitenedMap& map() const { return *map_; }
   double terms() const { return terms_; }
   double deviation() const { return deviation_; }
 

@@ -13,18 +13,24 @@ Mask dilated(Mask set, double radius) {
   Grid<float> squares(set.shape);
   std::ranges::transform(set.values, squares.values.begin(),
                          [](std::uint8_t in) { return in != 0 ? 0 : INFINITY; });
+  Grid<float> before(set.shape);
   for (int axis = 0; axis < 3; ++axis) {
-    const Grid<float> before = squares;
+    before.values = squares.values;
     const std::ptrdiff_t stride = stride_of(set, axis);
-    for_each_point(set.shape, [&](const Int3& t) {
-      const float* const here = &before[t];
-      float least = *here;
-      const int last = std::min(reach, set.shape[axis] - 1 - t[axis]);
-      for (int step = -std::min(reach, t[axis]); step <= last && least > 0; ++step) {
-        least = std::min(least, here[step * stride] + static_cast<float>(step * step));
+    const std::ptrdiff_t line = stride * set.shape[axis];  // All that shares the later axes.
+    for (std::ptrdiff_t start = 0; start < std::ssize(set.values); start += line) {
+      const float* const from = before.values.data() + start;
+      float* const to = squares.values.data() + start;
+      for (int step = 1; step <= std::min(reach, set.shape[axis] - 1); ++step) {
+        if (axis > 0) allow_interruption();
+        const std::ptrdiff_t apart = step * stride;
+        const auto square = static_cast<float>(step * step);
+        for (std::ptrdiff_t i = apart; i < line; ++i)
+          to[i] = std::min(to[i], from[i - apart] + square);
+        for (std::ptrdiff_t i = apart; i < line; ++i)
+          to[i - apart] = std::min(to[i - apart], from[i] + square);
       }
-      squares[t] = least;
-    });
+    }
   }
   std::ranges::transform(squares.values, set.values.begin(),
                          [&](float square) { return square <= radius * radius; });

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "fit/pose.hpp"
+#include "sixdock/detail/spheres.hpp"
 
 namespace sixdock::fitting {
 
@@ -19,6 +20,33 @@ T nearest_value(const Grid<T>& grid, const Lattice& lattice, const Vec3& point) 
     t[a] = static_cast<int>(place);
   }
   return grid[t];
+}
+
+/// Likewise, for each voxel of another grid.
+template <class To, class From>
+Grid<To> nearest_values(const Grid<From>& grid, const Lattice& lattice, const Int3& shape,
+                        const Lattice& other) {
+  Triple<std::vector<int>> nearest;
+  Bounds inside{shape};
+  for (int a = 0; a < 3; ++a) {
+    for (int i = 0; i < shape[a]; ++i) {
+      const double place =
+          (other.origin[a] + i * other.spacing - lattice.origin[a]) / lattice.spacing + 0.5;
+      const bool is_in = place >= 0 && place < grid.shape[a];
+      nearest[a].push_back(is_in ? static_cast<int>(place) : 0);
+      if (!is_in) continue;
+      inside.low[a] = std::min(inside.low[a], i);
+      inside.high[a] = i;
+    }
+  }
+  Grid<To> made(shape);
+  for_each_point({0, inside.low.y, inside.low.z}, {0, inside.high.y, inside.high.z},
+                 [&](const Int3& t) {
+                   const From* const from = &grid[{0, nearest.y[t.y], nearest.z[t.z]}];
+                   To* const to = &made[t];
+                   for (int x = inside.low.x; x <= inside.high.x; ++x) to[x] = from[nearest.x[x]];
+                 });
+  return made;
 }
 
 /// With all voxels within `radius` voxels of one of the set.

@@ -308,9 +308,12 @@ double PreparedMap::Data::share_in_density(const fitting::Shape& model,
 
 PreparedMap::Data PreparedMap::Data::without(const Structure& placed) const {
   Data rest = *this;
-  rest.take_away(placed);
+  // The envelope is drawn while the noise still has both signs, or the solvent would pass for
+  // density.
+  fitting::subtract(rest.map.grid, fitting::density_on(map, resolution, placed));
   rest.envelope = is_for_full_scan ? fitting::above_a_twentieth(rest)
                                    : fitting::remainder_of(envelope, rest.map, resolution);
+  rest.become_remainder();
   rest.asymmetric_volume = fitting::volume_without_mates(rest);
   return rest;
 }
@@ -331,8 +334,12 @@ PreparedMap::Data PreparedMap::Data::between(const Vec3& low, const Vec3& high) 
 }
 
 void PreparedMap::Data::take_away(const Structure& placed) {
-  is_remainder = true;
   fitting::subtract(map.grid, fitting::density_on(map, resolution, placed));
+  become_remainder();
+}
+
+void PreparedMap::Data::become_remainder() {
+  is_remainder = true;
   // Sharpening and defocus leave a moat round every subunit, which would outlast the subunit.
   for (float& value : map.grid.values) value = std::max(value, 0.0F);
   levels = std::make_shared<Levels>();

@@ -57,6 +57,8 @@ struct PreparedMap::Data {
   Data between(const Vec3& low, const Vec3& high) const;
   /// As without() does, but the envelope stays as it is.
   void take_away(const Structure& placed);
+  /// What follows any subtraction.
+  void become_remainder();
 
   struct Levels;
   std::shared_ptr<Levels> levels;

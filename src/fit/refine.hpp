@@ -36,6 +36,10 @@ class Refiner {
   Refiner(const WorkingMap& map, int level, const RigidBody& body, const SearchOptions& options,
           const PoseConstraints& constraints);
 
+  const Likelihood& density() const { return whole_; }
+  /// Of that, as roughly() uses it.
+  const Likelihood& sample() const { return few_; }
+
   /// Where it lies.
   ScoredPose scored(const Pose& pose) const;
   /// To the top of the slope, on a sample of the model's points.

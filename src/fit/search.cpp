@@ -147,14 +147,15 @@ void require_links(ScoredProblem& problem, const PoseConstraints& constraints) {
 /// It has no places if there is nowhere to look. A scan costs by its box, in which a model reaches
 /// far beyond its centre's wedge. So a point group's unit is one of rotations, and only a helix's
 /// one of places.
-ScoredProblem problem_at(const SearchInput& input, int level, double angle, bool one_unit = false) {
+ScoredProblem problem_at(const SearchInput& input, Funnel& funnel, int level, double angle,
+                         bool one_unit = false) {
   const Map& map = input.map.whitened(level).whitened;
   const Symmetry& symmetry = input.map.symmetry;
   Mask centres = centres_to_try(input, level, map);
   if (one_unit && symmetry.is_helical()) keep_one_rise(centres, map.lattice, symmetry);
   const Bounds box = box_round(centres, input, map, 0);
   if (box.high.x < 0) return {};
-  ScoredProblem problem = correlation_scan(input, level, centres, box);
+  ScoredProblem problem = correlation_scan(input, funnel.refiner(level).density(), centres, box);
   problem.rotations = input.options.rotations ? *input.options.rotations : rotation_set(angle);
   if (one_unit && !symmetry.is_helical()) {
     problem.rotations = in_asymmetric_unit(problem.rotations, symmetry);
@@ -178,7 +179,7 @@ ScoredPartial scan_all(const SearchInput& input, const ScoredProblem& problem,
 /// Refines one in so many of the usual number of the scan's poses.
 void refine_best(Funnel& funnel, const SearchInput& input, int level, const ScoredProblem& problem,
                  const ScoredPartial& partial, std::size_t one_in = 1) {
-  funnel.add(candidates_of(problem, partial, input, level, one_in), level,
+  funnel.add(candidates_of(problem, partial, input, funnel.refiner(level).sample(), one_in), level,
              problem.rotations.size());
 }
 
@@ -194,7 +195,8 @@ SearchResult with_links(const SearchResult& alone, SearchInput input, int level,
   Funnel funnel(input);
   funnel.add(alone.poses, 1);
   if (!input.seeds.empty()) funnel.add(input.seeds, 1);
-  if (const ScoredProblem problem = problem_at(guided, level, angle); !problem.places.empty()) {
+  if (const ScoredProblem problem = problem_at(guided, funnel, level, angle);
+      !problem.places.empty()) {
     refine_best(funnel, input, level, problem, scan_all(input, problem, backend));
   }
   return funnel.result(alone.wrong);
@@ -292,13 +294,14 @@ std::optional<ScoredPose> glance(const SearchInput& input,
                                      level_with_cubes(input, fewest_cubes));
   // A set without the cube's symmetry costs twice as much for each rotation.
   const bool one_unit = input.is_symmetric() && map.symmetry.motions.size() > 2;
+  Funnel funnel(input);
   ScoredProblem problem =
-      problem_at(input, level, input.options.angle.value_or(widest_angle), one_unit);
+      problem_at(input, funnel, level, input.options.angle.value_or(widest_angle), one_unit);
   if (problem.places.empty()) return {};
   problem.is_one_of_many = true;
-  return Funnel(input).best_of(
-      candidates_of(problem, scan_all(input, problem, backend), input, level, 6), level,
-      std::min(level, level_of_glance(map)));
+  return funnel.best_of(candidates_of(problem, scan_all(input, problem, backend), input,
+                                      funnel.refiner(level).sample(), 6),
+                        level, std::min(level, level_of_glance(map)));
 }
 
 bool SearchInput::is_symmetric() const {
@@ -310,8 +313,11 @@ bool SearchInput::is_symmetric() const {
 Search::Search(SearchInput input)
     : input_(std::move(input)),
       level_(first_level(input_)),
-      angle_(input_.options.angle.value_or(automatic_angle(input_, level_))),
-      problem_(problem_at(input_, level_, angle_, input_.is_symmetric())) {}
+      angle_(input_.options.angle.value_or(automatic_angle(input_, level_))) {
+  if (input_.earlier_searches > 0) angle_ = later_angle(input_, angle_);
+  Funnel funnel(input_);
+  problem_ = problem_at(input_, funnel, level_, angle_, input_.is_symmetric());
+}
 
 void Search::require_room(const Backend& backend) const {
   if (const int last = last_level(input_, level_, angle_); last < level_) {
@@ -324,7 +330,7 @@ SearchResult Search::finish(const ScoredPartial& partial,
                             bool may_go_finer) const {
   Funnel funnel(input_);
   const auto scan_too = [&](int level, double angle) {
-    ScoredProblem more = problem_at(input_, level, angle);
+    ScoredProblem more = problem_at(input_, funnel, level, angle);
     if (more.places.empty()) return;
     if (!input_.options.rotations) stagger(more.rotations, level_ - level);
     refine_best(funnel, input_, level, more, scan_all(input_, more, backend));

@@ -32,21 +32,19 @@ Map around(const Map& map, const Envelope& envelope, double resolution) {
     box = {voxel(inside.low, -rim), voxel(inside.high, rim) + Int3{1, 1, 1}};
   }
   Map part{Grid<float>(box.shape()), {map.lattice.position(box.low), map.lattice.spacing}};
-  for_each_point(max_each(box.low, Int3{}), min_each(box.high, map.grid.shape - Int3{1, 1, 1}),
-                 [&](const Int3& t) { part.grid[t - box.low] = map.grid[t]; });
+  const Int3 low = max_each(box.low, Int3{});
+  const Int3 high = min_each(box.high, map.grid.shape - Int3{1, 1, 1});
+  for_each_point(low, {std::min(low.x, high.x), high.y, high.z}, [&](const Int3& row) {
+    std::copy_n(&map.grid[row], high.x - low.x + 1, &part.grid[row - box.low]);
+  });
   return part;
 }
 
 /// 1 in the envelope, with an edge so soft that it adds no detail of its own.
 Grid<float> soft_mask(const Map& map, const Envelope& envelope, double resolution) {
-  Grid<float> mask(map.grid.shape);
-  bool is_empty = true;
-  for_each_point(mask.shape, [&](const Int3& t) {
-    if (!envelope.holds(map.lattice.position(t))) return;
-    mask[t] = 1;
-    is_empty = false;
-  });
-  if (is_empty) std::ranges::fill(mask.values, 1);
+  Grid<float> mask =
+      nearest_values<float>(envelope.voxels, envelope.lattice, map.grid.shape, map.lattice);
+  if (std::ranges::find(mask.values, 1) == mask.values.end()) std::ranges::fill(mask.values, 1);
   mask = blurred(mask, 0.4 * resolution / map.lattice.spacing);
   for (float& value : mask.values) value = std::min(1.6F * value, 1.0F);
   return mask;
@@ -76,10 +74,12 @@ struct MoleculeSpectrum {
     const Spectrum inside(masked(map.grid, mask), map.lattice.spacing);
     double molecule = 0;
     double solvent = 0;
-    for (const double in : mask.values) {
-      molecule += in * in;
-      solvent += (1 - in) * (1 - in);
-    }
+    for_each_point({1, mask.shape.y, mask.shape.z}, [&](const Int3& t) {
+      const float* const row = &mask[t];
+      const float squares = std::transform_reduce(row, row + mask.shape.x, row, 0.0F);
+      molecule += squares;
+      solvent += mask.shape.x - 2.0 * std::reduce(row, row + mask.shape.x) + squares;
+    });
     power = inside.power();
     const Shells all = whole.power();
     const Shells shared = whole.cross_power(inside);
@@ -179,8 +179,11 @@ WhitenedMap whitened(const Map& whole, double blur, double resolution, const Env
   const Grid<float> nearby = blurred(masked(map.grid, map.grid), 0.2 * resolution / spacing);
   const Grid<float> matched = spectrum.filtered(matching);
   made.voxels = Grid<WhitenedMap::Voxel>(matched.shape);
-  for_each_point({1, 1, 1}, matched.shape - Int3{3, 3, 3}, [&](const Int3& t) {
-    made.voxels[t] = {matched[t], nearby[t]};
+  for_each_point({1, 1, 1}, {1, matched.shape.y - 3, matched.shape.z - 3}, [&](const Int3& t) {
+    const std::size_t first = matched.index(t);
+    for (std::size_t i = first; i < first + matched.shape.x - 3; ++i) {
+      made.voxels.values[i] = {matched.values[i], nearby.values[i]};
+    }
   });
   made.whitened = std::move(map);
   return made;

@@ -33,8 +33,10 @@ Content recognise(std::string_view head) {
   if (is_mrc_header(head)) return Content::mrc;
   if (head.find('\0') != std::string_view::npos) return Content::binary;
   bool first = true;
-  for (const std::string_view raw : words(without_byte_order_mark(head), "\r\n")) {
-    const std::string_view line = trim(raw);
+  for (std::string_view rest = without_byte_order_mark(head); !rest.empty();) {
+    const std::size_t size = std::min(rest.find_first_of("\r\n"), rest.size());
+    const std::string_view line = trim(rest.substr(0, size));
+    rest.remove_prefix(std::min(size + 1, rest.size()));
     if (line.empty() || line.starts_with('#')) continue;
     if (first && upper(line).starts_with("DATA_")) return Content::mmcif;
     if (line == "ZYX" || line.ends_with("!NTITLE")) return Content::xplor;

@@ -59,7 +59,8 @@ std::vector<Budget> memory_budgets() {
       pages.data;
   const auto page = static_cast<double>(sysconf(_SC_PAGESIZE));
   const double machine = page * static_cast<double>(sysconf(_SC_PHYS_PAGES));
-  return {{std::min(machine, cgroups::memory_limit()), page * (pages.resident - pages.file_backed)},
+  static const double of_group = cgroups::memory_limit();  // A screen asks for each model.
+  return {{std::min(machine, of_group), page * (pages.resident - pages.file_backed)},
           {soft_limit(RLIMIT_AS), page * pages.mapped},
           {soft_limit(RLIMIT_DATA), page * pages.data}};
 }

@@ -46,7 +46,7 @@ inline Grid<double> model_density(const Structure& model, const Lattice& lattice
   const double fall = std::pow(lattice.spacing / sigma, 2) / 2;
   const double curve = std::exp(-2 * fall);
   for (std::size_t atom = 0; atom < cuts.size(); ++atom) {
-    allow_interruption();
+    if (cuts[atom].radius > 16 || atom % 64 == 0) allow_interruption();
     const auto [low, high] = bounds_of(cuts[atom], box);
     const Int3 size = Bounds{low, high}.shape();
     if (volume(size) == 0) continue;

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "sixdock/detail/spheres.hpp"
 #include "sixdock/scored/problem.hpp"
 
 namespace sixdock::detail {
@@ -13,16 +15,19 @@ namespace sixdock::detail {
 template <class Visit>
 void for_each_share(const ScoredProblem::Channel& channel, const Mat3& rotation, double spacing,
                     Visit&& visit) {
+  const Mat3 to_steps{rotation.x / spacing, rotation.y / spacing, rotation.z / spacing};
   for (const auto& [offset, weight] : channel.points) {
-    const Vec3 at = rotation * offset / spacing;
-    const Vec3 low{std::floor(at.x), std::floor(at.y), std::floor(at.z)};
-    const Int3 corner{static_cast<int>(low.x), static_cast<int>(low.y), static_cast<int>(low.z)};
-    const Vec3 far = at - low;
-    const Vec3 near = Vec3{1, 1, 1} - far;
+    const Vec3 at = to_steps * offset;
+    Int3 corner;
+    Triple<std::array<float, 2>> parts;
+    for (int a = 0; a < 3; ++a) {
+      corner[a] = last_up_to(at[a], whole_lattice.low.x, whole_lattice.high.x);
+      const auto far = static_cast<float>(at[a] - corner[a]);
+      parts[a] = {1 - far, far};
+    }
     for (int i = 0; i < 8; ++i) {
       const Int3 step{i & 1, i >> 1 & 1, i >> 2};
-      visit(corner + step, weight * (step.x == 0 ? near.x : far.x) *
-                               (step.y == 0 ? near.y : far.y) * (step.z == 0 ? near.z : far.z));
+      visit(corner + step, weight * parts.z[step.z] * parts.y[step.y] * parts.x[step.x]);
     }
   }
 }

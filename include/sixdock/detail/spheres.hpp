@@ -145,7 +145,7 @@ inline Patch<std::uint8_t> union_of(const std::vector<Sphere>& spheres,
   const Int3 shape = loose.shape();
   Grid<std::uint16_t> steps(shape + Int3{1, 0, 0});
   for (const Sphere& sphere : spheres) {
-    allow_interruption();
+    if (sphere.radius > 16 || (&sphere - spheres.data()) % 64 == 0) allow_interruption();
     const auto [low, high] = bounds_of(sphere, limits);
     if (low.x > high.x) continue;
     const double before = sphere.centre.x - (low.x - 1);

@@ -40,9 +40,10 @@ class Body {
     std::fill_n(values_.reserve(size), size, 0.0F);
   }
 
+  void add(const Int3& u, float value) { *real_part(u) += value; }
+  void add_imaginary(const Int3& u, float value) { real_part(u)[lanes_] += value; }
   void add(const Int3& u, std::complex<float> value) {
-    const Int3 i = u - unturned_low_;
-    float* re = values_.data() + offsets_.x[i.x] + offsets_.y[i.y] + offsets_.z[i.z];
+    float* const re = real_part(u);
     re[0] += value.real();
     re[lanes_] += value.imag();
   }
@@ -60,6 +61,11 @@ class Body {
   }
 
  private:
+  float* real_part(const Int3& u) const {
+    const Int3 i = u - unturned_low_;
+    return values_.data() + offsets_.x[i.x] + offsets_.y[i.y] + offsets_.z[i.z];
+  }
+
   Int3 low_;
   Int3 unturned_low_;
   Int3 period_;

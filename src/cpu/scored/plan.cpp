@@ -1,5 +1,6 @@
 // A score needs one real correlation, since the channels are summed in Fourier space. Two rotations
 // share a complex one: a body is its real part, and that body's half turn about x the imaginary.
+// In a set without half turns, the imaginary part is the next rotation of the set.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -39,13 +40,16 @@ struct Shares {
   /// `zeros` has room for all, and is left as it was.
   void spread(const ScoredProblem::Channel& channel, const Mat3& rotation, double spacing,
               detail::Patch<float>& zeros) {
-    points.clear();
+    points.resize(8 * channel.points.size());
     values.clear();
-    detail::for_each_share(channel, rotation, spacing, [&](const Int3& u, double share) {
+    std::size_t count = 0;
+    detail::for_each_share(channel, rotation, spacing, [&](const Int3& u, float share) {
       float& sum = zeros.grid[u - zeros.low];
-      if (sum == 0) points.push_back(u);
-      sum += static_cast<float>(share);
+      points[count] = u;  // A branch here could not be foreseen.
+      count += sum == 0 ? 1 : 0;
+      sum += share;
     });
+    points.resize(count);
     for (const Int3& u : points) values.push_back(std::exchange(zeros.grid[u - zeros.low], 0.0F));
     bounds = bounds_of(points);
   }
@@ -57,7 +61,8 @@ class ScoredWorker : public detail::Worker<ScoredProblem> {
       : problem_(problem),
         fields_(fields),
         box_(fields.box),
-        turns_(std::ssize(group_turns(problem.rotations))),
+        has_half_turns_(problem.rotations.orbit_size > 1),
+        turns_(has_half_turns_ ? 4 : 2),
         shares_(problem.channels.size()),
         bodies_(problem.channels.size()) {
     const int reach = detail::reach_of(problem);
@@ -69,8 +74,7 @@ class ScoredWorker : public detail::Worker<ScoredProblem> {
       terms_.push_back({&bodies_[c], fields.spectra[c].data(),
                         fields.shares_quarter_turn ? kept_.data() + c * kept_size : nullptr});
     }
-    for (Offset i = 0; i < turns_; ++i)
-      links_.emplace_back(problem, fields.axes, box_, fields.layout);
+    for (int i = 0; i < turns_; ++i) links_.emplace_back(problem, fields.axes, box_, fields.layout);
     line_.reserve(box_.line());
     // No score beats that of a lane which only pads a row.
     std::fill_n(peaks_.reserve(fields.layout.size), fields.layout.size, INFINITY);
@@ -88,23 +92,17 @@ class ScoredWorker : public detail::Worker<ScoredProblem> {
 
   void scan_part(std::size_t unit, int part, const detail::StopFlag& stop) override {
     stop.throw_if_raised();
-    const detail::AxisMap turn = after(fields_.axes, detail::cube_rotations[Offset{4} * part]);
-    const bool is_transformed = choose_group(unit, turn);
-    if (is_transformed) {
-      place_bodies(unit, turn);
-      correlator_.correlate(box_, terms_, pairs_, volumes_.data(), stop);
-      keep_peaks(stop);
-    }
-    if (!fields_.shares_quarter_turn || !choose_group(unit, after(quarter_turn, turn))) return;
-    if (!is_transformed) {  // By the same steps, so that a score does not depend on the links.
-      place_bodies(unit, turn);
-      correlator_.correlate(box_, terms_, {}, nullptr, stop);
-    }
-    correlator_.correlate_quarter_turned(terms_, pairs_, volumes_.data(), stop);
-    keep_peaks(stop);
+    if (has_half_turns_) return scan_group(unit, part, stop);
+    // A unit waits for the other of its pair. Both are transformed even if that goes to another
+    // worker, so that a score does not depend on how the work is shared.
+    if (waiting_ && *waiting_ != unit / 2) scan_waiting(stop);
+    waiting_ = unit / 2;
+    is_wanted_[unit % 2] = true;
+    if (unit % 2 == 1) scan_waiting(stop);
   }
 
   ScoredPartial finish() override {
+    if (waiting_) scan_waiting({});
     ScoredPartial partial(problem_);
     std::ranges::transform(fields_.layout.places, partial.peaks.begin(), [&](Offset place) {
       const float* peak = peaks_.data() + place;
@@ -114,37 +112,88 @@ class ScoredWorker : public detail::Worker<ScoredProblem> {
   }
 
  private:
-  /// Goes to the group whose first rotation turns the orbit's body by `turn`. False if the links
-  /// leave it no hope.
-  bool choose_group(std::size_t unit, const detail::AxisMap& turn) {
-    rotations_ = fields_.group_rotations(problem_.rotations, unit, turn);
+  void scan_group(std::size_t unit, int part, const detail::StopFlag& stop) {
+    is_wanted_.fill(true);
+    const detail::AxisMap turn = after(fields_.axes, detail::cube_rotations[Offset{4} * part]);
+    const auto choose_group = [&](const detail::AxisMap& first) {
+      return choose(fields_.group_rotations(problem_.rotations, unit, first));
+    };
+    const bool is_transformed = choose_group(turn);
+    if (is_transformed) {
+      place_with_half_turn(unit, turn);
+      correlator_.correlate(box_, terms_, pairs_, volumes_.data(), stop);
+      keep_peaks(stop);
+    }
+    if (!fields_.shares_quarter_turn || !choose_group(after(quarter_turn, turn))) return;
+    if (!is_transformed) {  // By the same steps, so that a score does not depend on the links.
+      place_with_half_turn(unit, turn);
+      correlator_.correlate(box_, terms_, {}, nullptr, stop);
+    }
+    correlator_.correlate_quarter_turned(terms_, pairs_, volumes_.data(), stop);
+    keep_peaks(stop);
+  }
+
+  void scan_waiting(const detail::StopFlag& stop) {
+    const std::size_t first = 2 * std::exchange(waiting_, {}).value_or(0);
+    const std::size_t second = std::min(first + 1, problem_.rotations.size() - 1);
+    if (choose({first, second})) {
+      place_both(first, second);
+      correlator_.correlate(box_, terms_, pairs_, volumes_.data(), stop);
+      keep_peaks(stop);
+    }
+    is_wanted_.fill(false);
+  }
+
+  /// Goes to the group of these rotations. False if the links leave it no hope.
+  bool choose(const std::array<std::size_t, 4>& rotations) {
+    rotations_ = rotations;
     pairs_.clear();
     for (int i = 0; i < turns_; ++i) {
-      links_[i].turn(rotations_[i], peaks_.data());
+      if (is_wanted_[i]) links_[i].turn(rotations_[i], peaks_.data());
       const int pair = i / 2 * 2;
-      if (links_[i].has_hope() && (pairs_.empty() || pairs_.back() != pair)) pairs_.push_back(pair);
+      if (has_hope(i) && (pairs_.empty() || pairs_.back() != pair)) pairs_.push_back(pair);
     }
     return !pairs_.empty();
   }
 
-  void place_bodies(std::size_t unit, const detail::AxisMap& turn) {
+  template <class... Where>
+  bool has_hope(int turn, const Where&... where) const {
+    return is_wanted_[turn] && links_[turn].has_hope(where...);
+  }
+
+  void spread(std::size_t channel, std::size_t unit, Shares& shares) {
+    shares.spread(problem_.channels[channel], problem_.rotations.bases[unit],
+                  problem_.lattice.spacing, zeros_);
+  }
+
+  void place_with_half_turn(std::size_t unit, const detail::AxisMap& turn) {
     const Int3 partner = partner_of(turn);
     for (std::size_t c = 0; c < bodies_.size(); ++c) {
-      if (unit != unit_) {
-        shares_[c].spread(problem_.channels[c], problem_.rotations.bases[unit],
-                          problem_.lattice.spacing, zeros_);
-      }
+      if (unit != unit_) spread(c, unit, shares_[c]);
       const auto& [points, values, bounds] = shares_[c];
-      bodies_[c].reset(
-          box_, turns_ > 1 ? joined(bounds, turned(bounds, {.sign = partner})) : bounds, turn);
+      bodies_[c].reset(box_, joined(bounds, turned(bounds, {.sign = partner})), turn);
       for (std::size_t i = 0; i < points.size(); ++i) {
         const Int3& u = points[i];
-        bodies_[c].add(u, {values[i], 0});
-        if (turns_ == 1) continue;
-        bodies_[c].add({u.x * partner.x, u.y * partner.y, u.z * partner.z}, {0, values[i]});
+        bodies_[c].add(u, values[i]);
+        bodies_[c].add_imaginary({u.x * partner.x, u.y * partner.y, u.z * partner.z}, values[i]);
       }
     }
     unit_ = unit;
+  }
+
+  void place_both(std::size_t first, std::size_t second) {
+    for (std::size_t c = 0; c < bodies_.size(); ++c) {
+      Shares& real = shares_[c];
+      spread(c, first, real);
+      spread(c, second, imaginary_);
+      bodies_[c].reset(box_, joined(real.bounds, imaginary_.bounds), fields_.axes);
+      for (std::size_t i = 0; i < real.points.size(); ++i) {
+        bodies_[c].add(real.points[i], real.values[i]);
+      }
+      for (std::size_t i = 0; i < imaginary_.points.size(); ++i) {
+        bodies_[c].add_imaginary(imaginary_.points[i], imaginary_.values[i]);
+      }
+    }
   }
 
   void keep_peaks(const detail::StopFlag& stop) {
@@ -158,11 +207,11 @@ class ScoredWorker : public detail::Worker<ScoredProblem> {
       stop.throw_if_raised();
       const CandidateSlab& slab = slabs[step / pairs_.size()];
       const int first = pairs_[step % pairs_.size()];
-      const int last = turns_ == 1 ? first : first + 1;
-      if (!links_[first].has_hope(slab) && !links_[last].has_hope(slab)) continue;
+      const int last = first + 1;
+      if (!has_hope(first, slab) && !has_hope(last, slab)) continue;
       correlator_.open_slab(start(step), start(step + 1));
       for (const RowGroup& group : slab.groups) {
-        if (!links_[first].has_hope(group) && !links_[last].has_hope(group)) continue;
+        if (!has_hope(first, group) && !has_hope(last, group)) continue;
         correlator_.rows(group.ys.data(), line_.data());
         for (int turn = first; turn <= last; ++turn) keep_peaks(group, turn);
       }
@@ -170,7 +219,7 @@ class ScoredWorker : public detail::Worker<ScoredProblem> {
   }
 
   void keep_peaks(const RowGroup& group, int turn) {
-    if (!links_[turn].has_hope(group)) return;
+    if (!has_hope(turn, group)) return;
     // Turns 2 and 3 come with their real and imaginary parts swapped.
     const bool is_imaginary = turn == 1 || turn == 2;
     box_.kernels.keep_peaks({line_.data() + (is_imaginary ? box_.lanes : 0), group.offsets.data(),
@@ -183,14 +232,18 @@ class ScoredWorker : public detail::Worker<ScoredProblem> {
   const ScoredProblem& problem_;
   const Fields& fields_;
   const Box& box_;
-  Offset turns_;
+  bool has_half_turns_;
+  int turns_;
 
   std::optional<std::size_t> unit_;
   std::vector<Shares> shares_;  ///< By the base rotation of `unit_`.
+  Shares imaginary_;
   detail::Patch<float> zeros_;
+  std::optional<std::size_t> waiting_;  ///< The number of a pair of units.
 
   // Of the present group.
   std::array<std::size_t, 4> rotations_{};
+  std::array<bool, 4> is_wanted_{};
   std::vector<LinkGains> links_;
   std::vector<int> pairs_;  ///< Those of paired_turns() that have hope.
 

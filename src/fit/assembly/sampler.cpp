@@ -18,7 +18,12 @@ constexpr double negligible = 14;
 
 class Sampler {
  public:
-  explicit Sampler(const Choices& choices) : choices_(choices), none_(choices.gains.size()) {}
+  explicit Sampler(const Choices& choices)
+      : choices_(choices), none_(choices.gains.size()), most_of_pair_(none_ + 1) {
+    for (std::size_t i = 0; i < none_; ++i) {
+      most_of_pair_[i] = std::max(std::ranges::max(choices.pairs[i]), 0.0F);
+    }
+  }
 
   std::vector<double> shares() {
     std::vector<Sample> samples(
@@ -90,6 +95,21 @@ class Sampler {
     }
   }
 
+  // A choice of both gains at most what each does alone and the most that either gains in a pair.
+  void drop_hopeless(double coldness) {
+    const Offer best_a = std::ranges::max(of_a_, {}, &Offer::gain);
+    const Offer best_b = std::ranges::max(of_b_, {}, &Offer::gain);
+    const double both = best_a.gain + best_b.gain + pair(best_a.pose, best_b.pose);
+    const double least = std::max({both, best_a.gain, best_b.gain}) - negligible / coldness;
+    const auto drop = [&](std::vector<Offer>& offers, const Offer& other) {
+      std::erase_if(offers, [&](const Offer& one) {
+        return one.gain + other.gain + most_of_pair_[one.pose] < least;
+      });
+    };
+    drop(of_a_, best_b);
+    drop(of_b_, best_a);
+  }
+
   // Two copies choose at once, so that they can change places.
   void choose_anew(Sample& sample, std::size_t a, std::size_t b, double coldness) {
     const std::size_t old_a = sample.taken[a];
@@ -98,6 +118,7 @@ class Sampler {
     of_b_.assign(1, {none_, 0});
     list_offers(sample, a, old_a, old_b, of_a_);
     if (a != b) list_offers(sample, b, old_a, old_b, of_b_);
+    drop_hopeless(coldness);
     weights_.clear();
     for (const Offer& one : of_a_) {
       for (const Offer& other : of_b_) {
@@ -156,7 +177,8 @@ class Sampler {
   }
 
   const Choices& choices_;
-  std::size_t none_;        ///< In place of a pose's index.
+  std::size_t none_;                  ///< In place of a pose's index.
+  std::vector<double> most_of_pair_;  ///< For each pose, and none.
   std::mt19937_64 random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same answer on every run.
   std::vector<double> shares_;  ///< Empty until the counting starts.
   // Room for choose_anew().
