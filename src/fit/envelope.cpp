@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fit/low_pass.hpp"
 #include "fit/map_statistics.hpp"
@@ -28,7 +29,7 @@ Map smoothed(const Map& map, double background, double resolution) {
 }  // namespace
 
 double Envelope::volume() const {
-  return static_cast<double>(std::ranges::count(voxels.values, 1)) * std::pow(lattice.spacing, 3);
+  return static_cast<double>(std::accumulate(voxels.values.begin(), voxels.values.end(), std::uint32_t{0})) * std::pow(lattice.spacing, 3);
 }
 
 // The envelope is the connected regions above three deviations of the noise that somewhere reach

@@ -119,15 +119,15 @@ std::vector<ScoredPose> Funnel::from(const std::vector<Pose>& starts) {
   return poses;
 }
 
-std::optional<ScoredPose> Funnel::best_of(std::vector<ScoredPose> poses, int level, int last) {
+std::optional<ScoredPose> Funnel::best_of(std::vector<ScoredPose> poses, int level) {
   const Shape& shape = input_.body.shape;
-  for (std::size_t most = 10;; most = 3, level = std::max(next_level(level), last)) {
+  for (std::size_t most = 10;; most = 3, level = next_level(level)) {
     const Refiner& here = refiner(level);
     for (ScoredPose& one : poses) one = here.roughly(one.pose);
     std::erase_if(poses,
                   [&](const auto& one) { return !input_.constraints.allow(shape, one.pose); });
     poses = distinct(poses, shape, input_.map.resolution_at(level), most);
-    if (level <= std::max(last, 1)) break;
+    if (level <= 1) break;
   }
   poses = allowed(std::move(poses));
   if (poses.empty()) return {};

@@ -27,9 +27,8 @@ class Funnel {
 
   /// Refines poses that were not searched for, and gives as many at the most, the best first.
   std::vector<ScoredPose> from(const std::vector<Pose>& starts);
-  /// The best that these poses from a scan lead to, with the least work, as the level `last`
-  /// scores it. It keeps none.
-  std::optional<ScoredPose> best_of(std::vector<ScoredPose> poses, int level, int last);
+  /// The best that these poses from a scan lead to, with the least work. It keeps none.
+  std::optional<ScoredPose> best_of(std::vector<ScoredPose> poses, int level);
 
   const Refiner& refiner(int level);
 

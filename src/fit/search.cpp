@@ -278,11 +278,6 @@ void require_refined_in_one_hand(const SearchOptions& options, const std::string
   }
 }
 
-// Strands show at 5 Å.
-int level_of_glance(const WorkingMap& map) {
-  return map.is_for_full_scan ? 0 : map.level_at(5);
-}
-
 // With only the widest angle and few poses, a model must show more than its outline. Helices begin
 // to show at about 12 Å, which is taken if the model is from 7 to 14 cubes there.
 std::optional<ScoredPose> glance(const SearchInput& input,
@@ -301,7 +296,7 @@ std::optional<ScoredPose> glance(const SearchInput& input,
   problem.is_one_of_many = true;
   return funnel.best_of(candidates_of(problem, scan_all(input, problem, backend), input,
                                       funnel.refiner(level).sample(), 6),
-                        level, std::min(level, level_of_glance(map)));
+                        level);
 }
 
 bool SearchInput::is_symmetric() const {

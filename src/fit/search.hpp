@@ -63,9 +63,6 @@ bool has_more_to_scan(const SearchInput& input);
 std::optional<ScoredPose> glance(const SearchInput& input,
                                  const std::shared_ptr<const Backend>& backend);
 
-/// The level that scores a glance, unless its scan was finer.
-int level_of_glance(const WorkingMap& map);
-
 class Search {
  public:
   explicit Search(SearchInput input);

@@ -42,10 +42,7 @@ class Screener::State::Model {
     const std::optional<Part> best = best_part();
     if (!best) throw_unplaced();
     const fitting::SearchInput input = input_for(best->body);
-    fitting::ScoredPose at = best->at;
-    if (fitting::level_of_glance(input.map) > 1) {
-      at = fitting::Funnel(input).best_of({at}, 1, 1).value_or(at);
-    }
+    const fitting::ScoredPose& at = best->at;
     Screened made{of_whole(best->body, at, false), {}, best->body.model.atoms.size()};
     made.confidence.share_in_density = input.map.share_in_density(best->body.shape, at.pose);
     made.is_coarse = true;
