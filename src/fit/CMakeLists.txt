@@ -1,6 +1,6 @@
 target_sources(sixdock_hot PRIVATE
   likelihood.cpp low_pass.cpp masks.cpp score.cpp spectrum.cpp envelope.cpp prepared_map.cpp
-  validation.cpp whitened_map.cpp assembly/sampler.cpp)
+  template.cpp validation.cpp whitened_map.cpp assembly/sampler.cpp)
 target_sources(sixdock PRIVATE
   candidates.cpp confidence.cpp constraints.cpp funnel.cpp map_statistics.cpp
   map_tools.cpp refine.cpp rigid_body.cpp scan_setup.cpp

@@ -33,6 +33,18 @@ bool holds_within_a_chain(const PreparedMap& map, Structure placed, double facto
   return (best_voxel_scale(map, placed).factor - 1) / (factor - 1) > 0.5;
 }
 
+/// A small model can't earn so wide a lead in the wrong hand. A large one can, from its outline and
+/// its helices, but the map's finer detail then hardly correlates with it.
+bool shows_its_hand(const SearchResult& found, const SearchInput& input) {
+  const auto& [pose, best] = found.poses.front();
+  if (found.wrong.log_odds(best) < 5 * judging::sure_log_odds()) return false;
+  const auto at = [&](int level) {
+    return Likelihood(input.map.whitened(level), input.body, input.options.core_weighted);
+  };
+  const double from_detail = best - std::max(at(first_level(input)).at(pose).value, 0.0);
+  return from_detail > judging::wrong_hand_gain * at(1).terms();
+}
+
 }  // namespace
 
 bool is_movable(const Constraints& constraints) {
@@ -48,16 +60,11 @@ void require_movable_map(const SearchOptions& options, const Constraints& constr
 
 double weigh_other_hand(SearchResult& found, const Search& search, const SearchInput& input,
                         const std::shared_ptr<const Backend>& backend) {
-  // A bundle of helices, or an outline, can earn a model a lead in the wrong hand, but none so
-  // wide. The outline of a whole map can.
-  const double best = found.poses.front().score;
-  if (found.wrong.log_odds(best) > 5 * judging::sure_log_odds() && !input.options.flip_hand &&
-      !is_map(input.body)) {
-    return 0;
-  }
+  if (!input.options.flip_hand && shows_its_hand(found, input)) return 0;
   const std::vector<ScoredPose> mirrored = search.mirror_images(backend);
   if (mirrored.empty()) return 0;
   const double prior = input.options.flip_hand ? 1 : judging::wrong_hand_odds;
+  const double best = found.poses.front().score;
   Confidence& own = found.confidence;
   const double other = judging::probability_of((mirrored.front().score - best) / found.wrong.width +
                                                std::log(prior * own.probability));

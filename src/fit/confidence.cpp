@@ -48,9 +48,10 @@ Confidence confidence_in(const std::vector<ScoredPose>& poses, std::size_t copie
   }
   // A pose that overlaps its own mates is at most one of several. That is not so of a map, which
   // may well hold a part of its neighbours.
+  const bool is_map = body.model.atoms.front().residue_name == pseudo_residue;
   const auto overlaps = std::ranges::count_if(map.symmetry.motions, [&](const Motion& motion) {
     const Pose mate = product(motion, poses.front().pose);
-    return !is_map(body) && !body.shape.coincide(mate, poses.front().pose, map.resolution / 2) &&
+    return !is_map && !body.shape.coincide(mate, poses.front().pose, map.resolution / 2) &&
            clash(body, mate, body, poses.front().pose);
   });
   const double next = copies < poses.size() ? poses[copies].score : wrong.reach;

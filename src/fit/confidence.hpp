@@ -16,10 +16,6 @@ using judging::WrongPoses;
 /// The residue name of atoms that only stand for a map's density.
 inline constexpr const char* pseudo_residue = "(map)";
 
-inline bool is_map(const RigidBody& body) {
-  return body.model.atoms.front().residue_name == pseudo_residue;
-}
-
 /// What a search has found.
 struct SearchResult {
   std::vector<ScoredPose> poses;  ///< Distinct, and the best first.

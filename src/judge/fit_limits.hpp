@@ -53,6 +53,9 @@ inline constexpr double chance_link_rate = 0.15;
 /// The odds on the wrong hand before any fit. It is even in a first reconstruction, but most users
 /// have settled it.
 inline constexpr double wrong_hand_odds = 0.05;
+/// In nats for each term: the most that a model gains from a map's finer detail in the wrong hand.
+/// That is a correlation of 0.3. Whole complexes gain up to a third of it.
+inline constexpr double wrong_hand_gain = 0.02;
 /// A voxel size that is off by less passes. Models of one protein differ in size by about 1%,
 /// and many took theirs from a map that was itself 1 or 2% off.
 inline constexpr double voxel_tolerance = 0.025;

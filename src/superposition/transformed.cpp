@@ -1,4 +1,5 @@
 // A map, moved onto the grid of another.
+#include <algorithm>
 #include <cmath>
 
 #include "fit/low_pass.hpp"
@@ -26,14 +27,15 @@ Map transformed(const Map& model, const Motion& transform, const Map& onto) {
 
   const Motion back = undone(transform);
   Map made{Grid<float>(onto.grid.shape), onto.lattice, onto.is_placed_by_index};
-  detail::for_each_point(made.grid.shape, [&](const Int3& t) {
-    const Vec3 place =
-        (back(onto.lattice.position(t)) - smooth.lattice().origin) / smooth.lattice().spacing;
-    made.grid[t] = background + smooth
-                                    .at({static_cast<float>(place.x), static_cast<float>(place.y),
-                                         static_cast<float>(place.z)})
-                                    .value;
-  });
+  WeightedPoints section;
+  detail::for_each_point({made.grid.shape.x, made.grid.shape.y, 1},
+                         [&](const Int3& t) { section.add(to_vec3(t) * onto.lattice.spacing); });
+  for (int z = 0; z < made.grid.shape.z; ++z) {
+    detail::allow_interruption();
+    const Motion there{back.rotation, back(onto.lattice.position({0, 0, z}))};
+    std::ranges::transform(smooth.at(section, there), &made.grid[{0, 0, z}],
+                           [&](float value) { return background + value; });
+  }
   return made;
 }
 

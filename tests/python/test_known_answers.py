@@ -122,6 +122,14 @@ def test_the_map_of_another_state_is_placed(part, name):
     assert misplacement(fits, alphas_of(part)["A"], name) < fits.map().voxel_size
 
 
+def test_a_whole_complex_s_outline_does_not_pass_for_its_hand():
+    case = case_of("groel")
+    flipped = sixdock.Map(BENCHMARK / case["map"]).flipped()
+    fits = sixdock.refine(flipped, 7, BENCHMARK / case["truth"])
+    assert fits.flipped
+    assert fits.probability > 0.99
+
+
 def test_a_whole_map_s_outline_does_not_pass_for_its_hand():
     groel = sixdock.Map(BENCHMARK / case_of("groel")["map"])
     fits = sixdock.fit_map(groel, 7, groel.flipped())
