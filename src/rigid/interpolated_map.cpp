@@ -29,7 +29,7 @@ InterpolatedMap::InterpolatedMap(const Map& map, bool laplace)
 std::vector<float> InterpolatedMap::at(const WeightedPoints& points, const Pose& pose) const {
   std::vector<float> values(points.padded_size());
   map_kernels().read_cubic(points.posed(pose, lattice(), grid().shape), grid().values.data(),
-                           values.data(), nullptr);
+                           values.data(), false);
   values.resize(points.size());
   return values;
 }
@@ -39,7 +39,7 @@ std::vector<InterpolatedMap::Sample> InterpolatedMap::with_slopes(
   const std::size_t count = points.padded_size();
   std::vector<float> read(4 * count);
   map_kernels().read_cubic(points.posed({}, lattice(), grid().shape), grid().values.data(),
-                           read.data(), read.data() + count);
+                           read.data(), true);
   const auto per_length = static_cast<float>(1 / lattice().spacing);
   std::vector<Sample> samples(points.size());
   for (std::size_t i = 0; i < samples.size(); ++i) {

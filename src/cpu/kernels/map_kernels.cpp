@@ -1,4 +1,7 @@
-// Built once for each instruction set. Each lane of a vector belongs to another point.
+// Built once for each instruction set.
+//
+// Gathers are slow, so voxels are loaded four at a time. A vector then holds a *quad* of floats for
+// each of a quarter of the points, and it takes four turns to go through them all.
 #include "cpu/kernels/map_kernels.hpp"
 
 #include "cpu/kernels/vectors.hpp"
@@ -54,165 +57,180 @@ struct Cells {
     asm("" : "+m"(indices));
   }
 
-  /// For each point, the four floats that start so far past `row`. That is quicker than a gather.
-  SIXDOCK_INLINE void load_fours(const float* row, Floats (&fours)[4]) const {
-    SIXDOCK_UNROLL
-    for (int i = 0; i < 4; ++i) {
-      const auto four = [&](int part) { return load_any<Four>(row + indices[4 * part + i]); };
+  /// For each point of that turn, the four floats that start so far past `row`.
+  SIXDOCK_INLINE Floats quads(int turn, const float* row) const {
+    const auto quad = [&](int i) { return load_any<Four>(row + indices[4 * i + turn]); };
 #if defined(__AVX512F__) && SIXDOCK_LANES == 16
-      __m512 all = _mm512_maskz_broadcast_f32x4(0x000F, four(0));
-      all = _mm512_mask_broadcast_f32x4(all, 0x00F0, four(1));
-      all = _mm512_mask_broadcast_f32x4(all, 0x0F00, four(2));
-      fours[i] = _mm512_mask_broadcast_f32x4(all, 0xF000, four(3));
+    __m512 all = _mm512_maskz_broadcast_f32x4(0x000F, quad(0));
+    all = _mm512_mask_broadcast_f32x4(all, 0x00F0, quad(1));
+    all = _mm512_mask_broadcast_f32x4(all, 0x0F00, quad(2));
+    return _mm512_mask_broadcast_f32x4(all, 0xF000, quad(3));
 #elif defined(__AVX2__) && SIXDOCK_LANES == 8
-      fours[i] = _mm256_set_m128(four(1), four(0));
+    return _mm256_set_m128(quad(1), quad(0));
 #else
-      Four parts_of_it[lanes / 4];
-      for (int part = 0; part < lanes / 4; ++part) parts_of_it[part] = four(part);
-      __builtin_memcpy(&fours[i], parts_of_it, sizeof(Floats));
+    Four all[lanes / 4];
+    for (int i = 0; i < lanes / 4; ++i) all[i] = quad(i);
+    return load_any(reinterpret_cast<const float*>(all));
 #endif
-    }
-    transpose_fours(fours);
   }
 };
 
+/// From a number for each point, to quads of those of one turn.
+template <int turn>
+SIXDOCK_INLINE Floats spread(Floats values) {
+  return shuffle(values, values, [](int lane) { return lane / 4 * 4 + turn; });
+}
+
+template <int... lane>
+SIXDOCK_INLINE Floats in_each_quad(Four quad, std::integer_sequence<int, lane...> /*lanes*/) {
+  return Floats{quad[lane % 4]...};
+}
+
+SIXDOCK_INLINE Floats in_each_quad(Four quad) {
+  return in_each_quad(quad, std::make_integer_sequence<int, lanes>{});
+}
+
+/// Each is still to be summed over the floats of a quad.
 struct Samples {
   Floats value;
   Floats slopes[3];
 };
 
-/// The weights of voxels -1 to 2, for a point a part `f` of the way from voxel 0 to voxel 1.
-struct Stencil {
-  Floats value[4];
-  Floats slope[4];
+/// A quad holds the near and the far x of two maps.
+struct TwoLinear {
+  static constexpr int margin = 0;
+  static constexpr unsigned floats_per_voxel = 2;
 
-  SIXDOCK_INLINE explicit Stencil(Floats f)
-      : value{((1 - 0.5F * f) * f - 0.5F) * f, (1.5F * f - 2.5F) * f * f + 1,
-              ((2 - 1.5F * f) * f + 0.5F) * f, (0.5F * f - 0.5F) * f * f},
-        slope{(2 - 1.5F * f) * f - 0.5F, (4.5F * f - 5) * f, (4 - 4.5F * f) * f + 0.5F,
-              (1.5F * f - 1) * f} {}
+  template <int turn>
+  SIXDOCK_INLINE static Samples at(const Cells& cells, const int* shape, const float* voxels) {
+    const Offset y = Offset{2} * shape[0];
+    const Offset z = y * shape[1];
+    const Floats near = cells.quads(turn, voxels);
+    const Floats near_dy = cells.quads(turn, voxels + y) - near;
+    const Floats far = cells.quads(turn, voxels + z);
+    const Floats far_dy = cells.quads(turn, voxels + z + y) - far;
+    const Floats part_y = spread<turn>(cells.parts[1]);
+    const Floats part_z = spread<turn>(cells.parts[2]);
+    const Floats below = near + part_y * near_dy;
+    const Floats dz = far + part_y * far_dy - below;
+    const Floats row = below + part_z * dz;
+    const Floats dx = in_each_quad(Four{-1, -1, 1, 1});
+    const Floats x = in_each_quad(Four{1, 1, 0, 0}) + dx * spread<turn>(cells.parts[0]);
+    return {row * x, {row * dx, (near_dy + part_z * (far_dy - near_dy)) * x, dz * x}};
+  }
 };
 
-SIXDOCK_INLINE Floats mixed(const Floats (&weights)[4], const Floats (&values)[4]) {
-  return (weights[0] * values[0] + weights[1] * values[1]) +
-         (weights[2] * values[2] + weights[3] * values[3]);
-}
+/// A quad holds voxels -1 to 2 along x. Inlined, a caller that wants no slopes pays for none.
+struct CatmullRom {
+  static constexpr int margin = 1;
+  static constexpr unsigned floats_per_voxel = 1;
 
-/// Inlined, a caller that wants no slopes pays for none.
-SIXDOCK_INLINE Samples cubic_samples(const PosedPoints& points, Offset i, const float* voxels) {
-  const Cells cells(points, i, 1, 1);
-  const Stencil x(cells.parts[0]);
-  const Stencil y(cells.parts[1]);
-  const Stencil z(cells.parts[2]);
-  Samples made{};
-  for (Offset k = 0; k < 4; ++k) {
-    Floats rows[4];
-    Floats rows_dx[4];
-    SIXDOCK_UNROLL
-    for (int j = 0; j < 4; ++j) {
-      Floats along_x[4];
-      cells.load_fours(voxels + (k * points.shape[1] + j) * points.shape[0], along_x);
-      rows[j] = mixed(x.value, along_x);
-      rows_dx[j] = mixed(x.slope, along_x);
+  /// The weights of those voxels, for a point a part `f` of the way from voxel 0 to voxel 1.
+  struct Stencil {
+    Floats value;
+    Floats slope;
+
+    SIXDOCK_INLINE explicit Stencil(Floats f) {
+      const Floats cubic = in_each_quad(Four{-0.5, 1.5, -1.5, 0.5});
+      const Floats square = in_each_quad(Four{1, -2.5, 2, -0.5});
+      const Floats linear = in_each_quad(Four{-0.5, 0, 0.5, 0});
+      value = ((cubic * f + square) * f + linear) * f + in_each_quad(Four{0, 1, 0, 0});
+      slope = (3 * cubic * f + 2 * square) * f + linear;
     }
-    const Floats slab = mixed(y.value, rows);
-    made.value += z.value[k] * slab;
-    made.slopes[0] += z.value[k] * mixed(y.value, rows_dx);
-    made.slopes[1] += z.value[k] * mixed(y.slope, rows);
-    made.slopes[2] += z.slope[k] * slab;
+  };
+
+  SIXDOCK_INLINE static Floats mixed(Floats weights, const Floats (&rows)[4]) {
+    return (spread<0>(weights) * rows[0] + spread<1>(weights) * rows[1]) +
+           (spread<2>(weights) * rows[2] + spread<3>(weights) * rows[3]);
   }
-  return made;
+
+  template <int turn>
+  SIXDOCK_INLINE static Samples at(const Cells& cells, const int* shape, const float* voxels) {
+    const Stencil x(spread<turn>(cells.parts[0]));
+    const Stencil y(spread<turn>(cells.parts[1]));
+    const Stencil z(spread<turn>(cells.parts[2]));
+    Floats slabs[4];
+    Floats slabs_dy[4];
+    SIXDOCK_UNROLL
+    for (Offset k = 0; k < 4; ++k) {
+      Floats rows[4];
+      SIXDOCK_UNROLL
+      for (int j = 0; j < 4; ++j)
+        rows[j] = cells.quads(turn, voxels + (k * shape[1] + j) * shape[0]);
+      slabs[k] = mixed(y.value, rows);
+      slabs_dy[k] = mixed(y.slope, rows);
+    }
+    const Floats row = mixed(z.value, slabs);
+    return {row * x.value,
+            {row * x.slope, mixed(z.value, slabs_dy) * x.value, mixed(z.slope, slabs) * x.value}};
+  }
+};
+
+/// Calls take(turn, samples) for each turn through the points from i on.
+template <class Kind, class Take>
+SIXDOCK_INLINE void sample(const PosedPoints& points, Offset i, const float* voxels,
+                           const Take& take) {
+  const Cells cells(points, i, Kind::margin, Kind::floats_per_voxel);
+  take(std::integral_constant<int, 0>{}, Kind::template at<0>(cells, points.shape, voxels));
+  take(std::integral_constant<int, 1>{}, Kind::template at<1>(cells, points.shape, voxels));
+  take(std::integral_constant<int, 2>{}, Kind::template at<2>(cells, points.shape, voxels));
+  take(std::integral_constant<int, 3>{}, Kind::template at<3>(cells, points.shape, voxels));
 }
 
-/// From the eight corners of a cell: for each z and y, those at the near and the far x.
-SIXDOCK_INLINE Samples linear_samples(const Floats (&rows)[4][4], int near, int far,
-                                      const Floats (&parts)[3]) {
-  Floats dx[4];
-  Floats edges[4];
-  SIXDOCK_UNROLL
-  for (int j = 0; j < 4; ++j) {
-    dx[j] = rows[j][far] - rows[j][near];
-    edges[j] = rows[j][near] + parts[0] * dx[j];
-  }
-  const auto between = [&](int axis, Floats a, Floats b) { return a + parts[axis] * (b - a); };
-  const Floats below = between(1, edges[0], edges[1]);
-  const Floats above = between(1, edges[2], edges[3]);
-  return {between(2, below, above),
-          {between(2, between(1, dx[0], dx[1]), between(1, dx[2], dx[3])),
-           between(2, edges[1] - edges[0], edges[3] - edges[2]), above - below}};
-}
-
-/// sample(i, samples) gives a sample of each map at the points from i on.
-template <int maps, class Sample>
-SIXDOCK_INLINE void sum_up(const PosedPoints& points, const Sample& sample, Moments* moments) {
+template <class Kind>
+void sum_up(const PosedPoints& points, const float* voxels, Moments* moments) {
   constexpr int terms = 13;
-  float parts[maps][terms][most_lanes];
+  float parts[terms][most_lanes];
   for (int part = 0; part < most_lanes; part += lanes) {
-    Floats sums[maps][terms] = {};
+    Floats sums[terms] = {};
     for (Offset i = part; i < points.count; i += most_lanes) {
-      Samples samples[maps];
-      sample(i, samples);
       const Floats weight = load_any(points.weights + i);
       const Floats levers[4] = {weight * load_any(points.offsets[0] + i),
                                 weight * load_any(points.offsets[1] + i),
                                 weight * load_any(points.offsets[2] + i), weight};
-      SIXDOCK_UNROLL
-      for (int m = 0; m < maps; ++m) {
-        sums[m][0] += weight * samples[m].value;
-        SIXDOCK_UNROLL
-        for (int t = 0; t < terms - 1; ++t)
-          sums[m][1 + t] += samples[m].slopes[t / 4] * levers[t % 4];
-      }
+      sample<Kind>(
+          points, i, voxels, [&](auto turn, const Samples& samples) __attribute__((always_inline)) {
+            sums[0] += samples.value * spread<turn()>(weight);
+            SIXDOCK_UNROLL
+            for (int t = 0; t < terms - 1; ++t)
+              sums[1 + t] += samples.slopes[t / 4] * spread<turn()>(levers[t % 4]);
+          });
     }
     SIXDOCK_UNROLL
-    for (int m = 0; m < maps; ++m) {
-      SIXDOCK_UNROLL
-      for (int t = 0; t < terms; ++t) store_any(parts[m][t] + part, sums[m][t]);
-    }
+    for (int t = 0; t < terms; ++t) store_any(parts[t] + part, sums[t]);
   }
-  const auto total = [](const float* of) {
-    const Four sum = (load_any<Four>(of) + load_any<Four>(of + 4)) +
-                     (load_any<Four>(of + 8) + load_any<Four>(of + 12));
-    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
-  };
-  for (int m = 0; m < maps; ++m) {
-    moments[m].value = total(parts[m][0]);
-    for (int t = 0; t < terms - 1; ++t) moments[m].slopes[t / 4][t % 4] = total(parts[m][1 + t]);
+  for (int t = 0; t < terms; ++t) {
+    const Four sum = (load_any<Four>(parts[t]) + load_any<Four>(parts[t] + 4)) +
+                     (load_any<Four>(parts[t] + 8) + load_any<Four>(parts[t] + 12));
+    const float both[2] = {sum[0] + sum[2], sum[1] + sum[3]};
+    for (unsigned m = 0; m < Kind::floats_per_voxel; ++m) {
+      float& to = t == 0 ? moments[m].value : moments[m].slopes[(t - 1) / 4][(t - 1) % 4];
+      to = Kind::floats_per_voxel == 2 ? both[m] : both[0] + both[1];
+    }
   }
 }
 
-void sum_two(const PosedPoints& points, const float* voxels, Moments* two) {
-  const auto sample = [&](Offset i, Samples(&samples)[2]) __attribute__((always_inline)) {
-    const Cells cells(points, i, 0, 2);
-    Floats rows[4][4];
-    SIXDOCK_UNROLL
-    for (Offset j = 0; j < 4; ++j) {
-      cells.load_fours(voxels + 2 * (j / 2 * points.shape[1] + j % 2) * points.shape[0], rows[j]);
-    }
-    samples[0] = linear_samples(rows, 0, 2, cells.parts);
-    samples[1] = linear_samples(rows, 1, 3, cells.parts);
-  };
-  sum_up<2>(points, sample, two);
+/// From the quads of the four turns, to a sum for each point.
+SIXDOCK_INLINE Floats summed(Floats (&turns)[4]) {
+  transpose_fours(turns);
+  return (turns[0] + turns[1]) + (turns[2] + turns[3]);
 }
 
-void sum_cubic(const PosedPoints& points, const float* voxels, Moments* one) {
-  const auto sample = [&](Offset i, Samples(&samples)[1]) __attribute__((always_inline)) {
-    samples[0] = cubic_samples(points, i, voxels);
-  };
-  sum_up<1>(points, sample, one);
-}
-
-void read_cubic(const PosedPoints& arguments, const float* voxels, float* values, float* slopes) {
-  const PosedPoints points = arguments;  // A copy, which stores cannot alias.
+template <int slopes>
+void read_all(const PosedPoints points, const float* voxels, float* values) {
   for (Offset i = 0; i < points.count; i += lanes) {
-    if (slopes == nullptr) {
-      store_any(values + i, cubic_samples(points, i, voxels).value);
-      continue;
-    }
-    const Samples samples = cubic_samples(points, i, voxels);
-    store_any(values + i, samples.value);
-    for (int a = 0; a < 3; ++a) store_any(slopes + a * points.count + i, samples.slopes[a]);
+    Floats read[1 + slopes][4];
+    sample<CatmullRom>(
+        points, i, voxels, [&](int turn, const Samples& samples) __attribute__((always_inline)) {
+          read[0][turn] = samples.value;
+          for (int a = 0; a < slopes; ++a) read[1 + a][turn] = samples.slopes[a];
+        });
+    for (int a = 0; a <= slopes; ++a) store_any(values + a * points.count + i, summed(read[a]));
   }
+}
+
+void read_cubic(const PosedPoints& points, const float* voxels, float* values, bool with_slopes) {
+  (with_slopes ? read_all<3> : read_all<0>)(points, voxels, values);
 }
 
 void find_nearest(const PosedPoints& arguments, std::uint32_t* indices) {
@@ -275,7 +293,7 @@ void mix_rows(const RowMix& arguments) {
 }  // namespace SIXDOCK_INSTRUCTION_SET
 
 using namespace SIXDOCK_INSTRUCTION_SET;
-constinit const MapKernels SIXDOCK_MAP_KERNELS{sum_two,      sum_cubic,      read_cubic,
-                                               find_nearest, find_distances, mix_rows};
+constinit const MapKernels SIXDOCK_MAP_KERNELS{sum_up<TwoLinear>, sum_up<CatmullRom>, read_cubic,
+                                               find_nearest,      find_distances,     mix_rows};
 
 }  // namespace sixdock::cpu

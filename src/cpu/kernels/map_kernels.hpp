@@ -43,8 +43,8 @@ struct MapKernels {
   void (*sum_two)(const PosedPoints&, const float* voxels, Moments* two);
   /// By Catmull-Rom interpolation. The outer four voxels must be zeros, as is all beyond them.
   void (*sum_cubic)(const PosedPoints&, const float* voxels, Moments* one);
-  /// Likewise, point by point. `slopes` is null, or has room for those along x, then y, then z.
-  void (*read_cubic)(const PosedPoints&, const float* voxels, float* values, float* slopes);
+  /// Likewise, point by point. The slopes along x, then y, then z follow the values.
+  void (*read_cubic)(const PosedPoints&, const float* voxels, float* values, bool with_slopes);
   /// Each point's nearest voxel, or `no_voxel`.
   void (*find_nearest)(const PosedPoints&, std::uint32_t* indices);
   /// Each point's distance from voxel 0, rounded.

@@ -100,7 +100,7 @@ TEST_CASE("every instruction set reads and mixes a map to the same bits") {
     kernels.sum_two(posed, voxels.values.data(), sums.data());
     kernels.sum_cubic(posed, voxels.values.data(), &sums[2]);
     std::vector<float> values(5 * posed.count + sizeof sums / sizeof(float));
-    kernels.read_cubic(posed, voxels.values.data(), values.data(), &values[posed.count]);
+    kernels.read_cubic(posed, voxels.values.data(), values.data(), true);
     kernels.mix_rows({points.weights().data(), 3, voxels.values.data(), 100, 0.3F,
                       &values[4 * posed.count], static_cast<cpu::Offset>(points.size())});
     std::memcpy(&values[5 * posed.count], sums.data(), sizeof sums);
