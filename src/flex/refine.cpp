@@ -114,6 +114,15 @@ class Refiner {
   Band held_out_;
 };
 
+/// Whether a bond is half way to broken, or an angle bears as much.
+bool is_strained(const std::vector<Spring>& covalent, const Points& at) {
+  return std::ranges::any_of(covalent, [&](const Spring& one) {
+    const auto& [a, b, rest, stiffness] = one;
+    const double stretch = std::abs(length(unpacked(at[a] - at[b])) - rest);
+    return stretch * std::sqrt(stiffness) > judging::bond_slack / 2;
+  });
+}
+
 ModelQuality quality_of_rigid(const Atoms& all, const Refiner& refiner, const InterpolatedMap& map,
                               const Surroundings& surroundings) {
   std::vector<bool> is_placed;
@@ -162,7 +171,8 @@ std::optional<Refined> refine_atoms(const fitting::WorkingMap& map,
   // Only for flaws within the models. A neighbour that still clashes may itself be misplaced.
   const Bonds& bonds = target.restraints().bonds;
   for (int round = 0; round < 2; ++round) {
-    if (std::ranges::count(geometry_of(atoms, bonds, at, {}).flawed, true) == 0) break;
+    const bool is_flawed = std::ranges::count(geometry_of(atoms, bonds, at, {}).flawed, true) > 0;
+    if (!is_flawed && !is_strained(target.restraints().covalent, at)) break;
     stiffness.bonds *= 3;
     stiffness.repulsion *= 5;
     target.relax(at, pull, stiffness, 2 * steps);
