@@ -270,6 +270,13 @@ PlacedDomains DomainPlacer::finished(const DomainMotions& motions,
   made.pieces = domains_.pieces(relative);
   made.placed_share =
       size_of(motions, fits.size()) / static_cast<double>(domains_.size_of(domains_.all()));
+  for (const DomainMotions& part : rigid_parts(motions)) {
+    for (const Restraint& one : domains_.linkers(part, motions)) {
+      // Each is met from both its ends.
+      made.strain +=
+          std::pow(std::max(span_of(one, motion_in(part)) - one.max_distance, 0.0), 2) / 2;
+    }
+  }
   for (std::size_t i = 0; i < fits.size(); ++i) {
     if (const auto& one = relative[i]) fits[i].turn = degrees_of(one->rotation);
     if (i < given_ && largest[i] &&

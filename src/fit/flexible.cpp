@@ -110,12 +110,14 @@ FlexibleResult FlexibleFit::grown_from(const DomainGroup& anchor, const SearchRe
     return {found, std::move(best)};
   }
 
-  // The anchor's best site may be that of a like domain, or leave no room for the rest.
+  // The anchor's best site may be that of a like domain, or leave no room for the rest. Like
+  // domains that have changed places fit as well, and only their linkers tell.
   const auto gain_of = [&](const PlacedDomains& placed) {
     const RigidBody shaped(domains_.model(), placed.pieces);
-    return Likelihood(input_.map.whitened(1), shaped, input_.options.core_weighted)
-        .at(shaped.shape.pose(placed.motion))
-        .value;
+    const Likelihood density(input_.map.whitened(1), shaped, input_.options.core_weighted);
+    const double variance = std::pow(judging::linker_error, 2);
+    return density.at(shaped.shape.pose(placed.motion)).value -
+           found.wrong.width * placed.strain / (2 * variance);
   };
   for (std::size_t i = 1; i < std::min(found.poses.size(), most_tries + 1); ++i) {
     if (found.poses[i].score < judging::least_copy_gain * found.poses.front().score) break;

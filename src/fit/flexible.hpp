@@ -21,6 +21,7 @@ struct PlacedDomains {
   std::vector<DomainFit> fits;
   std::size_t anchor = 0;   ///< The largest domain of those that `motion` alone places.
   double placed_share = 1;  ///< Of the residues that were not trimmed.
+  double strain = 0;  ///< In Å²: the sum of the squares of what the linkers are too long by.
 };
 
 /// The poses are those of the model as `placed` has reshaped it.

@@ -79,6 +79,9 @@ inline constexpr double settled_domain_cc = 0.75;
 /// In Å: by how much a linker may seem too long. A boundary that was drawn from the shape may lie
 /// some residues from the true hinge, and the chain then parts by about what three of them span.
 inline constexpr double linker_slack = 12;
+/// In Å: by how much it usually does once the boundary has been moved to the hinge. That is half of
+/// a residue's step.
+inline constexpr double linker_error = 2;
 /// A fit by domains is advised for a model of which more than this part is predicted badly.
 inline constexpr double most_loose_share = 0.1;
 /// Two subunits with more pairs of backbone atoms that are too close interpenetrate. One pair of
