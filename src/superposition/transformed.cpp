@@ -27,7 +27,7 @@ Map transformed(const Map& model, const Motion& transform, const Map& onto) {
 
   const Motion back = undone(transform);
   Map made{Grid<float>(onto.grid.shape), onto.lattice, onto.is_placed_by_index};
-  WeightedPoints section;
+  rigid::WeightedPoints section;
   detail::for_each_point({made.grid.shape.x, made.grid.shape.y, 1},
                          [&](const Int3& t) { section.add(to_vec3(t) * onto.lattice.spacing); });
   for (int z = 0; z < made.grid.shape.z; ++z) {
