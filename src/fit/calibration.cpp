@@ -39,7 +39,7 @@ bool shows_its_hand(const SearchResult& found, const SearchInput& input) {
   const auto& [pose, best] = found.poses.front();
   if (found.wrong.log_odds(best) < 5 * judging::sure_log_odds()) return false;
   const auto at = [&](int level) {
-    return Likelihood(input.map.whitened(level), input.body, input.options.core_weighted);
+    return Likelihood(input.map.whitened(level), input.body, input.options.core_weighted, true);
   };
   const double from_detail = best - std::max(at(first_level(input)).at(pose).value, 0.0);
   return from_detail > judging::wrong_hand_gain * at(1).terms();

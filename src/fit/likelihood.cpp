@@ -10,7 +10,8 @@
 
 namespace sixdock::fitting {
 
-Likelihood::Likelihood(const WhitenedMap& map, const RigidBody& body, bool core_weighted)
+Likelihood::Likelihood(const WhitenedMap& map, const RigidBody& body, bool core_weighted,
+                       bool is_rough)
     : map_(&map) {
   const double cell = map.resolution / 3.2;
   // What a B-factor leaves of an atom, at the frequency that most of the gain comes from.
@@ -46,19 +47,19 @@ Likelihood::Likelihood(const WhitenedMap& map, const RigidBody& body, bool core_
   const double share = total * total / squares / static_cast<double>(by_cell.size());
   terms_ =
       std::pow(std::cbrt(share * body.shape.volume()) + map.resolution * 0.4, 3) / map.term_volume;
-  measure_chance();
+  measure_chance(is_rough);
 }
 
 // Debye's formula gives the model's power in each shell from the distances between its beads. In a
 // large model, those from a sample of the beads will do.
-void Likelihood::measure_chance() {
+void Likelihood::measure_chance(bool is_rough) {
   const double bin = map_->resolution / 24;
   double reach = 0;
   for (std::size_t i = 0; i < beads_.size(); ++i) reach = std::max(reach, length(beads_.offset(i)));
   std::vector<double> pairs(static_cast<std::size_t>(2 * reach / bin) + 3);
   std::vector<std::uint32_t> bins(beads_.padded_size());
   double sampled = 0;
-  const std::size_t wanted = std::max<std::size_t>(300'000 / beads_.size(), 150);
+  const std::size_t wanted = is_rough ? 150 : std::max<std::size_t>(3'000'000 / beads_.size(), 500);
   for_each_sampled(beads_.size(), wanted, [&](std::size_t i) {
     const float weight = beads_.weight(i);
     sampled += weight;
@@ -100,7 +101,7 @@ Likelihood Likelihood::stretched(double factor) const {
   for (std::size_t i = 0; i < beads_.size(); ++i) {
     made.beads_.add(beads_.offset(i) * factor, beads_.weight(i));
   }
-  made.measure_chance();
+  made.measure_chance(false);
   return made;
 }
 

@@ -16,7 +16,9 @@ namespace sixdock::fitting {
 class Likelihood {
  public:
   /// With `core_weighted`, atoms count less at the surface, where neighbours blur into them.
-  Likelihood(const WhitenedMap& map, const RigidBody& body, bool core_weighted);
+  /// The gains of a rough one may all be off by a tenth, so they only rank this model's poses.
+  Likelihood(const WhitenedMap& map, const RigidBody& body, bool core_weighted,
+             bool is_rough = false);
 
   /// With only about that many points: quicker, and nearly the same gain.
   Likelihood subsampled(std::size_t points) const;
@@ -33,7 +35,7 @@ class Likelihood {
   double deviation() const { return deviation_; }
 
  private:
-  void measure_chance();
+  void measure_chance(bool is_rough);
 
   const WhitenedMap* map_;
   WeightedPoints beads_;

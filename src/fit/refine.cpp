@@ -49,7 +49,7 @@ Refiner::Refiner(const WorkingMap& map, int level, const RigidBody& body,
       shape_(body.shape),
       constraints_(constraints),
       resolution_(map.resolution_at(level)),
-      whole_(map.whitened(level), body, options.core_weighted),
+      whole_(map.whitened(level), body, options.core_weighted, level > 1),
       many_(whole_.subsampled(4000)),
       few_(whole_.subsampled(1000)) {}
 
