@@ -6,6 +6,7 @@
 
 #include "report.hpp"
 #include "sixdock/backbone.hpp"
+#include "sixdock/detail/spheres.hpp"
 #include "sixdock/map.hpp"
 
 namespace sixdock::python {
@@ -32,26 +33,12 @@ py::dict backbone(const Structure& structure) {
                   "backbone"_a = kept);
 }
 
-/// The corners of the box round the values above `floor`. If there are none, the second is -1.
-template <class T>
-std::pair<Int3, Int3> box_above(const Grid<T>& grid, T floor) {
-  Int3 low = grid.shape;
-  Int3 high{-1, -1, -1};
-  for (std::size_t i = 0; i < grid.values.size(); ++i) {
-    if (!(grid.values[i] > floor)) continue;
-    const Int3 t = grid.point(i);
-    low = min_each(low, t);
-    high = max_each(high, t);
-  }
-  return {low, high};
-}
-
-/// That box and a margin, on at most a million voxels. Each of them stands for a cube of the grid's
-/// voxels, whose values `join` combines, starting from zero.
+/// The box round the values above `floor`, and a margin, on at most a million voxels. Each of them
+/// stands for a cube of the grid's voxels, whose values `join` combines, starting from zero.
 template <class T, class Join>
 Map coarsened(const Grid<T>& grid, const Lattice& lattice, T floor, int margin, Join join) {
   const Int3 one{1, 1, 1};
-  auto [low, high] = box_above(grid, floor);
+  auto [low, high] = detail::bounds_where(grid, [&](T value) { return value > floor; });
   if (high.x < 0) return {};
   low = max_each(low - one * margin, Int3{});
   high = min_each(high + one * margin, grid.shape - one);

@@ -302,7 +302,7 @@ double PreparedMap::Data::share_in_density(const fitting::Shape& model,
                                            const fitting::Pose& pose) const {
   int inside = 0;
   model.atoms().for_each_nearest(envelope.voxels, envelope.lattice, pose,
-                                 [&](std::uint8_t in) { inside += in != 0 ? 1 : 0; });
+                                 [&](std::size_t, std::uint8_t in) { inside += in != 0 ? 1 : 0; });
   return inside / static_cast<double>(model.atoms().size());
 }
 

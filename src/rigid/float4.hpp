@@ -12,9 +12,4 @@ inline Float4 packed(const Vec3& v) {
   return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
 }
 
-/// With a fourth part of 1, so that one product with a gradient gives both torque and force.
-inline Float4 homogeneous(const Vec3& v) {
-  return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 1};
-}
-
 }  // namespace sixdock::rigid

@@ -46,7 +46,6 @@ cpu::PosedPoints WeightedPoints::posed(const Pose& pose, const Lattice& lattice,
 std::vector<std::uint32_t> WeightedPoints::nearest(const cpu::PosedPoints& points) const {
   std::vector<std::uint32_t> indices(points.count);
   map_kernels().find_nearest(points, indices.data());
-  indices.resize(size_);
   return indices;
 }
 

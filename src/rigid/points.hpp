@@ -38,12 +38,13 @@ class WeightedPoints {
   /// For the kernels.
   cpu::PosedPoints posed(const Pose& pose, const Lattice& lattice, const Int3& shape) const;
 
-  /// Calls visit(voxel) with the nearest to each point that lies in the grid.
+  /// Calls visit(i, voxel) with the nearest to each point i that lies in the grid.
   template <class T, class Visit>
   void for_each_nearest(const Grid<T>& grid, const Lattice& lattice, const Pose& pose,
                         const Visit& visit) const {
-    for (const std::uint32_t index : nearest(posed(pose, lattice, grid.shape))) {
-      if (index != cpu::no_voxel) visit(grid.values[index]);
+    const std::vector<std::uint32_t> indices = nearest(posed(pose, lattice, grid.shape));
+    for (std::size_t i = 0; i < size_; ++i) {
+      if (indices[i] != cpu::no_voxel) visit(i, grid.values[indices[i]]);
     }
   }
 

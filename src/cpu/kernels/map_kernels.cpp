@@ -31,6 +31,23 @@ SIXDOCK_INLINE Floats place_along(int axis, const PosedPoints& points, Offset i)
          row[1] * load_any(points.offsets[1] + i) + row[2] * load_any(points.offsets[2] + i);
 }
 
+/// quad(i) gives the i-th.
+template <class Quad>
+SIXDOCK_INLINE Floats joined(const Quad& quad) {
+#if defined(__AVX512F__) && SIXDOCK_LANES == 16
+  __m512 all = _mm512_maskz_broadcast_f32x4(0x000F, quad(0));
+  all = _mm512_mask_broadcast_f32x4(all, 0x00F0, quad(1));
+  all = _mm512_mask_broadcast_f32x4(all, 0x0F00, quad(2));
+  return _mm512_mask_broadcast_f32x4(all, 0xF000, quad(3));
+#elif defined(__AVX2__) && SIXDOCK_LANES == 8
+  return _mm256_set_m128(quad(1), quad(0));
+#else
+  Four all[lanes / 4];
+  for (int i = 0; i < lanes / 4; ++i) all[i] = quad(i);
+  return load_any(reinterpret_cast<const float*>(all));
+#endif
+}
+
 /// The voxel before each of `lanes` points, and how far past it the point lies.
 struct Cells {
   std::uint32_t indices[lanes];
@@ -60,18 +77,7 @@ struct Cells {
   /// For each point of that turn, the four floats that start so far past `row`.
   SIXDOCK_INLINE Floats quads(int turn, const float* row) const {
     const auto quad = [&](int i) { return load_any<Four>(row + indices[4 * i + turn]); };
-#if defined(__AVX512F__) && SIXDOCK_LANES == 16
-    __m512 all = _mm512_maskz_broadcast_f32x4(0x000F, quad(0));
-    all = _mm512_mask_broadcast_f32x4(all, 0x00F0, quad(1));
-    all = _mm512_mask_broadcast_f32x4(all, 0x0F00, quad(2));
-    return _mm512_mask_broadcast_f32x4(all, 0xF000, quad(3));
-#elif defined(__AVX2__) && SIXDOCK_LANES == 8
-    return _mm256_set_m128(quad(1), quad(0));
-#else
-    Four all[lanes / 4];
-    for (int i = 0; i < lanes / 4; ++i) all[i] = quad(i);
-    return load_any(reinterpret_cast<const float*>(all));
-#endif
+    return joined(quad);
   }
 };
 
@@ -100,9 +106,12 @@ struct Samples {
 struct TwoLinear {
   static constexpr int margin = 0;
   static constexpr unsigned floats_per_voxel = 2;
+  static constexpr int maps = 2;
 
   template <int turn>
-  SIXDOCK_INLINE static Samples at(const Cells& cells, const int* shape, const float* voxels) {
+  SIXDOCK_INLINE static Samples at(const Cells& cells, const PosedPoints& points, Offset /*first*/,
+                                   const float* voxels) {
+    const int* const shape = points.shape;
     const Offset y = Offset{2} * shape[0];
     const Offset z = y * shape[1];
     const Floats near = cells.quads(turn, voxels);
@@ -120,10 +129,42 @@ struct TwoLinear {
   }
 };
 
+/// A quad holds the four channels of one voxel.
+struct FourChannels {
+  static constexpr int margin = 0;
+  static constexpr unsigned floats_per_voxel = 4;
+  static constexpr int maps = 1;
+
+  template <int turn>
+  SIXDOCK_INLINE static Samples at(const Cells& cells, const PosedPoints& points, Offset first,
+                                   const float* voxels) {
+    Floats edges[4];
+    Floats dx[4];
+    SIXDOCK_UNROLL
+    for (Offset j = 0; j < 4; ++j) {
+      const float* const row = voxels + 4 * (j / 2 * points.shape[1] + j % 2) * points.shape[0];
+      const Floats near = cells.quads(turn, row);
+      dx[j] = cells.quads(turn, row + 4) - near;
+      edges[j] = near + spread<turn>(cells.parts[0]) * dx[j];
+    }
+    const auto between = [&](int axis, Floats a, Floats b) {
+      return a + spread<turn>(cells.parts[axis]) * (b - a);
+    };
+    const Floats below = between(1, edges[0], edges[1]);
+    const Floats above = between(1, edges[2], edges[3]);
+    const Floats mix = joined(
+        [&](Offset i) { return load_any<Four>(points.channels + 4 * (first + 4 * i + turn)); });
+    return {mix * between(2, below, above),
+            {mix * between(2, between(1, dx[0], dx[1]), between(1, dx[2], dx[3])),
+             mix * between(2, edges[1] - edges[0], edges[3] - edges[2]), mix * (above - below)}};
+  }
+};
+
 /// A quad holds voxels -1 to 2 along x. Inlined, a caller that wants no slopes pays for none.
 struct CatmullRom {
   static constexpr int margin = 1;
   static constexpr unsigned floats_per_voxel = 1;
+  static constexpr int maps = 1;
 
   /// The weights of those voxels, for a point a part `f` of the way from voxel 0 to voxel 1.
   struct Stencil {
@@ -145,7 +186,9 @@ struct CatmullRom {
   }
 
   template <int turn>
-  SIXDOCK_INLINE static Samples at(const Cells& cells, const int* shape, const float* voxels) {
+  SIXDOCK_INLINE static Samples at(const Cells& cells, const PosedPoints& points, Offset /*first*/,
+                                   const float* voxels) {
+    const int* const shape = points.shape;
     const Stencil x(spread<turn>(cells.parts[0]));
     const Stencil y(spread<turn>(cells.parts[1]));
     const Stencil z(spread<turn>(cells.parts[2]));
@@ -171,10 +214,10 @@ template <class Kind, class Take>
 SIXDOCK_INLINE void sample(const PosedPoints& points, Offset i, const float* voxels,
                            const Take& take) {
   const Cells cells(points, i, Kind::margin, Kind::floats_per_voxel);
-  take(std::integral_constant<int, 0>{}, Kind::template at<0>(cells, points.shape, voxels));
-  take(std::integral_constant<int, 1>{}, Kind::template at<1>(cells, points.shape, voxels));
-  take(std::integral_constant<int, 2>{}, Kind::template at<2>(cells, points.shape, voxels));
-  take(std::integral_constant<int, 3>{}, Kind::template at<3>(cells, points.shape, voxels));
+  take(std::integral_constant<int, 0>{}, Kind::template at<0>(cells, points, i, voxels));
+  take(std::integral_constant<int, 1>{}, Kind::template at<1>(cells, points, i, voxels));
+  take(std::integral_constant<int, 2>{}, Kind::template at<2>(cells, points, i, voxels));
+  take(std::integral_constant<int, 3>{}, Kind::template at<3>(cells, points, i, voxels));
 }
 
 template <class Kind>
@@ -203,9 +246,9 @@ void sum_up(const PosedPoints& points, const float* voxels, Moments* moments) {
     const Four sum = (load_any<Four>(parts[t]) + load_any<Four>(parts[t] + 4)) +
                      (load_any<Four>(parts[t] + 8) + load_any<Four>(parts[t] + 12));
     const float both[2] = {sum[0] + sum[2], sum[1] + sum[3]};
-    for (unsigned m = 0; m < Kind::floats_per_voxel; ++m) {
+    for (int m = 0; m < Kind::maps; ++m) {
       float& to = t == 0 ? moments[m].value : moments[m].slopes[(t - 1) / 4][(t - 1) % 4];
-      to = Kind::floats_per_voxel == 2 ? both[m] : both[0] + both[1];
+      to = Kind::maps == 2 ? both[m] : both[0] + both[1];
     }
   }
 }
@@ -293,7 +336,9 @@ void mix_rows(const RowMix& arguments) {
 }  // namespace SIXDOCK_INSTRUCTION_SET
 
 using namespace SIXDOCK_INSTRUCTION_SET;
-constinit const MapKernels SIXDOCK_MAP_KERNELS{sum_up<TwoLinear>, sum_up<CatmullRom>, read_cubic,
-                                               find_nearest,      find_distances,     mix_rows};
+constinit const MapKernels SIXDOCK_MAP_KERNELS{
+    sum_up<TwoLinear>, sum_up<FourChannels>, sum_up<CatmullRom>,
+    read_cubic,        find_nearest,         find_distances,
+    mix_rows};
 
 }  // namespace sixdock::cpu

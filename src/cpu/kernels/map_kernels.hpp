@@ -17,6 +17,7 @@ struct PosedPoints {
   Offset count;       ///< A multiple of `most_lanes`.
   float frame[3][4];  ///< Row a takes an offset, followed by a 1, to voxels along axis a.
   int shape[3];
+  const float* channels;  ///< Only for sum_channels: four weights for each point.
 };
 
 /// Weighted sums over points.
@@ -41,6 +42,8 @@ inline constexpr std::uint32_t no_voxel = 0xFFFFFFFF;
 struct MapKernels {
   /// Trilinear, in two maps whose voxels alternate. A point outside is read at the edge.
   void (*sum_two)(const PosedPoints&, const float* voxels, Moments* two);
+  /// Likewise, in one map whose voxels have four channels.
+  void (*sum_channels)(const PosedPoints&, const float* voxels, Moments* one);
   /// By Catmull-Rom interpolation. The outer four voxels must be zeros, as is all beyond them.
   void (*sum_cubic)(const PosedPoints&, const float* voxels, Moments* one);
   /// Likewise, point by point. The slopes along x, then y, then z follow the values.

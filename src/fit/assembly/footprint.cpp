@@ -77,7 +77,7 @@ Footprint::Footprint(const WhitenedMap& map, const RigidBody& body) : shape_(&bo
 Footprint::Contact Footprint::with(const Footprint& other, const Pose& pose) const {
   const WeightedPoints& atoms = other.shape_->atoms();
   Voxel sum;
-  atoms.for_each_nearest(voxels_, lattice_, pose, [&](const Voxel& voxel) {
+  atoms.for_each_nearest(voxels_, lattice_, pose, [&](std::size_t, const Voxel& voxel) {
     sum = {sum.inside + voxel.inside, sum.halo + voxel.halo, sum.density + voxel.density};
   });
   const auto count = static_cast<float>(atoms.size());

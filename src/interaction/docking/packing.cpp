@@ -75,37 +75,6 @@ class Kernel {
   std::array<Float4, steps + 1> values_{};
 };
 
-float sum_of(const Float4& v) {
-  return (v[0] + v[1]) + (v[2] + v[3]);
-}
-
-/// Takes offsets to places in a grid, in voxels. Those outside it go to its edge.
-class Placer {
- public:
-  Placer(const Pose& pose, const Lattice& lattice, const Int3& shape)
-      : centre_(rigid::packed((pose.shift - lattice.origin) / lattice.spacing)),
-        last_(rigid::packed(to_vec3(shape) - Vec3{1.01, 1.01, 1.01})) {
-    const Mat3 columns = transpose(pose.rotation);
-    for (int a = 0; a < 3; ++a) columns_[a] = rigid::packed(columns[a] / lattice.spacing);
-  }
-
-  Float4 operator()(const Float4& offset) const {
-    Float4 p =
-        centre_ + columns_[0] * offset[0] + columns_[1] * offset[1] + columns_[2] * offset[2];
-    p = p > 0 ? p : 0;
-    return p < last_ ? p : last_;
-  }
-
- private:
-  Float4 centre_;
-  Float4 last_;
-  std::array<Float4, 3> columns_{};
-};
-
-Int3 voxel_of(const Float4& place) {
-  return {static_cast<int>(place[0]), static_cast<int>(place[1]), static_cast<int>(place[2])};
-}
-
 }  // namespace
 
 Molecule::Molecule(const Structure& structure)
@@ -154,7 +123,8 @@ Packing::Packing(const Molecule& receptor, const Molecule& ligand, const Shapes&
   });
   for (std::size_t i = 0; i < ligand.weights.size(); ++i) {
     const Vec3& offset = ligand.heavy.atoms[i].position;
-    probes_.push_back({rigid::homogeneous(offset), shapes.weights(ligand.weights[i]),
+    atoms_.add(offset);
+    probes_.push_back({shapes.weights(ligand.weights[i]),
                        static_cast<std::uint8_t>(ligand.weights[i].charge != 0 ? 1 : 2)});
     radius_ += dot(offset, offset) / static_cast<double>(ligand.weights.size());
   }
@@ -164,7 +134,7 @@ Packing::Packing(const Molecule& receptor, const Molecule& ligand, const Shapes&
 ValueAndGradient Packing::Reader::operator()(const Pose& pose) {
   constexpr double far = 2;  // Å. The field's last two are faint.
   const Grid<Float4>& field = packing_.field_;
-  const Placer place(pose, packing_.lattice_, field.shape);
+  const Lattice& lattice = packing_.lattice_;
   const auto distance_from = [&](const Pose& other) {
     const double degrees =
         rigid::degrees_of(rigid::product(pose.rotation, transpose(other.rotation)));
@@ -172,51 +142,27 @@ ValueAndGradient Packing::Reader::operator()(const Pose& pose) {
   };
   if (!picked_at_ || distance_from(*picked_at_) > far) {
     picked_at_ = pose;
-    near_.resize(packing_.probes_.size());
+    std::vector<std::size_t> picked(packing_.probes_.size());
     std::size_t count = 0;
-    for (std::uint32_t i = 0; i < near_.size(); ++i) {  // A branch here could not be foreseen.
-      const Probe& probe = packing_.probes_[i];
-      near_[count] = i;
-      count += packing_.nearness_[voxel_of(place(probe.offset) + 0.5F)] >= probe.feels ? 1 : 0;
+    packing_.atoms_.for_each_nearest(packing_.nearness_, lattice, pose,
+                                     [&](std::size_t i, std::uint8_t nearness) {
+                                       picked[count] = i;  // A branch here could not be foreseen.
+                                       count += nearness >= packing_.probes_[i].feels ? 1 : 0;
+                                     });
+    near_ = {};
+    near_.reserve(count);
+    weights_.resize(near_.weights().size());
+    for (std::size_t i = 0; i < count; ++i) {
+      near_.add(packing_.atoms_.offset(picked[i]));
+      weights_[i] = packing_.probes_[picked[i]].weights;
     }
-    near_.resize(count);
   }
-
-  const std::ptrdiff_t y = stride_of(field, 1);
-  const std::ptrdiff_t z = stride_of(field, 2);
-  Float4 value{};
-  std::array<Float4, 3> moments{};  // Of the force along each axis, with the offsets.
-  for (const std::uint32_t i : near_) {
-    const Probe& probe = packing_.probes_[i];
-    const Float4 p = place(probe.offset);
-    const Int3 t = voxel_of(p);
-    const Float4 f =
-        p - Float4{static_cast<float>(t.x), static_cast<float>(t.y), static_cast<float>(t.z), 0};
-    const Float4* const v = &field[t];
-    const auto blend = [](const Float4& a, const Float4& b, float part) {
-      return a + (b - a) * part;
-    };
-    const std::array<Float4, 4> slopes{v[1] - v[0], v[y + 1] - v[y], v[z + 1] - v[z],
-                                       v[z + y + 1] - v[z + y]};
-    const std::array<Float4, 4> edges{v[0] + slopes[0] * f[0], v[y] + slopes[1] * f[0],
-                                      v[z] + slopes[2] * f[0], v[z + y] + slopes[3] * f[0]};
-    const Float4 below = blend(edges[0], edges[1], f[1]);
-    const Float4 above = blend(edges[2], edges[3], f[1]);
-    const Float4 along_x =
-        blend(blend(slopes[0], slopes[1], f[1]), blend(slopes[2], slopes[3], f[1]), f[2]);
-    const Float4 along_y = blend(edges[1] - edges[0], edges[3] - edges[2], f[2]);
-    value += blend(below, above, f[2]) * probe.weights;
-    moments[0] += sum_of(along_x * probe.weights) * probe.offset;
-    moments[1] += sum_of(along_y * probe.weights) * probe.offset;
-    moments[2] += sum_of((above - below) * probe.weights) * probe.offset;
-  }
-  const auto part = [&](int a) {
-    return Vec3{moments[0][a], moments[1][a], moments[2][a]} / packing_.lattice_.spacing;
-  };
-  ValueAndGradient sum{sum_of(value), part(3)};
-  const Mat3 columns = transpose(pose.rotation);
-  for (int a = 0; a < 3; ++a) sum.torque = sum.torque + cross(columns[a], part(a));
-  return sum;
+  cpu::PosedPoints posed = near_.posed(pose, lattice, field.shape);
+  posed.channels = reinterpret_cast<const float*>(weights_.data());
+  cpu::Moments moments{};
+  rigid::map_kernels().sum_channels(posed, reinterpret_cast<const float*>(field.values.data()),
+                                    &moments);
+  return rigid::with_gradient(moments, pose, lattice.spacing);
 }
 
 }  // namespace sixdock::docking

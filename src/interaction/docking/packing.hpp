@@ -69,12 +69,12 @@ class Packing {
    private:
     const Packing& packing_;
     std::optional<Pose> picked_at_;
-    std::vector<std::uint32_t> near_;
+    rigid::WeightedPoints near_;
+    std::vector<Float4> weights_;  ///< Of those.
   };
 
  private:
   struct Probe {
-    Float4 offset;  ///< With a fourth part of 1.
     Float4 weights;
     std::uint8_t feels;  ///< The least `nearness_` at which it scores.
   };
@@ -82,8 +82,9 @@ class Packing {
   Lattice lattice_;
   Grid<Float4> field_;
   Grid<std::uint8_t> nearness_;  ///< 2 within `contact_range`, else 1 near a charge, else 0.
-  std::vector<Probe> probes_;
-  double radius_ = 0;  ///< The ligand's, of gyration.
+  rigid::WeightedPoints atoms_;  ///< The ligand's.
+  std::vector<Probe> probes_;    ///< One for each.
+  double radius_ = 0;            ///< The ligand's, of gyration.
 };
 
 }  // namespace sixdock::docking

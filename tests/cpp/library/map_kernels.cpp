@@ -91,14 +91,16 @@ TEST_CASE("two maps whose voxels alternate are each read trilinearly") {
 
 TEST_CASE("every instruction set reads and mixes a map to the same bits") {
   Random random(10);
-  const Grid<float> voxels = noise(random, {32, 19, 17});
+  const Grid<float> voxels = noise(random, {64, 19, 17});
   const WeightedPoints points = scattered(random, GENERATE(3, 32, 75));
   const Pose pose{random.rotation(), {9, 9, 9}};
-  const cpu::PosedPoints posed = points.posed(pose, {{}, 1.1}, {16, 19, 17});
+  cpu::PosedPoints posed = points.posed(pose, {{}, 1.1}, {16, 19, 17});
+  posed.channels = voxels.values.data();
   const auto results = [&](const cpu::MapKernels& kernels) {
-    std::array<cpu::Moments, 3> sums{};
+    std::array<cpu::Moments, 4> sums{};
     kernels.sum_two(posed, voxels.values.data(), sums.data());
     kernels.sum_cubic(posed, voxels.values.data(), &sums[2]);
+    kernels.sum_channels(posed, voxels.values.data(), &sums[3]);
     std::vector<float> values(5 * posed.count + sizeof sums / sizeof(float));
     kernels.read_cubic(posed, voxels.values.data(), values.data(), true);
     kernels.mix_rows({points.weights().data(), 3, voxels.values.data(), 100, 0.3F,
