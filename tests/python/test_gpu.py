@@ -40,7 +40,9 @@ def opencl_device():
 
 @pytest.fixture(scope="module")
 def stand_in():
-    built = list(Path(__file__).parents[2].glob("build/*/stand-in/libsixdock_cuda.so"))
+    found = Path(__file__).parents[2].glob("build/*/stand-in/libsixdock_cuda.so")
+    # A plain Python cannot load what was built with a sanitizer.
+    built = [one for one in found if not re.search(rb"lib[at]san\.so", one.read_bytes())]
     if not built:
         pytest.skip("the stand-in for CUDA is not built")
     return {"SIXDOCK_PLUGIN_DIR": str(max(built, key=os.path.getmtime).parent)}
