@@ -164,8 +164,11 @@ class Weigher {
     if (overlap > most_clash) return Choices::excluded;
     // For z-scores a and b that correlate by c, the sum of their squares is 2abc too high.
     const double counted_twice = 2 * shared * std::sqrt(larger.density * smaller.density);
-    return gain_of_links(larger, smaller) + gain_of_packing(guest, touch) -
-           (counted_twice + judging::overlap_cost * overlap) / nat_;
+    const double side_by_side =
+        gain_of_packing(guest, touch) - (counted_twice + judging::overlap_cost * overlap) / nat_;
+    // Copies of one model pack as well in a ring that is turned, or upside down.
+    const double most = larger.model == smaller.model ? 0 : judging::most_pair_gain;
+    return gain_of_links(larger, smaller) + std::min(side_by_side, most);
   }
 
   bool has_several(std::size_t model) const {
