@@ -27,7 +27,7 @@ def test_the_wheel_holds_the_package_two_plugins_and_the_licences():
     with zipfile.ZipFile(WHEEL) as wheel:
         names = [name for name in wheel.namelist() if not name.endswith("/")]
     held = {re.sub(r"\.cpython-.*\.so", ".so", name) for name in names if ".dist-info/" not in name}
-    built = ("_core.so", "libsixdock_cuda.so", "libsixdock_opencl.so", "grid-job.sh")
+    built = ("_core.so", "_core.pyi", "libsixdock_cuda.so", "libsixdock_opencl.so", "grid-job.sh")
     sources = {
         name.removeprefix("python/") for name in tracked() if name.startswith("python/sixdock")
     }
