@@ -9,8 +9,8 @@ import pytest
 from commands import fail, results, run, succeed, table
 from test_examples import (  # noqa: F401
     ran,
-    test_disvis_finds_the_false_link,
-    test_powerfit_finds_all_five_subunits,
+    test_dock_finds_the_false_link,
+    test_fit_finds_all_five_subunits,
     test_the_readme_shows_what_the_commands_print,
 )
 
@@ -63,7 +63,8 @@ print(sixdock.interaction_space("pentamer.pdb", "subunit_a.pdb", "links.txt", vo
 sixdock.fit("toxin.mrc", 8, "subunit_b.pdb", angle=15).write("called")
 """
     assert "32,069,677 complexes; the best 34" in succeed("python3", "-c", calls).stdout
-    assert table("called/solutions.out") == table("fits/solutions.out")
+    succeed(*POWERFIT[:4], "-a", "15", "-d", "commanded")
+    assert table("called/solutions.out") == table("commanded/solutions.out")
 
 
 def test_both_searches_write_their_reports():
