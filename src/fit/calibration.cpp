@@ -61,7 +61,14 @@ void require_movable_map(const SearchOptions& options, const Constraints& constr
 double weigh_other_hand(SearchResult& found, const Search& search, const SearchInput& input,
                         const std::shared_ptr<const Backend>& backend) {
   if (!input.options.flip_hand && shows_its_hand(found, input)) return 0;
-  const std::vector<ScoredPose> mirrored = search.mirror_images(backend);
+  // What makes a pose sure in the wrong hand is its own mirror image, so only its site is searched.
+  const Constraints site{.region =
+                             Region{found.poses.front().pose.shift, input.body.shape.radius()}};
+  const std::vector<ScoredPose> mirrored =
+      found.confidence.is_sure && !input.options.flip_hand
+          ? Search({input.map, input.body, input.options, site, input.constraints})
+                .mirror_images(backend)
+          : search.mirror_images(backend);
   if (mirrored.empty()) return 0;
   const double prior = input.options.flip_hand ? 1 : judging::wrong_hand_odds;
   const double best = found.poses.front().score;

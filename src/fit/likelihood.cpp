@@ -64,8 +64,7 @@ void Likelihood::measure_chance(bool is_rough) {
     const float weight = beads_.weight(i);
     sampled += weight;
     map_kernels().find_distances(beads_.posed({}, {beads_.offset(i), bin}, {}), bins.data());
-    // Each pair counts for both its beads, so a bead needs only the half of the others that follow
-    // it.
+    // A pair counts for both its beads, so each takes only the half of the others that follow it.
     const std::size_t count = beads_.size();
     const std::size_t end = i + 1 + (count - (2 * i < count ? 0 : 1)) / 2;
     const auto add = [&](std::size_t j) { pairs[bins[j]] += 2 * weight * beads_.weight(j); };

@@ -370,7 +370,7 @@ std::vector<ScoredPose> Search::mirror_images(const std::shared_ptr<const Backen
   // A model without enough shape can't be sure in either hand.
   const bool has_shape =
       input_.body.shape.volume() > 2 * fewest_cubes * std::pow(input_.map.resolution, 3);
-  if (!has_shape && !input_.options.flip_hand) return {};
+  if (has_nowhere_to_look() || (!has_shape && !input_.options.flip_hand)) return {};
   ScoredProblem mirrored = problem_;
   if (!input_.options.rotations && !input_.options.flip_hand) {
     mirrored.rotations = rotation_set(later_angle(input_, angle_));

@@ -40,10 +40,10 @@ inline constexpr double rival_width = 0.7;
 /// In nats, for each Å of a subunit's size, times the mean of a neighbour's halo at its atoms. So a
 /// subunit that lies all among others gains about 6 nats, as few wrong poses pack so well.
 inline constexpr double packing_gain = 3.2;
-/// In nats: the most that two subunits, neither of them placed, gain by lying side by side. Among
-/// thousands of pairs of poses some dovetail by luck, and a few of those would make each other
-/// sure.
-inline constexpr double most_pair_gain = 2.5;
+/// The most that two subunits, neither of them placed, gain by lying side by side, as a part of
+/// what the density of the weaker gains. Among thousands of pairs of poor poses some dovetail by
+/// luck, and a few of those would make each other sure.
+inline constexpr double most_pair_gain = 0.1;
 
 // --- Links
 

@@ -166,8 +166,7 @@ class Weigher {
     const double counted_twice = 2 * shared * std::sqrt(larger.density * smaller.density);
     const double side_by_side =
         gain_of_packing(guest, touch) - (counted_twice + judging::overlap_cost * overlap) / nat_;
-    // Copies of one model pack as well in a ring that is turned, or upside down.
-    const double most = larger.model == smaller.model ? 0 : judging::most_pair_gain;
+    const double most = judging::most_pair_gain * std::min(larger.density, smaller.density);
     return gain_of_links(larger, smaller) + std::min(side_by_side, most);
   }
 
