@@ -21,7 +21,7 @@ inline constexpr double usual_false_rate = list_qualities[0].false_rate;
 /// In Å. A rigid model's distances are off by a logistic error of this scale, and so by 1.8 Å RMS.
 inline constexpr double edge_width = 1;
 /// In Å. A bound is set with room to spare, so links thin out a little before it.
-inline constexpr double spare_length = 2;
+inline constexpr double spare_length = 1;
 /// The share of the pairs of residues, one in each of two proteins, that a linker of 30 Å can join.
 inline constexpr double usual_share_in_reach = 0.15;
 /// However short a linker is, about so many pairs touch.
