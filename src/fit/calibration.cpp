@@ -89,10 +89,11 @@ std::optional<double> better_voxel_size(const PreparedMap& map, const Structure&
   const double cost = judging::nudge_cost;
   const double gain = (scale.gain - cost) / found.wrong.width;
   const double odds = found.wrong.log_odds(found.poses.front().score) + std::max(gain, 0.0);
-  const bool is_off = std::abs(scale.factor - 1) > tolerance && gain >= judging::sure_log_odds() &&
-                      holds_within_a_chain(map, placed, scale.factor);
-  if (odds < judging::sure_log_odds() || !(is_off || options.refine_voxel_size)) return {};
-  // The map is whitened for a protein of the right size, so a wrong one is measured a little off.
+  // The map is whitened for a protein of the right size, so a wrong one is at first measured short.
+  const bool may_be_off = std::abs(scale.factor - 1) > tolerance * 2 / 3 &&
+                          gain >= judging::sure_log_odds() &&
+                          holds_within_a_chain(map, placed, scale.factor);
+  if (odds < judging::sure_log_odds() || !(may_be_off || options.refine_voxel_size)) return {};
   double size = map.calibration().voxel_size * scale.factor;
   for (int round = 0; round < 2; ++round) {
     const PreparedMap resized = map.with_voxel_size(size);
@@ -101,6 +102,8 @@ std::optional<double> better_voxel_size(const PreparedMap& map, const Structure&
         resized.data().first + (middle - map.data().first) * (size / map.calibration().voxel_size);
     size *= best_voxel_scale(resized, moved(placed, {identity_matrix, there - middle})).factor;
   }
+  const bool is_off = std::abs(size / map.calibration().voxel_size - 1) > tolerance;
+  if (!is_off && !options.refine_voxel_size) return {};
   return to_four_digits(size);
 }
 

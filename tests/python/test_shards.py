@@ -159,6 +159,8 @@ def test_a_pipe_serves_a_shard_too():
 def test_a_shard_that_was_moved_aside_is_not_merged():
     succeed(*DISVIS, "--shard", "0/1", "-d", "s")
     Path("s/.sixdock.files").unlink()
+    with Path("s/disvis-0-of-1.partial").open("ab") as shard:
+        shard.write(b"\0")  # Two quick runs may write the same bytes, and nothing is then kept.
     succeed(*DISVIS, "--shard", "0/1", "-d", "s")
     assert Path("s/kept_disvis-0-of-1.partial").exists()
     succeed("sixdock", "merge", "s", "-d", "merged")
