@@ -309,7 +309,9 @@ Search::Search(SearchInput input)
     : input_(std::move(input)),
       level_(first_level(input_)),
       angle_(input_.options.angle.value_or(automatic_angle(input_, level_))) {
-  if (input_.earlier_searches > 0) angle_ = later_angle(input_, angle_);
+  if (input_.earlier_searches > 0 && work_at(input_, level_, angle_) > modest_work) {
+    angle_ = later_angle(input_, angle_);
+  }
   Funnel funnel(input_);
   problem_ = problem_at(input_, funnel, level_, angle_, input_.is_symmetric());
 }
