@@ -48,7 +48,9 @@ def notebook_page(path: Path) -> str:
             if page := data.get("text/html"):
                 parts.append(f"<div>{page}</div>")
             else:
-                parts.append(f'<pre class="output">{escape(data.get("text/plain") or output.text)}</pre>')
+                parts.append(
+                    f'<pre class="output">{escape(data.get("text/plain") or output.text)}</pre>'
+                )
     return "\n\n".join(parts)
 
 

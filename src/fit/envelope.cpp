@@ -29,7 +29,9 @@ Map smoothed(const Map& map, double background, double resolution) {
 }  // namespace
 
 double Envelope::volume() const {
-  return static_cast<double>(std::accumulate(voxels.values.begin(), voxels.values.end(), std::uint32_t{0})) * std::pow(lattice.spacing, 3);
+  return static_cast<double>(
+             std::accumulate(voxels.values.begin(), voxels.values.end(), std::uint32_t{0})) *
+         std::pow(lattice.spacing, 3);
 }
 
 // The envelope is the connected regions above three deviations of the noise that somewhere reach

@@ -20,8 +20,9 @@ int alike(int k, int length) {
   return k == 0 || 2 * k == length ? 1 : 2;
 }
 
-int nearest_shell(float square) {
-  return static_cast<int>(std::sqrt(square) + 0.5F);
+/// Far quicker than lround().
+int nearest_shell(float place) {
+  return static_cast<int>(2 * place + 1) / 2;
 }
 
 }  // namespace
@@ -49,7 +50,8 @@ Shells Spectrum::sizes() const {
     for (int kx = 0; 2 * kx <= padded.x; ++kx) {
       const int count = alike(kx, padded.x) * alike(kz, padded.z);
       for (int ky = 0, shell = 0; 2 * ky <= padded.y && shell < shells_; ++ky) {
-        shell = std::min(nearest_shell(squares_.x[kx] + squares_.z[kz] + squares_.y[ky]), shells_);
+        shell = std::min(nearest_shell(std::sqrt(squares_.x[kx] + squares_.z[kz] + squares_.y[ky])),
+                         shells_);
         made[shell] += count * alike(ky, padded.y);
       }
     }
@@ -91,7 +93,7 @@ Shells Spectrum::cross_power(const Spectrum& other) const {
             const std::ptrdiff_t re = 2 * lanes * k + lane;
             return double{a[re]} * b[re] + double{a[re + lanes]} * b[re + lanes];
           };
-          by_lane[static_cast<int>(places[lane] + 0.5F) * lanes + lane] +=
+          by_lane[nearest_shell(places[lane]) * lanes + lane] +=
               count * (product(kx) + product(opposite));
         }
       });

@@ -84,7 +84,7 @@ std::pair<Point, double> maximise(Point point, const Evaluate& evaluate, const M
     limit = gained ? std::min(2 * limit, limits.longest) : size / 2;
     if (gained) {
       point = std::move(next);
-      here = std::move(there);
+      here = there;
     }
   }
   return {point, here.value};

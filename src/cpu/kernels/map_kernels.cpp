@@ -307,7 +307,7 @@ void find_distances(const PosedPoints& arguments, std::uint32_t* distances) {
 /// So many vectors at once, since each sum waits for its last addition.
 template <class Vector, int vectors>
 SIXDOCK_INLINE bool mix_all(const RowMix& job) {
-  constexpr Offset width = sizeof(Vector) / sizeof(float);
+  constexpr Offset width = sizeof(Vector) / 4;
   if (job.length < vectors * width) return false;
   for (Offset next = 0; next < job.length; next += vectors * width) {
     // The last step goes over some of the one before again.
