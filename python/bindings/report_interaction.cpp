@@ -11,7 +11,9 @@ std::vector<std::array<Point, 2>> ends_in(const Motion& pose, const Findings& fi
   std::vector<std::array<Point, 2>> ends;
   for (const Restraint& restraint : findings.restraints) {
     const AtomPair pair = nearest_pair(restraint, pose);
-    ends.push_back({point(pair.receptor), point(pose(pair.ligand))});
+    // Not rounded, or the page might give another distance than the tables do.
+    const auto exact = [](const Vec3& v) { return Point{v.x, v.y, v.z}; };
+    ends.push_back({exact(pair.receptor), exact(pose(pair.ligand))});
   }
   return ends;
 }
