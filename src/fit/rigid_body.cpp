@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fit/low_pass.hpp"
+#include "sixdock/detail/boxes.hpp"
 #include "sixdock/detail/validate.hpp"
 #include "sixdock/plddt.hpp"
 

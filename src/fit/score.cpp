@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "rigid/climb.hpp"
+#include "sixdock/detail/moments.hpp"
 
 namespace sixdock::fitting {
 namespace {

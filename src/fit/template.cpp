@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sixdock/detail/boxes.hpp"
+#include "sixdock/detail/moments.hpp"
 
 namespace sixdock::detail {
 namespace {

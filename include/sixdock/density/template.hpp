@@ -8,8 +8,6 @@
 #include <vector>
 
 #include "sixdock/density/options.hpp"
-#include "sixdock/detail/laplace.hpp"
-#include "sixdock/detail/moments.hpp"
 #include "sixdock/detail/spheres.hpp"
 #include "sixdock/detail/validate.hpp"
 

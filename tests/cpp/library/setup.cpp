@@ -3,6 +3,7 @@
 #include "library/helpers.hpp"
 #include "molecules.hpp"
 #include "sixdock/density/template.hpp"
+#include "sixdock/detail/laplace.hpp"
 #include "sixdock/interaction/setup.hpp"
 
 using namespace sixdock;
