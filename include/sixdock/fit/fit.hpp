@@ -43,7 +43,7 @@ struct FitResult : DensityResult {
   std::optional<double> better_voxel_size;
   int links = 0;           ///< How many join the model to a fixed subunit.
   int links_met = 0;       ///< Of those, by the best solution.
-  double finest_scan = 0;  ///< The resolution of the sharpest level that was scanned, in Å.
+  double finest_scan = 0;  ///< In Å: the best resolution at which the map was scanned.
   /// With `domains`, the solutions are poses of reshaped(model, pieces).
   Pieces pieces{};
   /// How many residues are predicted too badly to be fitted. Only `domains` trims them.
@@ -80,8 +80,8 @@ class FitSearch {
             const std::shared_ptr<const Backend>& backend = open_backend());
 
   const ScoredProblem& problem() const;
-  /// While the answer is in doubt it scans finer levels, on this back end. If the other hand or
-  /// another voxel size wins, it searches the corrected map.
+  /// While the answer is in doubt it scans at higher resolutions, on this back end. If the other
+  /// hand or another voxel size wins, it searches the corrected map.
   FitResult result(const ScoredPartial& partial,
                    const std::shared_ptr<const Backend>& backend = open_backend()) const;
 

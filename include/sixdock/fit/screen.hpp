@@ -25,7 +25,7 @@ struct Screened {
   /// The residues of the domains that are out or found no place, such as "A:1-148". Only a pose
   /// that leads for sure is looked at so closely.
   std::string misfits{};
-  /// It had only a glance, so its scores are those of its best compact part, and it has no gap.
+  /// It had only the quick search: its scores are its best compact part's, and it has no gap.
   bool is_coarse = false;
   /// For the best pose and each copy: the centre of what was found, and its radius of gyration.
   std::vector<Region> sites{};
@@ -45,11 +45,11 @@ class Screener {
   Screened fit(const Structure& model,
                const std::shared_ptr<const Backend>& backend = open_backend()) const;
   /// On so many threads, so that the caller can share the others among models. Unless it may go
-  /// finer, it scans one level only.
+  /// finer, it scans at one low resolution only, even if that leaves the answer in doubt.
   Screened fit(const Structure& model, const std::shared_ptr<const Backend>& backend, int threads,
                bool may_go_finer) const;
-  /// The best pose of any of the model's compact parts, in a tenth of the time and on one thread.
-  /// It is for picking the models that are worth a fit.
+  /// A quick search, for picking the models that are worth a fit: the best pose of any of the
+  /// model's compact parts, in a tenth of the time and on one thread.
   Screened glance(const Structure& model,
                   const std::shared_ptr<const Backend>& backend = open_backend()) const;
 
@@ -71,8 +71,8 @@ struct ScreenRow {
 };
 
 enum class ScreenStage {
-  glance,
-  follow_up,  ///< A fit after a glance, which scans one level only.
+  glance,     ///< The quick search of each model, in a large library.
+  follow_up,  ///< A fit after that, which scans at one resolution only.
   fit,        ///< A whole fit, in a library that is small.
 };
 
@@ -114,8 +114,8 @@ struct ScreenResult {
   std::string verdict() const;
 };
 
-/// Ranks the models, and says whether any matches the map. Of more than 20, each gets a glance, and
-/// only those that might lead get a fit. Threads share the models, and `progress` counts them.
+/// Ranks the models, and says whether any matches the map. Of more than 20, each gets a quick
+/// search, and only those that might lead a fit. Threads share the models; `progress` counts them.
 ScreenResult screen(const PreparedMap& map, const Library& library,
                     const SearchOptions& options = {}, const Constraints& constraints = {},
                     const std::shared_ptr<const Backend>& backend = open_backend(),
