@@ -16,6 +16,7 @@
 #include "flex/refine.hpp"
 #include "judge/fit.hpp"
 #include "judge/fit_limits.hpp"
+#include "judge/refinement.hpp"
 #include "sixdock/detail/boxes.hpp"
 #include "sixdock/detail/parallel.hpp"
 #include "structure/clashes.hpp"
@@ -213,6 +214,7 @@ class SingleFit {
       // Copies that are in doubt must not push it out of shape.
       const int copies = result.confidence.is_sure ? result.confidence.copies : 1;
       refinement = refine_atoms(result.map->data(), body, poses, copies);
+      if (refinement) judging::unmark_if_in_doubt(*refinement, 0, result.confidence.probability);
       result.pieces = body.pieces;
       constraints = constraints_on(body);
     }

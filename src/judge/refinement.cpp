@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "judge/fit_limits.hpp"
 #include "judge/refinement_limits.hpp"
 #include "judge/wording.hpp"
 #include "sixdock/detail/text.hpp"
@@ -24,6 +25,13 @@ void add_stretches(Assessment& made, const Validation& validation, const Refinem
 }
 
 }  // namespace
+
+void unmark_if_in_doubt(Refinement& refinement, std::size_t subunit, double probability) {
+  if (probability >= sure_probability) return;
+  for (RefinedResidue& one : refinement.residues.at(subunit)) one.is_doubtful = false;
+  std::erase_if(refinement.stretches,
+                [&](const Stretch& one) { return one.subunit == subunit && !one.is_left_out; });
+}
 
 void add_refinement(Assessment& made, const Validation& validation) {
   using detail::fixed_text;

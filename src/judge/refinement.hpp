@@ -8,6 +8,10 @@
 
 namespace sixdock::judging {
 
+/// Nothing is worth rebuilding in a subunit whose pose is in doubt, so this unmarks its stretches.
+/// Those that are left out stay listed, since the written model lacks them.
+void unmark_if_in_doubt(Refinement& refinement, std::size_t subunit, double probability);
+
 /// The findings of the validation's refinement, if it has one.
 void add_refinement(Assessment& made, const Validation& validation);
 

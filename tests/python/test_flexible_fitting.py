@@ -198,6 +198,16 @@ def test_a_sure_place_does_not_hide_a_loop_without_density(folder):
     )
 
 
+def test_a_pose_in_doubt_has_nothing_to_rebuild(tmp_path):
+    """The A subunit is not in the map, so much of it has a low Q-score wherever it goes."""
+    fits = sixdock.refine(noisy_map("DEFGH", 8), 8, model_of("A", tmp_path), domains=True)
+    assert fits.probability < 0.9
+    refinement = fits.validation.refinement
+    assert not any(one.rebuild for one in refinement.residues)
+    assert "rebuild" not in [one.verdict for one in refinement.stretches]
+    assert "rebuild" not in " ".join(fits.assessment.findings)
+
+
 @pytest.mark.parametrize("fixed", ["", "EH"])
 def test_it_makes_way_for_its_copies_and_for_fixed_subunits(fixed, tmp_path):
     """The model's side chains are turned, so that some run into the neighbours."""

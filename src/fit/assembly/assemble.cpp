@@ -9,6 +9,7 @@
 #include "fit/search.hpp"
 #include "flex/refine.hpp"
 #include "judge/fit.hpp"
+#include "judge/refinement.hpp"
 
 namespace sixdock {
 namespace fitting {
@@ -18,12 +19,18 @@ std::optional<Refinement> refine_subunits(std::vector<Placement>& rows, const As
                                           const std::vector<AssemblyModel>& models) {
   if (!task.options.domains || !task.options.refine_atoms) return {};
   std::vector<flex::Placed> placed;
+  std::vector<double> probabilities;
   for (Placement& row : rows) {
     if (!row.solution) continue;
     placed.push_back({&models[row.model].structure, &row.pieces, &*row.solution,
                       &errors_of(task.constraints, row.model)});
+    probabilities.push_back(row.probability);
   }
-  return flex::refine_placed(task.map, placed, task.constraints.fixed);
+  std::optional<Refinement> made = flex::refine_placed(task.map, placed, task.constraints.fixed);
+  for (std::size_t i = 0; made && i < placed.size(); ++i) {
+    judging::unmark_if_in_doubt(*made, i, probabilities[i]);
+  }
+  return made;
 }
 
 void validate_subunits(Assembly& assembly, std::vector<std::vector<DomainFit>> domains,
