@@ -38,11 +38,11 @@ bool holds_within_a_chain(const PreparedMap& map, Structure placed, double facto
 bool shows_its_hand(const SearchResult& found, const SearchInput& input) {
   const auto& [pose, best] = found.poses.front();
   if (found.wrong.log_odds(best) < 5 * judging::sure_log_odds()) return false;
-  const auto at = [&](int level) {
-    return Likelihood(input.map.whitened(level), input.body, input.options.core_weighted, true);
-  };
-  const double from_detail = best - std::max(at(first_level(input)).at(pose).value, 0.0);
-  return from_detail > judging::wrong_hand_gain * at(1).terms();
+  const bool core_weighted = input.options.core_weighted;
+  const Likelihood outline(input.map.whitened(first_level(input)), input.body, core_weighted, true);
+  const double from_detail = best - std::max(outline.at(pose).value, 0.0);
+  const double terms = Likelihood::terms_of(input.map.whitened(1), input.body, core_weighted);
+  return from_detail > judging::wrong_hand_gain * terms;
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ void require_movable_map(const SearchOptions& options, const Constraints& constr
 
 double weigh_other_hand(SearchResult& found, const Search& search, const SearchInput& input,
                         const std::shared_ptr<const Backend>& backend) {
-  if (!input.options.flip_hand && shows_its_hand(found, input)) return 0;
+  if (!input.options.flip_hand && (!has_shape(input) || shows_its_hand(found, input))) return 0;
   // What makes a pose sure in the wrong hand is its own mirror image, so only its site is searched.
   const Constraints site{.region =
                              Region{found.poses.front().pose.shift, input.body.shape.radius()}};

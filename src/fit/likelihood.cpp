@@ -5,17 +5,48 @@
 #include <cstdint>
 #include <numbers>
 #include <utility>
+#include <vector>
 
 #include "sixdock/detail/boxes.hpp"
 
 namespace sixdock::fitting {
+namespace {
+
+/// One for each scatterer.
+std::vector<double> weights_of(const RigidBody& body, double resolution, bool core_weighted) {
+  // What a B-factor leaves of an atom, at the frequency that most of the gain comes from.
+  const auto damping = static_cast<float>(std::pow(0.6 / resolution, 2) / 4);
+  std::vector<double> weights;
+  weights.reserve(body.scatterers.size());
+  for (const Scatterer& one : body.scatterers) {
+    weights.push_back(one.strength * std::exp(-std::min(one.extra_b * damping, 20.0F)) *
+                      (core_weighted ? one.burial : 1));
+  }
+  return weights;
+}
+
+// Atoms that count for little add few terms, and the model's density reaches beyond its atoms.
+double terms_with(const std::vector<double>& weights, const Shape& shape, const WhitenedMap& map) {
+  double total = 0;
+  double squares = 0;
+  for (const double weight : weights) {
+    total += weight;
+    squares += weight * weight;
+  }
+  const double share = total * total / squares / static_cast<double>(weights.size());
+  return std::pow(std::cbrt(share * shape.volume()) + map.resolution * 0.4, 3) / map.term_volume;
+}
+
+}  // namespace
+
+double Likelihood::terms_of(const WhitenedMap& map, const RigidBody& body, bool core_weighted) {
+  return terms_with(weights_of(body, map.resolution, core_weighted), body.shape, map);
+}
 
 Likelihood::Likelihood(const WhitenedMap& map, const RigidBody& body, bool core_weighted,
                        bool is_rough)
     : map_(&map) {
   const double cell = map.resolution / 3.2;
-  // What a B-factor leaves of an atom, at the frequency that most of the gain comes from.
-  const auto damping = static_cast<float>(std::pow(0.6 / map.resolution, 2) / 4);
   const Vec3 corner = Vec3{1, 1, 1} * (std::ceil(body.shape.reach() / cell) + 1);
   // Each atom's cell, and its own number.
   std::vector<std::pair<std::uint64_t, std::uint32_t>> by_cell;
@@ -26,27 +57,18 @@ Likelihood::Likelihood(const WhitenedMap& map, const RigidBody& body, bool core_
                          by_cell.size());
   }
   std::ranges::sort(by_cell);
-  double total = 0;
-  double squares = 0;
+  const std::vector<double> weights = weights_of(body, map.resolution, core_weighted);
   for (auto next = by_cell.begin(); next != by_cell.end();) {
     Vec3 moment;
     double sum = 0;
     for (const auto first = next; next != by_cell.end() && next->first == first->first; ++next) {
-      const Scatterer& one = body.scatterers[next->second];
-      const double weight = one.strength * std::exp(-std::min(one.extra_b * damping, 20.0F)) *
-                            (core_weighted ? one.burial : 1);
-      moment = moment + one.offset * weight;
-      sum += weight;
-      squares += weight * weight;
+      moment = moment + body.scatterers[next->second].offset * weights[next->second];
+      sum += weights[next->second];
     }
     beads_.add(moment / sum, static_cast<float>(sum));
-    total += sum;
   }
   beads_ = beads_.sample(beads_.size());
-  // Atoms that count for little add few terms, and the model's density reaches beyond its atoms.
-  const double share = total * total / squares / static_cast<double>(by_cell.size());
-  terms_ =
-      std::pow(std::cbrt(share * body.shape.volume()) + map.resolution * 0.4, 3) / map.term_volume;
+  terms_ = terms_with(weights, body.shape, map);
   measure_chance(is_rough);
 }
 

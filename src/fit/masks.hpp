@@ -10,14 +10,19 @@ namespace sixdock::fitting {
 
 using Mask = Grid<std::uint8_t>;  ///< 1 for the voxels of the set.
 
+/// Along one axis. It is -1 outside the grid.
+inline int nearest_index(const Int3& shape, const Lattice& lattice, int axis, double coordinate) {
+  const double place = (coordinate - lattice.origin[axis]) / lattice.spacing + 0.5;
+  return place >= 0 && place < shape[axis] ? static_cast<int>(place) : -1;
+}
+
 /// The value of the nearest voxel, and 0 outside the grid.
 template <class T>
 T nearest_value(const Grid<T>& grid, const Lattice& lattice, const Vec3& point) {
   Int3 t;
   for (int a = 0; a < 3; ++a) {
-    const double place = (point[a] - lattice.origin[a]) / lattice.spacing + 0.5;
-    if (!(place >= 0 && place < grid.shape[a])) return {};
-    t[a] = static_cast<int>(place);
+    t[a] = nearest_index(grid.shape, lattice, a, point[a]);
+    if (t[a] < 0) return {};
   }
   return grid[t];
 }
@@ -30,11 +35,9 @@ Grid<To> nearest_values(const Grid<From>& grid, const Lattice& lattice, const In
   Bounds inside{shape};
   for (int a = 0; a < 3; ++a) {
     for (int i = 0; i < shape[a]; ++i) {
-      const double place =
-          (other.origin[a] + i * other.spacing - lattice.origin[a]) / lattice.spacing + 0.5;
-      const bool is_in = place >= 0 && place < grid.shape[a];
-      nearest[a].push_back(is_in ? static_cast<int>(place) : 0);
-      if (!is_in) continue;
+      const double coordinate = other.origin[a] + i * other.spacing;
+      nearest[a].push_back(nearest_index(grid.shape, lattice, a, coordinate));
+      if (nearest[a].back() < 0) continue;
       inside.low[a] = std::min(inside.low[a], i);
       inside.high[a] = i;
     }

@@ -217,6 +217,10 @@ int first_level(const SearchInput& input) {
   return level;
 }
 
+bool has_shape(const SearchInput& input) {
+  return input.body.shape.volume() > 2 * fewest_cubes * std::pow(input.map.resolution, 3);
+}
+
 DensityProblem plain_problem(const SearchInput& input) {
   const Map& map = input.map.map;
   const Mask centres = centres_to_try(input, 0, map);
@@ -312,8 +316,9 @@ Search::Search(SearchInput input)
   if (input_.earlier_searches > 0 && work_at(input_, level_, angle_) > modest_work) {
     angle_ = later_angle(input_, angle_);
   }
-  Funnel funnel(input_);
-  problem_ = problem_at(input_, funnel, level_, angle_, input_.is_symmetric());
+  const auto funnel = std::make_shared<Funnel>(input_);
+  problem_ = problem_at(input_, *funnel, level_, angle_, input_.is_symmetric());
+  first_funnel_ = funnel;
 }
 
 void Search::require_room(const Backend& backend) const {
@@ -325,7 +330,7 @@ void Search::require_room(const Backend& backend) const {
 SearchResult Search::finish(const ScoredPartial& partial,
                             const std::shared_ptr<const Backend>& backend,
                             bool may_go_finer) const {
-  Funnel funnel(input_);
+  Funnel funnel = *first_funnel_;
   const auto scan_too = [&](int level, double angle) {
     ScoredProblem more = problem_at(input_, funnel, level, angle);
     if (more.places.empty()) return;
@@ -369,10 +374,7 @@ ScoredPartial Search::first_scan(const std::shared_ptr<const Backend>& backend) 
 
 // A back end never asks whether a matrix is a proper rotation, so it can try the other hand too.
 std::vector<ScoredPose> Search::mirror_images(const std::shared_ptr<const Backend>& backend) const {
-  // A model without enough shape can't be sure in either hand.
-  const bool has_shape =
-      input_.body.shape.volume() > 2 * fewest_cubes * std::pow(input_.map.resolution, 3);
-  if (has_nowhere_to_look() || (!has_shape && !input_.options.flip_hand)) return {};
+  if (has_nowhere_to_look()) return {};
   ScoredProblem mirrored = problem_;
   if (!input_.options.rotations && !input_.options.flip_hand) {
     mirrored.rotations = rotation_set(later_angle(input_, angle_));
@@ -383,7 +385,7 @@ std::vector<ScoredPose> Search::mirror_images(const std::shared_ptr<const Backen
   for (Mat3& base : mirrored.rotations.bases) base = -base;
   mirrored.links.clear();
   mirrored.least_link_gain = 0;
-  Funnel funnel(input_);
+  Funnel funnel = *first_funnel_;
   refine_best(funnel, input_, level_, mirrored, scan_all(input_, mirrored, backend), 3);
   return funnel.result().poses;
 }

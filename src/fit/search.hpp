@@ -48,6 +48,9 @@ struct SearchInput {
 /// The coarsest level at which the model still has enough shape to be found.
 int first_level(const SearchInput& input);
 
+/// Whether the model has enough shape to be sure in either hand.
+bool has_shape(const SearchInput& input);
+
 /// PowerFit's scan, of the places that a mask and a region allow. It has no candidates if there are
 /// none.
 DensityProblem plain_problem(const SearchInput& input);
@@ -63,9 +66,13 @@ bool has_more_to_scan(const SearchInput& input);
 std::optional<ScoredPose> glance(const SearchInput& input,
                                  const std::shared_ptr<const Backend>& backend);
 
+class Funnel;
+
 class Search {
  public:
   explicit Search(SearchInput input);
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
 
   /// If so, there is no problem to scan.
   bool has_nowhere_to_look() const { return problem_.places.empty(); }
@@ -90,6 +97,8 @@ class Search {
   int level_;
   double angle_;
   ScoredProblem problem_;
+  /// Without poses, but with the refiner that the problem was made from. It refers to `input_`.
+  std::shared_ptr<const Funnel> first_funnel_;
 };
 
 }  // namespace sixdock::fitting
