@@ -1,8 +1,12 @@
 #include "fit/scan_setup.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "fit/constraints.hpp"
 #include "fit/map_statistics.hpp"
@@ -21,6 +25,27 @@ void describe(const RotationSet& rotations, const Int3& box, double spacing, std
   detail::describe(rotations, log);
   inform(log, "Box: " + shape_text(box) + " voxels of " + short_text(spacing) + " Å, with " +
                   std::to_string(places) + " places for the model's centre");
+}
+
+std::vector<float> highest_squares(std::vector<float> values, std::size_t count) {
+  for (float& value : values) value *= value;
+  const auto end = values.begin() + static_cast<std::ptrdiff_t>(std::min(count, values.size()));
+  std::ranges::nth_element(values, end, std::greater{});
+  values.erase(end, values.end());
+  std::ranges::sort(values, std::greater{});
+  return values;
+}
+
+/// Over empty space, single precision leaves a variance of up to about half of this. Some of that
+/// is noise, which thins out in a large box. The rest is faint copies of the highest sum of w^2
+/// T^2, which do not. No such sum is above that which pairs the highest w with the highest T.
+double least_variance(const DensityProblem& problem, double squared_weights, double usual_square) {
+  const auto count = static_cast<std::size_t>(problem.mask_size);
+  const std::vector<float> map = highest_squares(problem.target.values, count);
+  const std::vector<float> weights = highest_squares(problem.weights.grid.values, map.size());
+  const double highest = std::inner_product(weights.begin(), weights.end(), map.begin(), 0.0);
+  return std::max(3e-6 * problem.mask_size * squared_weights * usual_square,
+                  3e-7 * problem.mask_size * highest);
 }
 
 bool has_empty_centre(const Template& model) {
@@ -100,8 +125,7 @@ DensityProblem density_problem_for(const Backend* backend, const TargetMap& map,
   problem.pattern = std::move(made.pattern);
   problem.weights = std::move(made.weights);
   problem.mask_size = made.mask_size;
-  // Over empty space, single precision leaves a variance of up to about a sixth of this.
-  problem.least_variance = 3e-6 * made.mask_size * made.squared_weights * target.usual_square;
+  problem.least_variance = least_variance(problem, made.squared_weights, target.usual_square);
   problem.model_volume = made.volume;
   describe(problem, log);
   return problem;

@@ -40,6 +40,18 @@ DensityProblem usual_problem() {
   return noise_problem({14, 12, 10});
 }
 
+DensityProblem lobes_on_a_blob(Random& random, const Int3& shape, const DensityOptions& options) {
+  Structure lobes = random_molecule(random, 15, {3, 3, 3}, {-22, 0, 0});
+  for (const Atom& atom : random_molecule(random, 15, {3, 3, 3}, {22, 0, 0}).atoms) {
+    lobes.atoms.push_back(atom);
+  }
+  Map map{Grid<float>(shape), {{}, 2}};
+  detail::for_each_point({18, 19, 18}, {27, 28, 21}, [&](const Int3& t) {
+    map.grid[t] = static_cast<float>(random.between(1, 2));
+  });
+  return density_problem(target_map(map, 8, {.trim = false}), lobes, options);
+}
+
 double distance(double score, const oracle::ScoreRange& range) {
   return std::isnan(score) ? INFINITY : std::max({range.least - score, score - range.most, 0.0});
 }
@@ -242,18 +254,27 @@ TEST_CASE("a problem made from a map and a model is scored right") {
 
 TEST_CASE("a hollow model gets no score from rounding where its mask covers only zeros") {
   Random random(GENERATE(1, 2, 3));
-  Structure lobes = random_molecule(random, 15, {3, 3, 3}, {-22, 0, 0});
-  for (const Atom& atom : random_molecule(random, 15, {3, 3, 3}, {22, 0, 0}).atoms) {
-    lobes.atoms.push_back(atom);
-  }
-  Map map{Grid<float>({45, 48, 40}), {{}, 2}};
-  detail::for_each_point({18, 19, 18}, {27, 28, 21}, [&](const Int3& t) {
-    map.grid[t] = static_cast<float>(random.between(1, 2));
-  });
-  DensityProblem problem =
-      density_problem(target_map(map, 8, {.trim = false}), lobes, {.angle = 36});
+  DensityProblem problem = lobes_on_a_blob(random, {45, 48, 40}, {.angle = 36});
   problem.rotations = random.orbits(3);
   check_against_oracle(problem);
+}
+
+TEST_CASE("rounding stays below half the least variance in a large box that is mostly empty") {
+  Random random(1);
+  DensityProblem problem =
+      lobes_on_a_blob(random, {144, 150, 162}, {.angle = 36, .laplace = false});
+  problem.rotations = random.rotations(2);
+  problem.least_variance /= 2;
+  problem.candidates.clear();
+  detail::for_each_point(problem.target.shape, [&](const Int3& t) {
+    const bool is_near = std::max({t.x, t.y, t.z}) < 50;
+    const bool wraps_near = t.x > 135 || t.y > 140 || t.z > 150;
+    if (!is_near && !wraps_near) problem.candidates.push_back(problem.target.index(t));
+  });
+  on_each_backend([&](const auto& backend) {
+    CHECK(std::ranges::count(scan(problem, backend).best, BestScore{}) ==
+          std::ssize(problem.candidates));
+  });
 }
 
 TEST_CASE("a model is fitted back into its map, wherever the two lie") {
