@@ -178,6 +178,11 @@ std::vector<Restraint> read_disvis(const InputFile& file, const std::vector<Numb
   const std::vector<Request> requests = read_requests(file, lines, log);
   const Partners partners{AtomIndex(receptor), AtomIndex(ligand)};
   const bool are_swapped = partners.are_swapped_in(requests);
+  if (are_swapped) {
+    warn(log, file.name() +
+                  ": the lines name the ligand's atom first, so all are read the other way round. "
+                  "The receptor and the ligand may have been given in the wrong order");
+  }
   std::vector<Restraint> restraints;
   std::string missing;
   for (const Request& request : requests) {
@@ -196,7 +201,7 @@ std::vector<Restraint> read_disvis(const InputFile& file, const std::vector<Numb
       if (options.skip_missing) warn(log, std::string(where).append("left out: ").append(reason));
       continue;
     }
-    if (&ends.in_receptor != &request.first) {
+    if (!are_swapped && &ends.in_receptor != &request.first) {
       warn(log, where + "read the other way round: its first atom is the ligand's");
     }
     const AtomPair pair{end_at(*ends.receptor, receptor, 0), end_at(*ends.ligand, ligand, 1)};

@@ -110,6 +110,14 @@ TEST_CASE("the log shows each end's residue, and a line that was turned round") 
   CHECK_THAT(said.notes, mentions("A GLY 27 CA - B GLU -4 CB"));
 }
 
+TEST_CASE("partners in the wrong order get one warning for all the lines") {
+  Transcript said;
+  CHECK(read("B -4 CB A 27 CA 0 9\nB -4 CB A 52 CA 0 9\n", said.log()) ==
+        "1-11 from 0 to 9;2-11 from 0 to 9;");
+  CHECK_THAT(said.warnings, mentions("given in the wrong order"));
+  CHECK(std::ranges::count(said.warnings, '\n') == 1);
+}
+
 TEST_CASE("every missing atom is named, with what is there instead") {
   const std::string missing =
       "A 27 CB B -4 CB 0 9\nA 99 CA B -4 CB 0 9\nA 27 CA Z 1 CA 0 9\nC 1 CA B -4 CB 0 9\n";
