@@ -20,8 +20,9 @@ inline constexpr std::array<ListQuality, 3> list_qualities{{{0.15, 0.9}, {0.5, 0
 inline constexpr double usual_false_rate = list_qualities[0].false_rate;
 /// In Å. A rigid model's distances are off by a logistic error of this scale, and so by 1.8 Å RMS.
 inline constexpr double edge_width = 1;
-/// In Å. A bound is set with room to spare, so links thin out a little before it.
-inline constexpr double spare_length = 1;
+/// A bound is set with room to spare, and a linker is seldom taut. So links thin out this share of
+/// their range before the bound, over an edge half as wide: at 27 Å of 30.
+inline constexpr double spare_share = 0.1;
 /// The share of the pairs of residues, one in each of two proteins, that a linker of 30 Å can join.
 inline constexpr double usual_share_in_reach = 0.15;
 /// However short a linker is, about so many pairs touch.
@@ -30,7 +31,7 @@ inline constexpr double least_share_in_reach = 0.001;
 // --- The other hypotheses
 
 /// The prior odds that the links are of two sites, or of two copies.
-inline constexpr double odds_of_two_sites = 0.02;
+inline constexpr double odds_of_two_sites = 0.01;
 /// Almost any two links can hold together, so a second site is docked only for more.
 inline constexpr std::size_t least_links_of_site = 3;
 /// In Å³ of translations, at any rotation: what one peak of the packing counts for.

@@ -18,9 +18,13 @@ slow = pytest.mark.skipif("SIXDOCK_SLOW_TESTS" not in os.environ, reason="run by
 
 def test_the_tutorials_largest_set_lacks_its_two_false_links():
     names = ("PRE5.pdb", "PUP2.pdb", "restraints.txt")
-    succeed("disvis", *(CASES / "pre5-pup2-tutorial" / n for n in names), "-vs", "2", "--sets")
+    files = [CASES / "pre5-pup2-tutorial" / name for name in names]
+    said = succeed("disvis", *files, "-vs", "2", "--sets").stdout
     assert rows("compatible_sets.out")[0][4] == "1+2+3+4+6+7+8"
     assert [row[0] for row in rows("verdicts.out") if row[1] != "kept"] == ["5", "9"]
+    # Links 1 to 5 fit at another site. That makes no second one, but leaves 6 to 8 short of sure.
+    assert "more than one binding site" not in said
+    assert max(float(row[-1]) for row in rows("verdicts.out")[5:8]) < 0.99
 
 
 @slow
@@ -78,7 +82,7 @@ FAULTS = {
     "one-in-a-million": ["Suspect: restraint 5"],
     "plddt-message": ["B 5 was removed by --min-plddt (pLDDT 30)"],
     "shifted-numbering": ["by -3, 4 of 4 are lysines", "by -9, 4 of 4 are lysines"],
-    "skip-missing-renumbers": ["restraints 1, 3, 4, 5 hold together", ": restraint 6 (A ALA 11"],
+    "skip-missing-renumbers": ["line 2: left out", ": restraint 6 (A ALA 11"],
     "tight-interface": [KEPT_6, KEPT_6],
 }
 

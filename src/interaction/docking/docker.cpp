@@ -59,7 +59,7 @@ ScoredProblem::Link link_of(const Restraint& restraint, double gain, const Motio
 
 /// What the links gain.
 ValueAndGradient gain_of(std::span<const ScoredProblem::Link> links, const Pose& pose) {
-  constexpr double blur = 1.5;  // Wider edges draw a pose in from farther away.
+  constexpr double edge = 1.5;  // Å. A narrower one would not draw a pose in from afar.
   ValueAndGradient sum;
   for (const ScoredProblem::Link& link : links) {
     double least = std::numeric_limits<double>::max();
@@ -75,10 +75,10 @@ ValueAndGradient gain_of(std::span<const ScoredProblem::Link> links, const Pose&
       lever = turned;
       outwards = span / (excess == link.min_distance - distance ? -distance : distance);
     }
-    const double reach = judging::chance_in_reach(least / blur);
+    const double reach = judging::soft_edge(least, edge);
     const double odds = std::expm1(link.gain) * reach;
     sum.value += std::log1p(odds);
-    const double slope = odds / (1 + odds) * (1 - reach) / (judging::edge_width * blur);
+    const double slope = odds / (1 + odds) * (1 - reach) / edge;
     sum.add_force(lever, outwards * -slope);
   }
   return sum;

@@ -21,7 +21,7 @@ using links::MeasuredLink;
 const double sure_lead = std::log(sure_link_probability / (1 - sure_link_probability));
 
 double reach_of(const MeasuredLink& link) {
-  return chance_in_reach(excess_of(link.distance, 0, link.bound));
+  return reach_at(link.distance, 0, link.bound).by_linker;
 }
 
 /// In nats, over a model that misses it. All links count alike, so that a model gains nothing by

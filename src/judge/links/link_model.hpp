@@ -13,14 +13,28 @@
 namespace sixdock::judging {
 
 /// By how many Å a distance is beyond the reach of a link. Within it, that is negative.
-inline double excess_of(double distance, double min_distance, double max_distance) {
-  const double over = distance - max_distance + spare_length;
+inline double excess_of(double distance, double min_distance, double max_distance,
+                        double spare = spare_share) {
+  const double over = distance - max_distance + spare * (max_distance - min_distance);
   return min_distance > 0 ? std::max(over, min_distance - distance) : over;
 }
 
-/// That the true distance is in range, given the excess in a rigid model.
-inline double chance_in_reach(double excess) {
-  return 1 / (1 + std::exp(std::min(excess / edge_width, 60.0)));
+/// Falls from 1 to 0 as the excess passes zero.
+inline double soft_edge(double excess, double width) {
+  return 1 / (1 + std::exp(std::min(excess / width, 60.0)));
+}
+
+/// Two chances for a pair of residues in a rigid model, or their means over many.
+struct Reach {
+  float by_linker = 0;  ///< That a linker can join them, which makes a link likely.
+  float in_bounds = 0;  ///< That their true distance is within the bounds, so that a link holds.
+};
+
+inline Reach reach_at(double distance, double min_distance, double max_distance) {
+  const double width = std::max(spare_share / 2 * (max_distance - min_distance), edge_width);
+  return {static_cast<float>(soft_edge(excess_of(distance, min_distance, max_distance), width)),
+          static_cast<float>(
+              soft_edge(excess_of(distance, min_distance, max_distance, 0), edge_width))};
 }
 
 struct LinkModel {
@@ -33,8 +47,10 @@ struct LinkModel {
   }
   /// In nats: what a pose gains by meeting it.
   double gain() const { return std::log(likelihood(1) / likelihood(0)); }
-  /// That it holds, if that pose is right. Having been seen, it is likelier in reach than not.
-  double holds(double reach) const { return reach * likelihood(1) / likelihood(reach); }
+  /// That it holds, if that pose is right: unless it is false and out of bounds too.
+  double holds(const Reach& reach) const {
+    return 1 - false_rate * (1 - reach.in_bounds) / likelihood(reach.by_linker);
+  }
 };
 
 }  // namespace sixdock::judging

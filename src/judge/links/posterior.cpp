@@ -10,16 +10,21 @@ namespace {
 
 using Priors = std::span<const LinkPrior>;
 
+/// Of the grid's complexes it is known only that they are within the bounds or not.
+Reach on_grid(double chance) {
+  return {static_cast<float>(chance), static_cast<float>(chance)};
+}
+
 LinkModel model_in(const Answer& answer, Priors priors, std::size_t i,
                    double false_rate = usual_false_rate) {
-  return {priors[i].model(false_rate).false_rate, answer.shares[i]};
+  return {priors[i].model(false_rate).false_rate, answer.shares[i].by_linker};
 }
 
 double log_likelihood(const Answer& answer, Priors priors, double false_rate = usual_false_rate) {
   double sum = 0;
   for (std::size_t i = 0; i < priors.size(); ++i) {
     const LinkModel model = model_in(answer, priors, i, false_rate);
-    sum += priors[i].weight * std::log(model.likelihood(answer.reach[i]));
+    sum += priors[i].weight * std::log(model.likelihood(answer.reach[i].by_linker));
   }
   return sum;
 }
@@ -43,11 +48,9 @@ std::vector<Answer> docked_answers(const InteractionProblem& problem, Priors pri
       const Restraint& restraint = problem.restraints[i];
       // So many are the atoms of whole residues, and no random pairs.
       constexpr std::size_t many_pairs = 12;
-      if (restraint.pairs.size() > many_pairs)
-        answer.shares[i] = static_cast<float>(priors[i].share_in_reach);
-      const double excess = excess_of(distance_in_pose(restraint, one.pose), restraint.min_distance,
-                                      restraint.max_distance);
-      answer.reach.push_back(static_cast<float>(chance_in_reach(excess)));
+      if (restraint.pairs.size() > many_pairs) answer.shares[i] = on_grid(priors[i].share_in_reach);
+      answer.reach.push_back(reach_at(distance_in_pose(restraint, one.pose), restraint.min_distance,
+                                      restraint.max_distance));
     }
   }
   return answers;
@@ -55,19 +58,19 @@ std::vector<Answer> docked_answers(const InteractionProblem& problem, Priors pri
 
 /// Most of the grid's complexes barely touch, but the true one does not. So they are taken to have
 /// as many pairs in reach as the docked poses do.
-std::vector<float> usual_shares(const std::vector<Answer>& docked, Priors priors) {
-  std::vector<float> shares(priors.size());
+std::vector<Reach> usual_shares(const std::vector<Answer>& docked, Priors priors) {
+  std::vector<Reach> shares(priors.size());
   for (std::size_t i = 0; i < priors.size(); ++i) {
     double sum = std::log(priors[i].share_in_reach);
-    for (const Answer& answer : docked) sum += std::log(answer.shares[i]);
-    shares[i] = static_cast<float>(std::exp(sum / static_cast<double>(docked.size() + 1)));
+    for (const Answer& answer : docked) sum += std::log(answer.shares[i].in_bounds);
+    shares[i] = on_grid(std::exp(sum / static_cast<double>(docked.size() + 1)));
   }
   return shares;
 }
 
 void add_grid_answers(std::span<const detail::SetTally> tallies, double complexes, Priors priors,
                       std::vector<Answer>& answers) {
-  const Answer none{.reach = std::vector<float>(priors.size()),
+  const Answer none{.reach = std::vector<Reach>(priors.size()),
                     .shares = usual_shares(answers, priors)};
   double left = complexes;
   for (const detail::SetTally& tally : tallies) {
@@ -75,7 +78,7 @@ void add_grid_answers(std::span<const detail::SetTally> tallies, double complexe
     Answer& answer = answers.emplace_back(none);
     answer.tally = &tally;
     answer.log_odds = std::log(count / complexes);
-    for (const int i : tally.members) answer.reach[i] = 1;
+    for (const int i : tally.members) answer.reach[i] = on_grid(1);
     left -= count;
   }
   answers.emplace_back(none).log_odds = std::log(std::max(left, 1.0) / complexes);
@@ -125,15 +128,20 @@ void weigh_single_sites(Priors priors, Posterior& made) {
   std::ranges::stable_sort(made.answers, std::greater{}, &Answer::probability);
 }
 
-/// How much likelier the links are if each true one is of either site, with even odds.
+/// How much likelier the links are if each true one is of either site, with even odds. A pair of
+/// sites comes up in both orders, and counts in that whose first site explains the links better.
+/// The other is too seldom drawn to be weighed.
 double log_ratio_of_two(const Answer& first, const Answer& second, Priors priors) {
   double sum = 0;
+  double lead_of_second = 0;
   for (std::size_t i = 0; i < priors.size(); ++i) {
-    const double alone = model_in(first, priors, i).likelihood(first.reach[i]);
-    const double other = model_in(second, priors, i).likelihood(second.reach[i]);
+    const double alone = model_in(first, priors, i).likelihood(first.reach[i].by_linker);
+    const double other = model_in(second, priors, i).likelihood(second.reach[i].by_linker);
     sum += priors[i].weight * std::log((1 + other / alone) / 2);
+    lead_of_second += priors[i].weight * std::log(other / alone);
   }
-  return sum;
+  return sum + std::log(2) - std::max(lead_of_second, 0.0) -
+         std::log1p(std::exp(-std::abs(lead_of_second)));
 }
 
 // The first site is drawn from the single sites, and every other answer is tried as the second.
@@ -158,6 +166,8 @@ void weigh_second_sites(const InteractionProblem& problem, Priors priors, Poster
   }
   normalise(weights);
   made.two_sites = 1 - weights[0];
+  // What was found for a single site counts only as far as there is no second.
+  for (double& link : made.links) link *= weights[0];
   auto weight = weights.begin() + 1;
   for (const auto& [first, share] : firsts) {
     for (Answer& second : made.answers) {
@@ -165,12 +175,12 @@ void weigh_second_sites(const InteractionProblem& problem, Priors priors, Poster
       second.as_second_site += both;
       for (std::size_t i = 0; i < priors.size() && both > 1e-9; ++i) {
         const double here = model_in(*first, priors, i).holds(first->reach[i]);
+        made.links[i] += both * here;
         made.elsewhere[i] += both * (1 - here) * model_in(second, priors, i).holds(second.reach[i]);
       }
     }
   }
   for (std::size_t i = 0; i < priors.size(); ++i) {
-    made.elsewhere[i] = std::min(made.elsewhere[i], 1 - made.links[i]);
     made.links[i] = std::clamp(made.links[i] + made.elsewhere[i], 0.0, 1.0);
   }
 }

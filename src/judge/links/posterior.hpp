@@ -19,8 +19,8 @@ struct Answer {
   const detail::SetTally* tally = nullptr;  ///< Both are null for the complexes that meet none.
   /// The logarithm of its prior odds against all the grid's complexes together.
   double log_odds = 0;
-  std::vector<float> reach;   ///< [i]: the chance that it has restraint i in reach.
-  std::vector<float> shares;  ///< [i]: the share of random pairs that it has.
+  std::vector<Reach> reach;   ///< [i]: of restraint i.
+  std::vector<Reach> shares;  ///< [i]: of random pairs with its bounds.
 
   double probability = 0;
   double as_second_site = 0;  ///< The probability that it is the second of two sites.

@@ -1,6 +1,5 @@
 #include "judge/links/random_pairs.hpp"
 
-#include <numeric>
 #include <random>
 #include <set>
 
@@ -31,8 +30,13 @@ std::vector<Vec3> possible_ends(const Structure& molecule, const std::vector<Res
   return rigid::subsample(ends, most);
 }
 
-double reach_at(double distance, const Restraint& restraint) {
-  return chance_in_reach(excess_of(distance, restraint.min_distance, restraint.max_distance));
+Reach reach_of(const Restraint& restraint, double distance) {
+  return reach_at(distance, restraint.min_distance, restraint.max_distance);
+}
+
+void add(Reach& sum, const Reach& one, float weight) {
+  sum.by_linker += weight * one.by_linker;
+  sum.in_bounds += weight * one.in_bounds;
 }
 
 }  // namespace
@@ -42,15 +46,14 @@ RandomPairs::RandomPairs(const InteractionProblem& problem)
       fixed_(possible_ends(problem.analyses->receptor, restraints_, &AtomPair::receptor)),
       moving_(possible_ends(problem.analyses->ligand, restraints_, &AtomPair::ligand)) {
   for (const Restraint& restraint : restraints_) {
-    std::vector<float>& reach = reach_.emplace_back();
-    const double longest = std::min(restraint.max_distance + 10 * edge_width, farthest + 1.0);
-    for (int d = 0; d < longest; ++d) {
-      reach.push_back(static_cast<float>(reach_at(d + 0.5, restraint)));
-    }
+    std::vector<Reach>& reach = reach_.emplace_back();
+    const double longest =
+        std::min(1.25 * restraint.max_distance + 10 * edge_width, farthest + 1.0);
+    for (int d = 0; d < longest; ++d) reach.push_back(reach_of(restraint, d + 0.5));
   }
 }
 
-std::vector<float> RandomPairs::shares_in_reach(const Motion& pose) const {
+std::vector<Reach> RandomPairs::shares_in_reach(const Motion& pose) const {
   std::array<float, farthest + 1> counts{};
   for (const Vec3& end : moving_) {
     const Vec3 place = pose(end);
@@ -59,13 +62,16 @@ std::vector<float> RandomPairs::shares_in_reach(const Motion& pose) const {
     }
   }
   const auto all = static_cast<double>(fixed_.size() * moving_.size());
-  std::vector<float> shares;
+  std::vector<Reach> shares;
   for (std::size_t i = 0; i < reach_.size(); ++i) {
-    const double within =
-        std::inner_product(reach_[i].begin(), reach_[i].end(), counts.begin(), 0.0F);
-    const double share = std::max((within + 1) / (all + 1), least_share_in_reach);
-    const auto pairs = static_cast<double>(restraints_[i].pairs.size());
-    shares.push_back(static_cast<float>(1 - std::pow(std::max(1 - share, 0.0), pairs)));
+    Reach sum;
+    for (std::size_t d = 0; d < reach_[i].size(); ++d) add(sum, reach_[i][d], counts[d]);
+    const auto share_of = [&](double within) {
+      const double share = std::max((within + 1) / (all + 1), least_share_in_reach);
+      const auto pairs = static_cast<double>(restraints_[i].pairs.size());
+      return static_cast<float>(1 - std::pow(std::max(1 - share, 0.0), pairs));
+    };
+    shares.push_back({share_of(sum.by_linker), share_of(sum.in_bounds)});
   }
   return shares;
 }
@@ -80,7 +86,7 @@ std::optional<double> RandomPairs::share_kept(std::span<const LinkPrior> priors,
     if (restraints_[i].pairs.size() <= 2 && priors[i].weight > 0) links.push_back(i);
   }
   if (links.empty()) return {};
-  const std::vector<float> shares = shares_in_reach(poses.front());
+  const std::vector<Reach> shares = shares_in_reach(poses.front());
   std::mt19937_64 random(links.size());
   int kept = 0;
   for (std::size_t t = 0; t < tries; ++t) {
@@ -89,15 +95,16 @@ std::optional<double> RandomPairs::share_kept(std::span<const LinkPrior> priors,
     for (AtomPair& pair : pairs) {
       pair = {fixed_[random() % fixed_.size()], moving_[random() % moving_.size()]};
     }
-    double reach = 0;
+    Reach mean;
     for (const Motion& pose : poses) {
       const auto span = [&](const AtomPair& pair) {
         return length(pose(pair.ligand) - pair.receptor);
       };
-      reach += reach_at(span(std::ranges::min(pairs, {}, span)), restraints_[like]);
+      add(mean, reach_of(restraints_[like], span(std::ranges::min(pairs, {}, span))),
+          1 / static_cast<float>(poses.size()));
     }
-    const LinkModel model{usual_false_rate, shares[like]};
-    if (model.holds(reach / static_cast<double>(poses.size())) >= kept_probability) ++kept;
+    const LinkModel model{usual_false_rate, shares[like].by_linker};
+    if (model.holds(mean) >= kept_probability) ++kept;
   }
   return static_cast<double>(kept) / tries;
 }

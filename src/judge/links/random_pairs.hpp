@@ -14,9 +14,9 @@ class RandomPairs {
  public:
   explicit RandomPairs(const InteractionProblem& problem);
 
-  /// [i]: the share of them that the pose brings within the bounds of restraint i. A pose that
+  /// [i]: the share of them that the pose brings within reach of restraint i. A pose that
   /// brings many has done less by meeting it.
-  std::vector<float> shares_in_reach(const Motion& pose) const;
+  std::vector<Reach> shares_in_reach(const Motion& pose) const;
 
   /// The share that would be kept, given a sample of the likely poses. There is none unless some
   /// restraint joins two single atoms.
@@ -28,8 +28,8 @@ class RandomPairs {
   // A sample of the atoms that have the name, and the kind of residue, of some link's end.
   std::vector<Vec3> fixed_;
   std::vector<Vec3> moving_;
-  /// [i][d]: the chance that a pair from d to d + 1 Å apart is within the bounds of restraint i.
-  std::vector<std::vector<float>> reach_;
+  /// [i][d]: of a pair from d to d + 1 Å apart, with the bounds of restraint i.
+  std::vector<std::vector<Reach>> reach_;
 };
 
 }  // namespace sixdock::judging
