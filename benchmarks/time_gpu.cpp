@@ -1,5 +1,5 @@
 // Does one whole job on a back end, from opening it to the answer, for scripts/check-gpu. It prints
-// the seconds, and a number that sums the answer up.
+// the seconds, and a number that sums the answer up. The line before has the seconds of each stage.
 //
 //     time_gpu BACKEND selftest
 //     time_gpu BACKEND SEARCH...   (see gpu_case.hpp)
@@ -22,14 +22,41 @@ namespace {
 using Words = std::span<const std::string>;
 using OpenBackend = std::shared_ptr<const Backend>;
 
+using Clock = std::chrono::steady_clock;
+const Clock::time_point start = Clock::now();
+
+double seconds_so_far() {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+void end_stage(const char* name) {
+  static double before = 0;
+  const double now = seconds_so_far();
+  std::printf("%s%s %.2f", before > 0 ? ", " : "", name, now - before);
+  before = now;
+}
+
+/// A scan of no units sets a device up, and a later scan finds it so.
+template <class Problem>
+auto scan_in_stages(const Problem& problem, const OpenBackend& backend) {
+  end_stage("inputs");
+  const Scanner scanner(problem, backend);
+  scanner.scan({});
+  end_stage("set-up");
+  auto found = scanner.scan(all_units(problem));
+  end_stage("scan");
+  return found;
+}
+
 /// Whole numbers must be the same on every back end.
 std::string answer_to(const InteractionProblem& problem, const OpenBackend& backend) {
-  const InteractionResult result = interaction_result(problem, scan(problem, backend));
+  const InteractionResult result = interaction_result(problem, scan_in_stages(problem, backend));
   return std::to_string(std::llround(result.at_least.front()));
 }
 
 std::string answer_to(const DensityProblem& problem, const OpenBackend& backend) {
-  return std::to_string(density_result(problem, scan(problem, backend)).solutions.at(0).cc);
+  return std::to_string(
+      density_result(problem, scan_in_stages(problem, backend)).solutions.at(0).cc);
 }
 
 std::string docked(Words words, const OpenBackend& backend) {
@@ -58,6 +85,7 @@ std::string fitted(Words words, const OpenBackend& backend) {
 
 std::string answer(const std::string& name, Words words) {
   const OpenBackend backend = open_backend(name);
+  end_stage("opening");
   if (words[0] == "selftest") {
     self_test(name);
     return backend->description();
@@ -74,10 +102,8 @@ std::string answer(const std::string& name, Words words) {
 int main(int count, char** arguments) try {
   const std::vector<std::string> words(arguments + 1, arguments + count);
   if (words.size() < 2) throw Error("name a back end and a job");
-  const auto start = std::chrono::steady_clock::now();
   const std::string found = answer(words[0], Words(words).subspan(1));
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  std::printf("%.2f %s\n", taken.count(), found.c_str());
+  std::printf("\n%.2f %s\n", seconds_so_far(), found.c_str());
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
