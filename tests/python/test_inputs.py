@@ -25,6 +25,11 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
 
+def needs_cap(*values):
+    """A case that a large machine has the memory for."""
+    return pytest.param(*values, marks=pytest.mark.limits_memory)
+
+
 def edit(name, change):
     Path(name).write_bytes(change(Path(name).read_bytes()))
 
@@ -61,7 +66,7 @@ def replace_voxels(change):
         (MAP, lambda data: data[:-1], "cut off"),
         (MAP, lambda data: gzip.compress(data)[:-100], "cut off"),
         (MAP, with_shape(10_000), "10000 x 10000 x 10000"),
-        (MAP, lambda data: bomb(b"\0", with_shape(1000)(data)), "memory"),
+        needs_cap(MAP, lambda data: bomb(b"\0", with_shape(1000)(data)), "memory"),
         (MAP, lambda _: bomb(b"\0"), "expected a map"),
         (MAP, lambda _: bomb(b" \n", b" 1 !NTITLE\n"), "no ZYX line"),
         (MODEL, lambda _: bomb(b"REMARK\n"), "100 times its size"),
@@ -91,12 +96,12 @@ def test_nonsense_is_refused_quickly_and_in_little_memory(name, change, cause):
         (["disvis", RECEPTOR, LIGAND, LIGAND], "check the order"),
         (["powerfit", MODEL, "8", MAP], "check the order"),
         ([*DISVIS, "-vs", "0.01"], "larger -vs"),
-        ([*DISVIS, "-vs", "0.1"], "larger -vs"),
-        ([*DISVIS, "-vs", "0.3"], "larger -vs"),
+        needs_cap([*DISVIS, "-vs", "0.1"], "larger -vs"),
+        needs_cap([*DISVIS, "-vs", "0.3"], "larger -vs"),
         ([*DISVIS, "-ir", "1e9"], "-ir"),
-        ([*DISVIS, "-vs", "0.7", "-a", "5", "-p", "500"], "it fits with -p"),
+        needs_cap([*DISVIS, "-vs", "0.7", "-a", "5", "-p", "500"], "it fits with -p"),
         ([*POWERFIT, "--voxel-size", "0.01", "-nr"], "voxel size"),
-        ([*POWERFIT, "--voxel-size", "0.2", "-nr"], "voxel size"),
+        needs_cap([*POWERFIT, "--voxel-size", "0.2", "-nr"], "voxel size"),
     ],
 )
 def test_swapped_or_oversized_requests_are_refused_under_the_same_cap(words, cause):
