@@ -240,7 +240,9 @@ def test_pymol_runs_its_script(out):
     )
     assert "rror" not in done.stdout + done.stderr
     shown = re.search("^SHOWN (.*)", done.stdout, re.MULTILINE)[1].split()
-    assert {"ligand_contacts", "occupancy_3_mesh", "link_1_kept", "link_4_rejected"} <= set(shown)
+    links = {f"link_{row[0]}_{row[1]}" for row in rows(out / "verdicts.out")}
+    assert len(links) == len(LINKS)
+    assert {"ligand_contacts", "occupancy_3_mesh", *links} <= set(shown)
     drawn = [row for row in table(out / "mesh.txt") if row]
     best = [row[3:6] for row in table(out / "complexes.out") if row[2] == 3]
     for mesh_axis, axis in zip(zip(*drawn, strict=True), zip(*best, strict=True), strict=True):
