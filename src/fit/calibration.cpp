@@ -35,13 +35,13 @@ bool holds_within_a_chain(const PreparedMap& map, Structure placed, double facto
 
 /// A small model can't earn so wide a lead in the wrong hand. A large one can, from its outline and
 /// its helices, but the map's finer detail then hardly correlates with it.
-bool shows_its_hand(const SearchResult& found, const SearchInput& input) {
+bool shows_its_hand(const SearchResult& found, const RigidBody& posed, const SearchInput& input) {
   const auto& [pose, best] = found.poses.front();
   if (found.wrong.log_odds(best) < 5 * judging::sure_log_odds()) return false;
   const bool core_weighted = input.options.core_weighted;
-  const Likelihood outline(input.map.whitened(first_level(input)), input.body, core_weighted, true);
+  const Likelihood outline(input.map.whitened(first_level(input)), posed, core_weighted, true);
   const double from_detail = best - std::max(outline.at(pose).value, 0.0);
-  const double terms = Likelihood::terms_of(input.map.whitened(1), input.body, core_weighted);
+  const double terms = Likelihood(input.map.whitened(1), posed, core_weighted, true).terms();
   return from_detail > judging::wrong_hand_gain * terms;
 }
 
@@ -58,9 +58,10 @@ void require_movable_map(const SearchOptions& options, const Constraints& constr
               " or " + option("region") + "; use it in a search of the whole map first");
 }
 
-double weigh_other_hand(SearchResult& found, const Search& search, const SearchInput& input,
-                        const std::shared_ptr<const Backend>& backend) {
-  if (!input.options.flip_hand && (!has_shape(input) || shows_its_hand(found, input))) return 0;
+double weigh_other_hand(SearchResult& found, const RigidBody& posed, const Search& search,
+                        const SearchInput& input, const std::shared_ptr<const Backend>& backend) {
+  if (!input.options.flip_hand && (!has_shape(input) || shows_its_hand(found, posed, input)))
+    return 0;
   // What makes a pose sure in the wrong hand is its own mirror image, so only its site is searched.
   const Constraints site{.region =
                              Region{found.poses.front().pose.shift, input.body.shape.radius()}};

@@ -16,9 +16,11 @@ bool is_movable(const Constraints& constraints);
 void require_movable_map(const SearchOptions& options, const Constraints& constraints);
 
 /// Weighs what the search has found against the model's mirror image, and lowers its probability
-/// to suit. Returns that of the mirror image's best pose.
-double weigh_other_hand(SearchResult& found, const Search& search, const SearchInput& input,
-                        const std::shared_ptr<const Backend>& backend);
+/// to suit. Returns that of the mirror image's best pose. The poses are those of `posed`, whose
+/// domains may have moved. The input's body is what is mirrored, since a map of the wrong hand
+/// moves them wrongly.
+double weigh_other_hand(SearchResult& found, const RigidBody& posed, const Search& search,
+                        const SearchInput& input, const std::shared_ptr<const Backend>& backend);
 
 /// The voxel size that suits the placed model, if it is surely better than the map's, or if the
 /// options ask for the best whatever it gains.

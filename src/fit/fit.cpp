@@ -149,8 +149,10 @@ class SingleFit {
                                              : FlexibleResult{search.finish(partial, backend)};
     SearchResult& found = flexed.found;
     double other_hand = 0;
-    if (open.hand && !found.poses.empty())
-      other_hand = weigh_other_hand(found, search, own, backend);
+    if (open.hand && !found.poses.empty()) {
+      const RigidBody posed(model_, flexed.placed.pieces);
+      other_hand = weigh_other_hand(found, posed, search, own, backend);
+    }
     const double enough =
         options_.flip_hand ? found.confidence.probability : judging::sure_probability;
     if (other_hand > enough && is_movable(given_)) {

@@ -39,10 +39,6 @@ double terms_with(const std::vector<double>& weights, const Shape& shape, const 
 
 }  // namespace
 
-double Likelihood::terms_of(const WhitenedMap& map, const RigidBody& body, bool core_weighted) {
-  return terms_with(weights_of(body, map.resolution, core_weighted), body.shape, map);
-}
-
 Likelihood::Likelihood(const WhitenedMap& map, const RigidBody& body, bool core_weighted,
                        bool is_rough)
     : map_(&map) {

@@ -20,9 +20,6 @@ class Likelihood {
   Likelihood(const WhitenedMap& map, const RigidBody& body, bool core_weighted,
              bool is_rough = false);
 
-  /// What terms() would be, at a small part of the cost.
-  static double terms_of(const WhitenedMap& map, const RigidBody& body, bool core_weighted);
-
   /// With only about that many points: quicker, and nearly the same gain.
   Likelihood subsampled(std::size_t points) const;
   /// Of the model enlarged by this factor.

@@ -73,6 +73,13 @@ def test_a_domain_at_the_wrong_angle_is_brought_home(pair, degrees, seed, tmp_pa
     assert fits.validation.fsc_resolution < 6
 
 
+def test_domains_that_move_do_not_hide_a_map_of_the_other_hand(tmp_path):
+    mirrored = noisy_map("DE", 6, noise=0.03).flipped()
+    fits = sixdock.refine(mirrored, 6, predicted(tmp_path / "af.pdb", 70, seed=1), domains=True)
+    assert (fits.sure, fits.flipped) == (True, True)
+    assert max(one.turn for one in fits.validation.domains) == pytest.approx(70, abs=3)
+
+
 def test_without_domains_it_is_not_sure_and_says_what_is_out(tmp_path, caplog):
     fits = sixdock.refine(noisy_map("DE", 4.5), 4.5, predicted(tmp_path / "af.pdb", 70))
     assert not fits.sure
