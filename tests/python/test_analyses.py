@@ -242,7 +242,7 @@ def test_pymol_runs_its_script(out):
     shown = re.search("^SHOWN (.*)", done.stdout, re.MULTILINE)[1].split()
     links = {f"link_{row[0]}_{row[1]}" for row in rows(out / "verdicts.out")}
     assert len(links) == len(LINKS)
-    assert {"ligand_contacts", "occupancy_3_mesh", *links} <= set(shown)
+    assert {"ligand_contacts", "occupancy_3_mesh", "link_4_suspect", *links} <= set(shown)
     drawn = [row for row in table(out / "mesh.txt") if row]
     best = [row[3:6] for row in table(out / "complexes.out") if row[2] == 3]
     for mesh_axis, axis in zip(zip(*drawn, strict=True), zip(*best, strict=True), strict=True):

@@ -94,3 +94,6 @@ def test_the_faults_of_the_first_release_are_mended(name):
         shutil.copyfile(path, path.name)
     said = run("bash", "-c", "bash cmd 2>&1", env={"REF": str(REFERENCE)}).stdout
     assert re.search(".*".join(map(re.escape, FAULTS[name])), said, re.DOTALL), said
+    if name == "skip-missing-renumbers":
+        kept = [row[0] for row in rows("out/verdicts.out") if float(row[-1]) > 0.5]
+        assert kept == ["1", "3", "4", "5"]
